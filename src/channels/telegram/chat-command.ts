@@ -1,0 +1,16 @@
+import type { InlineKeyboardButton } from "grammy/types";
+
+/** All text is sent as plain text, never as markup. */
+export type ChatReply =
+  | { text: string; monospace?: boolean; buttons?: InlineKeyboardButton[][] }
+  | { documentPath: string; caption: string };
+
+/** Answers to `/name` and to the plain word. A UserError's message goes to the chat. */
+export interface ChatCommand {
+  name: string;
+  /** Shown in Telegram's command menu and by `help`. */
+  description: string;
+  /** Present where words may follow the name, such as `[today|7d|30d|all]`. */
+  usage?: string;
+  run(argument: string, by: string): Promise<ChatReply>;
+}

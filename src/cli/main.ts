@@ -1,0 +1,29 @@
+#!/usr/bin/env node
+import { Command } from "commander";
+import { UserError } from "../config/errors.ts";
+
+/** Loaded on demand, so that `check` does not pay for grammY or `serve` for the MCP SDK. */
+const commands: Record<string, () => Promise<{ command: Command }>> = {
+  // Getting started
+  // Running
+  // Policy
+  // The record
+  // Extending
+};
+
+const program = new Command("tapgate")
+  .description("Approve a coding agent's shell commands from your phone.")
+  .option("--home <dir>", "tapgate's folder (default: $TAPGATE_HOME or ~/.tapgate)")
+  .configureHelp({ showGlobalOptions: true });
+
+const [named = ""] = new Command().option("--home <dir>").parseOptions(process.argv.slice(2)).operands;
+const wanted = Object.entries(commands).filter(([name]) => name === named || !Object.hasOwn(commands, named));
+for (const [, load] of wanted) program.addCommand((await load()).command.configureHelp({ showGlobalOptions: true }));
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (!(error instanceof UserError)) throw error;
+  console.error(`tapgate: ${error.message}`);
+  process.exit(1);
+}

@@ -1,0 +1,10 @@
+/** A fault that the user can mend. Its message names the cause and the next step, and needs no stack. */
+export class UserError extends Error {}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function codeOf(error: unknown): string | undefined {
+  return error instanceof Error && "code" in error ? String(error.code) : undefined;
+}

@@ -1,0 +1,58 @@
+import { readFileSync, statSync } from "node:fs";
+import { closest } from "fastest-levenshtein";
+import { findNodeAtLocation, type ParseError, parse, parseTree, printParseErrorCode } from "jsonc-parser";
+import { en } from "zod/locales";
+import * as z from "zod/mini";
+import { messageOf, UserError } from "./errors.ts";
+
+/** A file's text, or undefined where there is no such file. */
+export function readTextFile(path: string): string | undefined {
+  try {
+    return statSync(path, { throwIfNoEntry: false }) && new TextDecoder().decode(readFileSync(path));
+  } catch (error) {
+    throw new UserError(`Cannot read ${path}: ${messageOf(error)}`);
+  }
+}
+
+/** Reads JSON with comments and trailing commas. Undefined where there is no such file. */
+export function readJsonFile<Schema extends z.ZodMiniType>(path: string, schema: Schema): z.output<Schema> | undefined {
+  const text = readTextFile(path);
+  return text === undefined ? undefined : parseJsonText(path, text, schema);
+}
+
+/** Any fault is reported with the file, the line and the cause. A file with no value counts as `{}`. */
+export function parseJsonText<Schema extends z.ZodMiniType>(path: string, text: string, schema: Schema) {
+  const fault = (offset: number, cause: string) =>
+    new UserError(`${path}, line ${text.slice(0, offset).split("\n").length}: ${cause}`);
+
+  const errors: ParseError[] = [];
+  const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  if (errors[0]) throw fault(errors[0].offset, `not valid JSON (${printParseErrorCode(errors[0].error)}).`);
+
+  const result = z.safeParse(schema, value === undefined ? {} : value, { error: (issue) => en().localeError(issue) });
+  if (result.success) return result.data;
+
+  const [issue] = result.error.issues as [z.core.$ZodIssue];
+  const location = issue.path.filter((step) => typeof step !== "symbol");
+  const offsetOf = (steps: (string | number)[]) => {
+    const tree = parseTree(text);
+    return (tree && findNodeAtLocation(tree, steps)?.offset) ?? 0;
+  };
+  if (issue.code === "unrecognized_keys") {
+    const [key] = issue.keys as [string];
+    const known = keysAt(schema, location);
+    const hint = known.length > 0 ? ` Did you mean "${closest(key, known)}"?` : "";
+    throw fault(offsetOf([...location, key]), `unknown key "${key}".${hint}`);
+  }
+  throw fault(offsetOf(location), `${location.length > 0 ? `"${location.join(".")}": ` : ""}${issue.message}.`);
+}
+
+function keysAt(schema: z.core.$ZodType, location: (string | number)[]): string[] {
+  const { def } = (schema as z.core.$ZodTypes)._zod;
+  if ("innerType" in def) return keysAt(def.innerType, location);
+  if (def.type === "union") return def.options.flatMap((option) => keysAt(option, location));
+  if (def.type === "array") return keysAt(def.element, location.slice(1));
+  if (def.type !== "object") return [];
+  const child = def.shape[String(location[0])];
+  return child ? keysAt(child, location.slice(1)) : Object.keys(def.shape);
+}

@@ -1,0 +1,94 @@
+import { parseEnv } from "node:util";
+import * as z from "zod/mini";
+import { UserError } from "./errors.ts";
+import type { Home } from "./home.ts";
+import { readTextFile } from "./json-file.ts";
+
+const DEFAULT_PORT = 7377;
+
+const matching = (pattern: RegExp, expected: string) => z.optional(z.string().check(z.regex(pattern, expected)));
+const address = (protocol: RegExp, expected: string) => z.optional(z.url({ protocol, error: expected }));
+
+const variablesSchema = z.object({
+  TELEGRAM_BOT_TOKEN: matching(/^\d+:[\w-]+$/, "the token from @BotFather, such as 123456:ABC-def"),
+  TELEGRAM_CHAT_ID: matching(/^-?\d+$/, "a number; `tapgate setup` finds it for you"),
+  TELEGRAM_APPROVER_IDS: matching(/^\d+([\s,]+\d+)*[\s,]*$/, "Telegram user ids, separated by commas"),
+  TELEGRAM_API_ROOT: address(/^https?$/, "an address such as https://api.telegram.org"),
+  HTTPS_PROXY: address(/^https?$/, "an address such as http://proxy.example:3128"),
+  TAPGATE_PORT: z.optional(z.string().check(z.refine(isPort, "a port from 0 to 65535"))),
+  TAPGATE_BIND: z.optional(z.string()),
+  TAPGATE_PRIVATE_NETWORK: matching(/^(0|1|true|false)$/, "1 or 0"),
+  TAPGATE_STORE: address(/^rediss?$/, "an address such as redis://127.0.0.1:6379"),
+});
+
+/** How to reach the Bot API. */
+export interface TelegramAccess {
+  token: string;
+  apiRoot?: string;
+  proxy?: string;
+}
+
+export interface TelegramSettings extends TelegramAccess {
+  chatId: number;
+  approverIds: number[];
+}
+
+export interface ServiceSettings {
+  telegram?: TelegramSettings;
+  port: number;
+  bind: string;
+  /** The owner accepts plain HTTP beyond loopback. */
+  privateNetwork: boolean;
+  redisUrl?: string;
+}
+
+/** Each variable comes from the environment, else the home's `.env`, else `extraFile`. Empty counts as unset. */
+export function readServiceVariables(home: Home, extraFile?: string) {
+  const files = extraFile ? [home.env, extraFile] : [home.env];
+  const sources = [{ file: "", text: "", values: process.env }, ...files.map(readEnvFile)];
+  const sourceOf = (name: string) => sources.find(({ values }) => values[name]?.trim());
+  const names = Object.keys(variablesSchema.shape);
+
+  const result = variablesSchema.safeParse(
+    Object.fromEntries(names.map((name) => [name, sourceOf(name)?.values[name]?.trim()])),
+  );
+  if (result.success) return result.data;
+
+  const [issue] = result.error.issues as [z.core.$ZodIssue];
+  const name = String(issue.path[0]);
+  const { file, text = "" } = sourceOf(name) ?? {};
+  const line = text.split("\n").findLastIndex((each) => name in parseEnv(each.trim())) + 1;
+  throw new UserError(`${file ? `${file}, line ${line}` : "In the environment"}: ${name} must be ${issue.message}.`);
+}
+
+export function loadServiceSettings(home: Home, extraFile?: string): ServiceSettings {
+  const variables = readServiceVariables(home, extraFile);
+  return {
+    telegram: telegramSettings(variables),
+    port: Number(variables.TAPGATE_PORT ?? DEFAULT_PORT),
+    bind: variables.TAPGATE_BIND ?? "127.0.0.1",
+    privateNetwork: ["1", "true"].includes(variables.TAPGATE_PRIVATE_NETWORK ?? ""),
+    redisUrl: variables.TAPGATE_STORE,
+  };
+}
+
+function telegramSettings(variables: z.output<typeof variablesSchema>): TelegramSettings | undefined {
+  const { TELEGRAM_BOT_TOKEN: token, TELEGRAM_CHAT_ID: chat, TELEGRAM_APPROVER_IDS: approvers } = variables;
+  if (!token) return undefined;
+  if (!chat) throw new UserError("TELEGRAM_BOT_TOKEN is set but TELEGRAM_CHAT_ID is not. Run `tapgate setup` to pair.");
+  const chatId = Number(chat);
+  if (chatId < 0 && !approvers) {
+    throw new UserError("TELEGRAM_CHAT_ID is a group. Set TELEGRAM_APPROVER_IDS to the user ids that may answer.");
+  }
+  const approverIds = approvers?.match(/\d+/g)?.map(Number) ?? [chatId];
+  return { token, chatId, approverIds, apiRoot: variables.TELEGRAM_API_ROOT, proxy: variables.HTTPS_PROXY };
+}
+
+function readEnvFile(file: string) {
+  const text = readTextFile(file) ?? "";
+  return { file, text, values: parseEnv(text) as NodeJS.Dict<string> };
+}
+
+function isPort(text: string): boolean {
+  return /^\d+$/.test(text) && Number(text) <= 65_535;
+}

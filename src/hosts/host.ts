@@ -1,0 +1,73 @@
+/** What a tool call does, whatever its host calls it. `input` is the host's own input, untouched. */
+export type Tool = { name: string; input: Record<string, unknown> } & (
+  | {
+      kind: "shell" | "powershell";
+      command: string;
+      description?: string;
+      /** Where the call names a folder of its own to run in. */
+      cwd?: string;
+    }
+  /** `recursive`: it also reads the content of what lies beneath the paths. */
+  | { kind: "read" | "write"; paths: string[]; recursive?: boolean }
+  | { kind: "spawn" | "other" }
+);
+
+interface Origin {
+  session: string;
+  cwd: string;
+  /** The folder where the session started. */
+  startDir: string;
+  subagent?: { id?: string; type?: string };
+}
+
+/** One event from an agent, in tapgate's terms. */
+export type HostCall = Origin &
+  (
+    | {
+        /** `prompt`: the host's own dialog is showing for this call, and takes our answer if that comes first. */
+        event: "before-tool" | "prompt";
+        tool: Tool;
+        callId?: string;
+        /** An "ask" answer is proven to put this call before a person. */
+        canPrompt: boolean;
+      }
+    | { event: "after-tool"; tool: Tool; callId?: string; succeeded: boolean; durationMs?: number }
+    /** The agent waits at a prompt of its own. */
+    | { event: "waiting"; message: string }
+    /** `switchesOff` names what in the changed settings would stop the gate from running, if anything does. */
+    | { event: "settings-change"; file: string; switchesOff?: string }
+    /** `turn`: the agent's turn ended or the user began the next, so no earlier prompt is still showing. */
+    | { event: "session-start" | "session-end" | "subagent-start" | "subagent-stop" | "turn" | "other" }
+  );
+
+export interface Answer {
+  /** `none` leaves the call to the host. */
+  decision: "allow" | "deny" | "ask" | "none";
+  /** Never empty on a deny. */
+  reason?: string;
+  /** The tool's whole new input. */
+  updatedInput?: Record<string, unknown>;
+  /** Text for the model. */
+  context?: string;
+  /** Text for the person at the terminal. */
+  warning?: string;
+}
+
+export interface HookOutput {
+  stdout: string;
+  stderr: string;
+  exitCode: 0 | 2;
+}
+
+/** How one agent talks to a hook. */
+export interface Host {
+  name: string;
+  /** After this long the host runs the command anyway, unless its entry says otherwise. */
+  defaultTimeoutSeconds: number;
+  /** Throws a UserError that names the fault in a payload it cannot read. */
+  readCall(payload: unknown): HostCall;
+  /** Reads a tool call again after a rewrite. */
+  readTool(name: string, input: Record<string, unknown>): Tool;
+  /** `event` is undefined where the payload could not be read. */
+  reply(answer: Answer, event?: HostCall["event"]): HookOutput;
+}

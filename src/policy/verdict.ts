@@ -1,0 +1,36 @@
+export type Decision = "allow" | "ask" | "deny";
+export type Risk = "low" | "medium" | "high";
+
+export interface Judgement {
+  decision: Decision;
+  /** A stable id, such as `rm-recursive-force`. */
+  rule: string;
+  risk: Risk;
+  /** One plain sentence that names the offending part. A block also says what the agent may do instead. */
+  reason: string;
+}
+
+/** The judgement of one invocation, redirect or unreadable construct. */
+export interface Finding extends Judgement {
+  /** The source text that was judged. */
+  text: string;
+  /** The program and its arguments, without wrappers, where every one of them is known. */
+  words?: string[];
+  /** The folder it runs in, where known. */
+  cwd?: string;
+  /** The shell would run text that the analysis cannot read, as in `$CMD` or `… | sh`. */
+  opaque?: boolean;
+  /** Present only on an ask that a grant may lift: `words` is what a grant must match, `pattern` the one to offer. */
+  grantable?: { words: string[]; pattern: string };
+}
+
+export interface Subject {
+  kind: "host" | "package" | "remote" | "branch";
+  value: string;
+}
+
+/** The strictest finding, and all that led to it. */
+export interface Verdict extends Judgement {
+  findings: Finding[];
+  subjects: Subject[];
+}

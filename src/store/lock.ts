@@ -1,0 +1,21 @@
+import { codeOf, UserError } from "../config/errors.ts";
+import type { Home } from "../config/home.ts";
+import { connect } from "./sqlite.ts";
+
+/**
+ * Claims the home for one process and returns the function that releases it. The claim is an SQLite lock,
+ * which the system drops however the process ends, so none is ever stale.
+ */
+export async function lockHome(home: Home): Promise<() => Promise<void>> {
+  try {
+    const connection = await connect(home.lock, { busyTimeout: 300 });
+    await connection.query("BEGIN EXCLUSIVE").catch(async (error: unknown) => {
+      await connection.close();
+      throw error;
+    });
+    return () => connection.close();
+  } catch (error) {
+    if (codeOf(error instanceof UserError ? error.cause : error) !== "SQLITE_BUSY") throw error;
+    throw new UserError(`A tapgate service is already running on ${home.dir}. Stop it first.`);
+  }
+}
