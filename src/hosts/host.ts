@@ -71,3 +71,31 @@ export interface Host {
   /** `event` is undefined where the payload could not be read. */
   reply(answer: Answer, event?: HostCall["event"]): HookOutput;
 }
+
+/** One of the host's events that tapgate listens to. */
+export interface Subscription {
+  event: string;
+  matcher?: string;
+  /** `waits`: decides, and may wait for a person. `decides`: decides at once. `records`: must never block. */
+  role: "waits" | "decides" | "records";
+}
+
+/** Where a host keeps its hooks, and how it spells one. */
+export interface HostSettings {
+  title: string;
+  program: string;
+  /** The user's file is `folder/file` in their home, unless `folderVariable` names another folder. */
+  folder: string;
+  folderVariable?: string;
+  file: string;
+  /** Relative to a project. */
+  projectFile: string;
+  /** The keys under which the events lie. */
+  eventsAt: string[];
+  /** The gate's own event comes first. */
+  subscriptions: [Subscription, ...Subscription[]];
+  /** The item to add to an event's list. */
+  entry(command: string, timeoutSeconds: number, subscription: Subscription): object;
+}
+
+export type InstallableHost = Host & { settings: HostSettings };

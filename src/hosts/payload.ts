@@ -1,0 +1,92 @@
+import * as z from "zod/mini";
+import { UserError } from "../config/errors.ts";
+import type { Host, HostCall } from "./host.ts";
+
+const text = z.optional(z.nullable(z.string()));
+
+/** Every host has taken these names from Claude Code. They differ in their events, tools and answers. */
+const payloadSchema = z.object({
+  hook_event_name: text,
+  session_id: text,
+  cwd: text,
+  permission_mode: text,
+  agent_id: text,
+  agent_type: text,
+  tool_name: text,
+  tool_input: z.optional(z.record(z.string(), z.unknown())),
+  tool_use_id: text,
+  tool_response: z.optional(z.unknown()),
+  duration_ms: z.optional(z.nullable(z.number())),
+  notification_type: text,
+  message: text,
+  file_path: text,
+});
+
+export type Payload = z.output<typeof payloadSchema>;
+
+export interface Dialect {
+  events: Record<string, HostCall["event"]>;
+  readTool: Host["readTool"];
+  /** Names the folder where the session started, for a host whose `cwd` moves. */
+  startDirVariable?: string;
+  /** The notifications which mean that the agent waits for a person. */
+  waitingKinds?: string[];
+  canPrompt?(payload: Payload): boolean;
+  succeeded?(payload: Payload): boolean;
+  switchesOff?(file: string, startDir: string): string | undefined;
+}
+
+export function callReader(dialect: Dialect): Host["readCall"] {
+  return (raw) => {
+    const payload = parsePayload(raw);
+    const cwd = payload.cwd || process.cwd();
+    const origin = {
+      session: payload.session_id || "unknown",
+      cwd,
+      startDir: (dialect.startDirVariable && process.env[dialect.startDirVariable]) || cwd,
+      subagent: payload.agent_id ? { id: payload.agent_id, type: payload.agent_type ?? undefined } : undefined,
+    };
+    const toolCall = () => {
+      if (!payload.tool_name) throw new UserError('The hook\'s input has no "tool_name".');
+      const tool = dialect.readTool(payload.tool_name, payload.tool_input ?? {});
+      return { ...origin, tool, callId: payload.tool_use_id ?? undefined };
+    };
+
+    const event = eventOf(payload, dialect);
+    switch (event) {
+      case "before-tool":
+      case "prompt":
+        return { ...toolCall(), event, canPrompt: dialect.canPrompt?.(payload) ?? false };
+      case "after-tool": {
+        const succeeded = dialect.succeeded?.(payload) ?? true;
+        return { ...toolCall(), event, succeeded, durationMs: payload.duration_ms ?? undefined };
+      }
+      case "waiting":
+        return dialect.waitingKinds?.includes(payload.notification_type ?? "")
+          ? { ...origin, event, message: payload.message ?? "" }
+          : { ...origin, event: "other" };
+      case "settings-change": {
+        const file = payload.file_path ?? "";
+        return { ...origin, event, file, switchesOff: dialect.switchesOff?.(file, origin.startDir) };
+      }
+      default:
+        return { ...origin, event };
+    }
+  };
+}
+
+function parsePayload(raw: unknown): Payload {
+  const result = payloadSchema.safeParse(raw);
+  if (result.success) return result.data;
+  const key = result.error.issues[0]?.path[0];
+  throw new UserError(`The hook's input ${key ? `has a "${String(key)}" of the wrong type` : "is not a JSON object"}.`);
+}
+
+/** A tool call under a missing or foreign event name must not pass as an event of no interest. */
+function eventOf({ hook_event_name: name, tool_name: tool }: Payload, { events }: Dialect): HostCall["event"] {
+  if (!name) return "before-tool";
+  if (tool && !Object.hasOwn(events, name)) {
+    throw new UserError(`"${name}" is not an event of this agent. Check the hook's --host flag.`);
+  }
+  return Object.entries(events).find(([known]) => known === name)?.[1] ?? "other";
+}
