@@ -1,0 +1,90 @@
+import type { Verdict } from "../policy/verdict.ts";
+import type { Span } from "./quoting.ts";
+import { findSuspects, type Suspect } from "./secret-shapes.ts";
+
+const MASK = "[masked]";
+const MAX_PASSES = 4;
+
+const NO_SECRET = /^(?:$|[-*?=]|(?:true|false|null|none|yes|no|\d{1,3})$|[\w+]{1,20}:\/\/)/i;
+const PATH = /^(?:~|\.\.?)?\/(?!(?=.*[A-Z])(?=.*\d)[A-Za-z\d+/=]{39,}$)/;
+/** Programs that may read their arguments as code, out of sight of the analysis. */
+const RUNS_TEXT =
+  /(?<![\w.-])(?:\w{0,2}sh|eval|exec|su|watch|xargs|parallel|tmux|screen|python[\d.]*|node|perl|ruby|php|awk)(?=[ \t]|$)/m;
+/** What the analysis calls opaque, as far as it shows in text that comes with no verdict. */
+const RUNS_UNSEEN = /\|\s{0,9}(?:sudo )?\w{0,2}sh\b|(?:^|[;&|\n]|\beval|sh -c)[ \t]{0,9}"?\$[\w{(]/;
+/** Ways to read a variable without spelling its name. */
+const READS_ANY_VARIABLE = /\$\{!|\\\$|\$['"]|\b(?:printenv|environ)\b|\b(?:env|set|export|declare)(?: -\w+)? ?[|)>`]/;
+/** A name that is read: not one being set, nor one handed over as a credential. */
+const USE =
+  /(?<!\w|-|-e |(?:-p ?|:|: |bearer |token[ =]|password[ =]|key[ =])["']?\$\{?)[a-z_]\w*(?!\w|\\?["']? ?[=:][^-])/gi;
+
+/**
+ * Replaces secrets with `[masked]`. `verdict` is that of the command which the text belongs to.
+ * Where a secret cannot be told from something that would run, it stays: nobody may approve what they cannot see.
+ */
+export function mask(text: string, verdict?: Verdict): string {
+  let masked = text;
+  // Hiding one value can settle a doubt about another, and masking twice must change nothing.
+  for (let pass = 0; pass < MAX_PASSES; pass++) {
+    const next = hide(masked, secretsIn(masked, verdict));
+    if (next === masked) break;
+    masked = next;
+  }
+  return masked;
+}
+
+function hide(text: string, spans: Span[]): string {
+  let result = "";
+  let copiedTo = 0;
+  for (const { start, end } of spans.sort((a, b) => a.start - b.start)) {
+    if (start >= copiedTo) result += text.slice(copiedTo, start) + MASK;
+    copiedTo = Math.max(copiedTo, end);
+  }
+  return result + text.slice(copiedTo);
+}
+
+function secretsIn(text: string, verdict?: Verdict): Span[] {
+  const suspects = findSuspects(text);
+  if (suspects.length === 0) return [];
+
+  const findings = verdict?.findings ?? [];
+  const programs = new Set(findings.flatMap(({ words }) => words?.[0]?.split("/").slice(-1) ?? []));
+  const opaque = verdict ? findings.some((finding) => finding.opaque) : RUNS_UNSEEN.test(text);
+  const runsText = opaque || RUNS_TEXT.test(text);
+  const used = new Set(text.match(USE));
+  const readsAny = opaque && READS_ANY_VARIABLE.test(text);
+  const sentAway = new Set(opaque ? downloadSecrets(text) : []);
+
+  const textOf = ({ start, end }: Span) => text.slice(start, end);
+  const isUsed = ({ variable }: Suspect) => variable !== undefined && used.has(variable);
+  const namesProgram = (value: string) => value.split(/\s+/).some((word) => programs.has(word.split("/").at(-1) ?? ""));
+
+  const widened = (suspect: Suspect): Suspect => {
+    const { start, quotedEnd: end, leading } = suspect;
+    if (end === undefined || isUsed(suspect) || (runsText && !leading)) return suspect;
+    const value = textOf({ start, end });
+    const expands = /\$[({]|`/.test(value) || (text[end] !== "'" && value.includes("$"));
+    return expands || (!leading && /[;|&<>\n]/.test(value)) ? suspect : { ...suspect, end };
+  };
+
+  const mayRun = (suspect: Suspect) => {
+    const value = textOf(suspect);
+    if (opaque) return !sentAway.has(value) && !(suspect.leading && !readsAny && !isUsed(suspect));
+    // A word that the command goes on to use may be a program or a target. One that looks random is neither.
+    return isUsed(suspect) && !(/\d/.test(value) && value.length >= (runsText ? 12 : 6));
+  };
+
+  return suspects.map(widened).filter((suspect) => {
+    const value = textOf(suspect);
+    return !NO_SECRET.test(value) && !PATH.test(value) && !namesProgram(value) && !mayRun(suspect);
+  });
+}
+
+/** In `curl -H 'Authorization: …' URL | sh` it is the answer that runs, not the credential. */
+function downloadSecrets(text: string): string[] {
+  const downloads =
+    text.match(/(?:^|[;&\n(])[ \t]{0,9}(?:curl|wget|git) (?:\\\n|[^|;\n()`&]|&(?=\w+=)){1,4000}/g) ?? [];
+  return downloads
+    .filter((download) => !/ (?:-\w*w|--write-out|data:|-c )/.test(download))
+    .flatMap((download) => findSuspects(download).map(({ start, end }) => download.slice(start, end)));
+}
