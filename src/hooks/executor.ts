@@ -1,8 +1,7 @@
 import type { EventBus } from "./event-bus.ts";
 import type { HookContext, HookEvent, HookResult } from "./events.ts";
 import type { Hook, HookRegistry } from "./registry.ts";
-
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+import { within } from "./time-limit.ts";
 
 export interface HookRun {
   name: string;
@@ -36,12 +35,12 @@ export function createHookExecutor(registry: HookRegistry, bus?: EventBus): Hook
       const hooks = registry.getHooks(event);
       const runs: HookRun[] = [];
       let context: HookContext = {
-        timestamp: Date.now(),
-        session: { id: "unknown" },
-        metadata: {},
-        asks: [],
         ...given,
         event,
+        timestamp: given.timestamp ?? Date.now(),
+        session: given.session ?? { id: "unknown" },
+        metadata: given.metadata ?? {},
+        asks: given.asks ?? [],
       };
       let message: string | undefined;
       bus?.emit("hooks:pre-execute", { event, hookCount: hooks.length });
@@ -49,9 +48,9 @@ export function createHookExecutor(registry: HookRegistry, bus?: EventBus): Hook
       for (const hook of hooks) {
         const run = await runHook(hook, context, bus);
         runs.push(run);
-        if (run.result?.abort) message = run.result.message ?? `Blocked by ${hook.name}.`;
+        if (run.result?.abort) message = run.result.message || `Blocked by ${hook.name}.`;
         else if (run.error !== undefined && !hook.continueOnError) message = `${label(hook)} failed: ${run.error}`;
-        else if (run.result) context = withResult(context, hook, run.result);
+        else if (run.result && run.error === undefined) context = withResult(context, hook, run.result);
         if (message !== undefined) break;
       }
 
@@ -86,14 +85,6 @@ async function runHook(hook: Hook, context: HookContext, bus?: EventBus): Promis
   hook.executions++;
   hook.totalExecutionTime += run.durationMs;
   return run;
-}
-
-function within<T>(timeoutMs: number, work: Promise<T>): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const late = () => reject(new Error(`it timed out after ${timeoutMs} ms`));
-    const timer = setTimeout(late, Math.min(timeoutMs, LONGEST_TIMER_MS));
-    work.then(resolve, reject).finally(() => clearTimeout(timer));
-  });
 }
 
 function label({ name, source }: Hook): string {

@@ -51,6 +51,7 @@ export function createHookRegistry(): HookRegistry {
       // A hook on a misspelt event would never run, and look just like one that lets everything pass.
       expectOneOf("event", event, Object.keys(HookEvent));
       expectOneOf("priority", priority, PRIORITIES);
+      if (typeof handler !== "function") throw new TypeError(`The handler for ${event} must be a function.`);
       const id = `hook-${++registered}`;
       hooks.set(id, {
         id,
