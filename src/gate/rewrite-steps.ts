@@ -1,0 +1,61 @@
+import { lstatSync } from "node:fs";
+import { tmpdir } from "node:os";
+import type { Config } from "../config/config.ts";
+import { currentBranch } from "../facts/project.ts";
+import { type HookContext, HookEvent, HookPriority, type HookResult } from "../hooks/events.ts";
+import type { HookRegistry } from "../hooks/registry.ts";
+import { confirmRm } from "../rewrites/confirm-rm.ts";
+import { modifyBash } from "../rewrites/modify-bash.ts";
+import { modifyFile } from "../rewrites/modify-file.ts";
+import { modifyGitCommit } from "../rewrites/modify-git-commit.ts";
+import type { Rewrite } from "../rewrites/rewrite.ts";
+
+const SOURCE = "config";
+
+const REWRITES: Record<Config["rewrites"][number], { event: HookEvent; field: string; rewrite: Rewrite }> = {
+  "modify-bash": { event: HookEvent.PreCommand, field: "command", rewrite: modifyBash },
+  "confirm-rm": { event: HookEvent.PreCommand, field: "command", rewrite: confirmRm },
+  "modify-git-commit": { event: HookEvent.PreCommand, field: "command", rewrite: modifyGitCommit },
+  "modify-file": { event: HookEvent.PreWrite, field: "file_path", rewrite: modifyFile },
+};
+
+interface RewriteOptions {
+  registry: HookRegistry;
+  config: Pick<Config, "rewrites" | "commit" | "folders">;
+  project: string | undefined;
+}
+
+/** Registers the rewrites that the config names, in place of any that an earlier config did. */
+export function registerRewrites({ registry, config, project }: RewriteOptions): void {
+  registry.unregisterAll(SOURCE);
+  for (const name of new Set(config.rewrites)) {
+    const { event, field, rewrite } = REWRITES[name];
+    const handler = ({ tool, command }: HookContext): HookResult => {
+      const original = tool?.parameters[field];
+      if (!tool || typeof original !== "string" || !isRewritable(tool)) return { success: true };
+      const cwd = command?.cwd ?? process.cwd();
+      const branch = () => currentBranch(cwd);
+      const { text, notes } = rewrite(original, { ...config, cwd, project, tempFolder: tmpdir(), branch, exists });
+      return {
+        success: true,
+        updatedInput: text === original ? undefined : { [field]: text },
+        additionalContext: notes.length > 0 ? `tapgate (${name}): ${notes.join(" ")}` : undefined,
+      };
+    };
+    // Before plugins of normal priority, so that they see the call as it will run.
+    registry.register(event, handler, HookPriority.High, { name, source: SOURCE });
+  }
+}
+
+/** PowerShell is not bash, and an edit is for a file that the agent believes to be there. */
+function isRewritable({ name, parameters }: NonNullable<HookContext["tool"]>): boolean {
+  return !/powershell|edit|replace/i.test(name) && !("old_string" in parameters);
+}
+
+function exists(path: string): boolean {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+  } catch {
+    return true; // What cannot be looked at is left alone.
+  }
+}
