@@ -5,7 +5,10 @@ import { UserError } from "../config/errors.ts";
 /** Loaded on demand, so that `check` does not pay for grammY or `serve` for the MCP SDK. */
 const commands: Record<string, () => Promise<{ command: Command }>> = {
   // Getting started
+  install: () => import("./install.ts"),
+  uninstall: () => import("./uninstall.ts"),
   // Running
+  service: () => import("./service.ts"),
   // Policy
   // The record
   // Extending

@@ -1,6 +1,8 @@
-import type { Answer, HookOutput, InstallableHost } from "./host.ts";
+import { switchesOff } from "./claude-settings.ts";
+import type { Answer, HookOutput, HostSettings, InstallableHost } from "./host.ts";
 import { acknowledge, block, isGated, permissionAnswer, proceed } from "./output.ts";
 import { callReader } from "./payload.ts";
+import { recording } from "./settings-files.ts";
 import { lists, runs, searches, spawns, type ToolTable, toolReader, touches } from "./tools.ts";
 
 const tools: ToolTable = {
@@ -22,17 +24,55 @@ const matcher = Object.keys(tools).join("|");
 
 const waitingKinds = ["permission_prompt", "elicitation_dialog", "elicitation_url_dialog"];
 
-/** The permission modes in which the real client's tests show that "ask" opens a dialog. */
-export const PROMPTING_MODES = ["default", "acceptEdits"];
+/** Where "ask" opens a dialog, as the real client's tests show. Modes meant to run unattended always hold for the phone. */
+export const PROMPTING_MODES = ["default", "acceptEdits", "plan"];
+
+const settings: HostSettings = {
+  title: "Claude Code",
+  program: "claude",
+  folder: ".claude",
+  folderVariable: "CLAUDE_CONFIG_DIR",
+  file: "settings.json",
+  projectFile: ".claude/settings.json",
+  otherFiles: {
+    project: [".claude/settings.local.json"],
+    system: ["/etc/claude-code/managed-settings.json", "/Library/Application Support/ClaudeCode/managed-settings.json"],
+  },
+  tolerates: ["bom"],
+  offSwitches: { disableAllHooks: true, allowManagedHooksOnly: true },
+  eventsAt: ["hooks"],
+  subscriptions: [
+    { event: "PreToolUse", matcher, role: "waits" },
+    { event: "PermissionRequest", matcher, role: "waits" },
+    { event: "ConfigChange", role: "decides" },
+    ...recording(["PostToolUse", "PostToolUseFailure"], matcher),
+    ...recording(["Notification"], waitingKinds.join("|")),
+    ...recording(["SessionStart", "SessionEnd", "SubagentStart", "SubagentStop", "Stop", "UserPromptSubmit"]),
+  ],
+  entry: (command, timeout, { matcher, role }) => ({
+    matcher,
+    hooks: [
+      {
+        type: "command",
+        command,
+        timeout,
+        onFailure: role === "records" ? undefined : "block",
+        statusMessage: role === "waits" ? "tapgate is checking this, and may be waiting for your phone" : undefined,
+      },
+    ],
+  }),
+};
 
 export const claude: InstallableHost = {
   name: "claude",
+  settings,
   defaultTimeoutSeconds: 600,
   readTool,
   readCall: callReader({
     readTool,
     waitingKinds,
-    startDirVariable: "CLAUDE_PROJECT_DIR",
+    startDir: () => process.env.CLAUDE_PROJECT_DIR,
+    switchesOff: (file, startDir) => switchesOff(settings, file, startDir),
     events: {
       PreToolUse: "before-tool",
       PermissionRequest: "prompt",
@@ -59,31 +99,6 @@ export const claude: InstallableHost = {
       return block(answer, (reason) => ({ decision: "block", reason }));
     }
     return acknowledge(answer, event);
-  },
-
-  settings: {
-    title: "Claude Code",
-    program: "claude",
-    folder: ".claude",
-    folderVariable: "CLAUDE_CONFIG_DIR",
-    file: "settings.json",
-    projectFile: ".claude/settings.json",
-    eventsAt: ["hooks"],
-    subscriptions: [
-      { event: "PreToolUse", matcher, role: "waits" },
-      { event: "PermissionRequest", matcher, role: "waits" },
-      { event: "ConfigChange", role: "decides" },
-      { event: "PostToolUse", matcher, role: "records" },
-      { event: "PostToolUseFailure", matcher, role: "records" },
-      { event: "Notification", matcher: waitingKinds.join("|"), role: "records" },
-      ...["SessionStart", "SessionEnd", "SubagentStart", "SubagentStop", "Stop", "UserPromptSubmit"].map(
-        (event) => ({ event, role: "records" }) as const,
-      ),
-    ],
-    entry: (command, timeout, { matcher, role }) => ({
-      matcher,
-      hooks: [{ type: "command", command, timeout, onFailure: role === "records" ? undefined : "block" }],
-    }),
   },
 };
 

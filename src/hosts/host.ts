@@ -90,12 +90,22 @@ export interface HostSettings {
   file: string;
   /** Relative to a project. */
   projectFile: string;
+  /** Its other settings files, by where they lie. */
+  otherFiles?: { user?: string[]; project?: string[]; system?: string[] };
+  /** What it accepts beyond strict JSON. With anything else it loads no hook from the file. */
+  tolerates: ("bom" | "comments")[];
+  /** Settings that stop our hook from any of its files: a dotted key and its value. */
+  offSwitches: Record<string, boolean>;
   /** The keys under which the events lie. */
   eventsAt: string[];
-  /** The gate's own event comes first. */
+  /** The file holds nothing but our entries and these keys, and goes when they do. */
+  ownFile?: Record<string, unknown>;
+  /** How an entry gives its time limit, where that is not `timeout` in seconds. */
+  timeout?: { key: string; perSecond: number };
+  /** The gate's own event comes first, and the shell tool first in its matcher. */
   subscriptions: [Subscription, ...Subscription[]];
-  /** The item to add to an event's list. */
-  entry(command: string, timeoutSeconds: number, subscription: Subscription): object;
+  /** The item to add to an event's list. `timeout` is in the host's own unit. */
+  entry(command: string, timeout: number, subscription: Subscription): object;
 }
 
 export type InstallableHost = Host & { settings: HostSettings };

@@ -1,8 +1,12 @@
 import { UserError } from "../config/errors.ts";
 import { claude } from "./claude.ts";
+import { codex } from "./codex.ts";
+import { copilot } from "./copilot.ts";
+import { droid } from "./droid.ts";
+import { gemini } from "./gemini.ts";
 import type { InstallableHost } from "./host.ts";
 
-export const HOSTS = [claude];
+export const HOSTS = [claude, droid, codex, gemini, copilot];
 
 export function findHost(name: string): InstallableHost {
   const host = HOSTS.find((each) => each.name === name);

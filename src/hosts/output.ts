@@ -1,10 +1,15 @@
 import type { Answer, HookOutput, HostCall } from "./host.ts";
 
-/** Exit 0. With nothing to say it prints nothing, which every host takes for "no opinion". */
+/** Exit 0, with what there is to say in the envelope that most hosts read. */
 export function proceed(specific: { hookEventName: string } & Record<string, unknown>, warning?: string): HookOutput {
   const { hookEventName: _, ...fields } = specific;
   const hasFields = Object.values(fields).some((value) => value !== undefined);
-  const json = JSON.stringify({ hookSpecificOutput: hasFields ? specific : undefined, systemMessage: warning });
+  return say({ hookSpecificOutput: hasFields ? specific : undefined, systemMessage: warning });
+}
+
+/** Exit 0. With nothing to say it prints nothing, which every host takes for "no opinion". */
+export function say(fields: object): HookOutput {
+  const json = JSON.stringify(fields);
   return { stdout: json === "{}" ? "" : json, stderr: "", exitCode: 0 };
 }
 
@@ -26,11 +31,25 @@ export function acknowledge({ context, warning }: Answer, event: HostCall["event
 }
 
 /** Claude Code's answer to PreToolUse, which other hosts have adopted. */
+function permissionFields({ decision, reason, updatedInput, context }: Answer) {
+  return {
+    hookEventName: "PreToolUse",
+    ...(decision !== "none" && { permissionDecision: decision, permissionDecisionReason: reason }),
+    updatedInput: decision === "deny" ? undefined : updatedInput,
+    additionalContext: context,
+  };
+}
+
 export function permissionAnswer(answer: Answer): HookOutput {
-  const { decision, reason, updatedInput, context, warning } = answer;
-  const common = { hookEventName: "PreToolUse", additionalContext: context };
-  if (decision === "none") return proceed({ ...common, updatedInput }, warning);
-  const decided = (text?: string) => ({ ...common, permissionDecision: decision, permissionDecisionReason: text });
-  if (decision !== "deny") return proceed({ ...decided(reason), updatedInput }, warning);
-  return block(answer, (text) => ({ hookSpecificOutput: decided(text), systemMessage: warning }));
+  const { decision, warning } = answer;
+  if (decision !== "deny") return proceed(permissionFields(answer), warning);
+  return block(answer, (reason) => ({
+    hookSpecificOutput: permissionFields({ ...answer, reason }),
+    systemMessage: warning,
+  }));
+}
+
+/** For a host that has no dependable prompt of its own: to it, "ask" may mean "run". */
+export function stops({ decision }: Answer): boolean {
+  return decision === "deny" || decision === "ask";
 }

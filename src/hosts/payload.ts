@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { UserError } from "../config/errors.ts";
 import type { Host, HostCall } from "./host.ts";
+import type { ToolReader } from "./tools.ts";
 
 const text = z.optional(z.nullable(z.string()));
 
@@ -13,22 +14,23 @@ const payloadSchema = z.object({
   agent_id: text,
   agent_type: text,
   tool_name: text,
-  tool_input: z.optional(z.record(z.string(), z.unknown())),
+  tool_input: z.optional(z.union([z.record(z.string(), z.unknown()), z.string()])),
   tool_use_id: text,
   tool_response: z.optional(z.unknown()),
+  tool_result: z.optional(z.unknown()),
   duration_ms: z.optional(z.nullable(z.number())),
   notification_type: text,
   message: text,
   file_path: text,
 });
 
-export type Payload = z.output<typeof payloadSchema>;
+type Payload = z.output<typeof payloadSchema>;
 
-export interface Dialect {
+interface Dialect {
   events: Record<string, HostCall["event"]>;
-  readTool: Host["readTool"];
-  /** Names the folder where the session started, for a host whose `cwd` moves. */
-  startDirVariable?: string;
+  readTool: ToolReader;
+  /** The folder where the session started, for a host whose `cwd` moves. */
+  startDir?(): string | undefined;
   /** The notifications which mean that the agent waits for a person. */
   waitingKinds?: string[];
   canPrompt?(payload: Payload): boolean;
@@ -43,12 +45,14 @@ export function callReader(dialect: Dialect): Host["readCall"] {
     const origin = {
       session: payload.session_id || "unknown",
       cwd,
-      startDir: (dialect.startDirVariable && process.env[dialect.startDirVariable]) || cwd,
+      startDir: dialect.startDir?.() || cwd,
       subagent: payload.agent_id ? { id: payload.agent_id, type: payload.agent_type ?? undefined } : undefined,
     };
     const toolCall = () => {
       if (!payload.tool_name) throw new UserError('The hook\'s input has no "tool_name".');
-      const tool = dialect.readTool(payload.tool_name, payload.tool_input ?? {});
+      // A tool that takes free text, such as a patch, may have nothing around it.
+      const input = typeof payload.tool_input === "string" ? { input: payload.tool_input } : payload.tool_input;
+      const tool = dialect.readTool(payload.tool_name, input ?? {}, cwd);
       return { ...origin, tool, callId: payload.tool_use_id ?? undefined };
     };
 

@@ -1,50 +1,70 @@
+import { resolve } from "node:path";
 import { UserError } from "../config/errors.ts";
 import type { Tool } from "./host.ts";
 
 type Input = Tool["input"];
 
-/** What each of a host's tools does, by the host's name for it. */
-export type ToolTable = Record<string, (name: string, input: Input) => Tool>;
-type Reader = ToolTable[string];
+export type ToolReader = (name: string, input: Input, cwd?: string) => Tool;
 
-export function toolReader(table: ToolTable): Reader {
-  return (name, input) => (Object.hasOwn(table, name) && table[name]?.(name, input)) || { name, input, kind: "other" };
+/** What each of a host's tools does, by the host's name for it. */
+export type ToolTable = Record<string, ToolReader>;
+
+export function toolReader(table: ToolTable): ToolReader {
+  return (name, input, cwd) => {
+    const read = Object.hasOwn(table, name) ? table[name] : undefined;
+    return read?.(name, input, cwd) ?? { name, input, kind: "other" };
+  };
 }
 
-export function textAt(input: Input, key: string | undefined): string | undefined {
+export function runs(kind: "shell" | "powershell", keys: { description?: string; cwd?: string } = {}): ToolReader {
+  return (name, input, cwd = ".") => {
+    const folder = textAt(input, keys.cwd);
+    const command = requiredText(name, input, "command");
+    const description = textAt(input, keys.description ?? "description");
+    return { name, input, kind, command, description, cwd: folder ? resolve(cwd, folder) : undefined };
+  };
+}
+
+export function touches(kind: "read" | "write", key: string): ToolReader {
+  return (name, input) => ({ name, input, kind, paths: [requiredText(name, input, key)] });
+}
+
+/** Reads the names in folders, by default the current one. */
+export function lists(key: string): ToolReader {
+  return (name, input) => ({ name, input, kind: "read", paths: foldersAt(input, key) });
+}
+
+/** Reads everything beneath folders, by default the current one. */
+export function searches(key: string): ToolReader {
+  return (name, input) => ({ name, input, kind: "read", paths: foldersAt(input, key), recursive: true });
+}
+
+/** Writes the files that a patch in OpenAI's format names. Hosts trim its lines, so a header may be indented. */
+export function patches(key: string): ToolReader {
+  return (name, input) => {
+    const paths = requiredText(name, input, key)
+      .split("\n")
+      .map((line) => line.replaceAll("\u0085", " ").trim())
+      .flatMap((line) => /^\*\*\* (?:(?:Add|Update|Delete) File|Move to):\s*(.+)/s.exec(line)?.[1] ?? []);
+    if (paths.length === 0) throw new UserError(`The ${name} call names no file.`);
+    return { name, input, kind: "write", paths };
+  };
+}
+
+export const spawns: ToolReader = (name, input) => ({ name, input, kind: "spawn" });
+
+function textAt(input: Input, key: string | undefined): string | undefined {
   const value = key && input[key];
   return typeof value === "string" ? value : undefined;
 }
 
-export function requiredText(name: string, input: Input, key: string): string {
+function requiredText(name: string, input: Input, key: string): string {
   const text = textAt(input, key);
   if (text === undefined) throw new UserError(`The ${name} call has no "${key}" string.`);
   return text;
 }
 
-export function runs(kind: "shell" | "powershell", keys: { description?: string; cwd?: string } = {}): Reader {
-  return (name, input) => ({
-    name,
-    input,
-    kind,
-    command: requiredText(name, input, "command"),
-    description: textAt(input, keys.description ?? "description"),
-    cwd: textAt(input, keys.cwd) || undefined,
-  });
+function foldersAt(input: Input, key: string): string[] {
+  const named = [input[key]].flat().flatMap((path) => (typeof path === "string" ? [path || "."] : []));
+  return named.length > 0 ? named : ["."];
 }
-
-export function touches(kind: "read" | "write", key: string): Reader {
-  return (name, input) => ({ name, input, kind, paths: [requiredText(name, input, key)] });
-}
-
-/** Reads the names in a folder, by default the current one. */
-export function lists(key: string): Reader {
-  return (name, input) => ({ name, input, kind: "read", paths: [textAt(input, key) || "."] });
-}
-
-/** Reads everything beneath a folder, by default the current one. */
-export function searches(key: string): Reader {
-  return (name, input) => ({ name, input, kind: "read", paths: [textAt(input, key) || "."], recursive: true });
-}
-
-export const spawns: Reader = (name, input) => ({ name, input, kind: "spawn" });

@@ -1,0 +1,61 @@
+import type { InstallableHost } from "./host.ts";
+import { acknowledge, block, isGated, permissionAnswer, stops } from "./output.ts";
+import { callReader } from "./payload.ts";
+import { recording } from "./settings-files.ts";
+import { patches, runs, spawns, type ToolTable, toolReader, touches } from "./tools.ts";
+
+const tools: ToolTable = {
+  Bash: runs("shell"),
+  apply_patch: patches("command"),
+  view_image: touches("read", "path"),
+  spawn_agent: spawns,
+};
+const readTool = toolReader(tools);
+const matcher = Object.keys(tools).join("|");
+
+export const codex: InstallableHost = {
+  name: "codex",
+  defaultTimeoutSeconds: 600,
+  readTool,
+  readCall: callReader({
+    readTool,
+    // The payload's `cwd` is the call's own folder, which the model chooses. Hooks run in the session's.
+    startDir: () => process.cwd(),
+    events: {
+      PreToolUse: "before-tool",
+      PostToolUse: "after-tool",
+      SessionStart: "session-start",
+      SessionEnd: "session-end",
+      SubagentStart: "subagent-start",
+      SubagentStop: "subagent-stop",
+    },
+  }),
+
+  reply(answer, event) {
+    if (!isGated(event)) return acknowledge(answer, event);
+    if (stops(answer)) return block(answer);
+    // Here "allow" only marks a rewrite, and grants nothing. Without one it counts as a failed hook.
+    return permissionAnswer({ ...answer, decision: answer.updatedInput ? "allow" : "none", reason: undefined });
+  },
+
+  settings: {
+    title: "Codex",
+    program: "codex",
+    folder: ".codex",
+    folderVariable: "CODEX_HOME",
+    file: "hooks.json",
+    projectFile: ".codex/hooks.json",
+    tolerates: [],
+    offSwitches: {},
+    eventsAt: ["hooks"],
+    subscriptions: [
+      { event: "PreToolUse", matcher, role: "waits" },
+      ...recording(["PostToolUse"], matcher),
+      ...recording(["SessionStart", "SessionEnd", "SubagentStart", "SubagentStop"]),
+    ],
+    entry: (command, timeout, { matcher, role }) => ({
+      matcher,
+      hooks: [{ type: "command", command, timeout, onFailure: role === "records" ? undefined : "block" }],
+    }),
+  },
+};

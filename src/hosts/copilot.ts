@@ -1,0 +1,78 @@
+import type { Answer, InstallableHost } from "./host.ts";
+import { block, isGated, permissionAnswer, say, stops } from "./output.ts";
+import { callReader } from "./payload.ts";
+import { recording, valueAt } from "./settings-files.ts";
+import { lists, patches, runs, searches, spawns, type ToolTable, toolReader, touches } from "./tools.ts";
+
+const tools: ToolTable = {
+  Bash: runs("shell"),
+  Read: touches("read", "path"),
+  Grep: searches("paths"),
+  Glob: lists("paths"),
+  Write: touches("write", "path"),
+  // Some models edit with a patch, under the same name.
+  Edit: (name, input) => ("input" in input ? patches("input") : touches("write", "path"))(name, input),
+  Agent: spawns,
+  Task: spawns,
+};
+const readTool = toolReader(tools);
+const matcher = Object.keys(tools).join("|");
+
+export const copilot: InstallableHost = {
+  name: "copilot",
+  defaultTimeoutSeconds: 30,
+  readTool,
+  readCall: callReader({
+    readTool,
+    startDir: () => process.env.COPILOT_PROJECT_DIR,
+    events: {
+      PreToolUse: "before-tool",
+      PostToolUse: "after-tool",
+      PostToolUseFailure: "after-tool",
+      SessionStart: "session-start",
+      SessionEnd: "session-end",
+      SubagentStop: "subagent-stop",
+    },
+    succeeded: ({ hook_event_name: event, tool_result: result }) =>
+      event === "PostToolUse" && !/exit code -?[1-9]\d*>$/.test(String(valueAt(result, ["text_result_for_llm"]))),
+  }),
+
+  reply(answer, event) {
+    if (!isGated(event)) return say({ additionalContext: event === "session-start" ? answer.context : undefined });
+    if (stops(answer)) return deny(answer);
+    if (answer.updatedInput && "input" in answer.updatedInput) {
+      return deny({ ...answer, reason: "A tapgate plugin rewrote this patch, and Copilot CLI cannot apply that." });
+    }
+    return permissionAnswer(answer);
+  },
+
+  settings: {
+    title: "Copilot CLI",
+    program: "copilot",
+    folder: ".copilot",
+    folderVariable: "COPILOT_HOME",
+    file: "hooks/tapgate.json",
+    projectFile: ".github/hooks/tapgate.json",
+    otherFiles: { project: [".github/copilot/settings.json", ".github/copilot/settings.local.json"] },
+    tolerates: [],
+    offSwitches: { disableAllHooks: true },
+    eventsAt: ["hooks"],
+    ownFile: { version: 1 },
+    timeout: { key: "timeoutSec", perSecond: 1 },
+    // Spelled with capitals, the events bring Claude Code's payloads and tool names.
+    subscriptions: [
+      { event: "PreToolUse", matcher, role: "waits" },
+      ...recording(["PostToolUse", "PostToolUseFailure"], matcher),
+      ...recording(["SessionStart", "SessionEnd", "SubagentStop"]),
+    ],
+    entry: (bash, timeoutSec, { matcher }) => ({ type: "command", matcher, bash, timeoutSec }),
+  },
+};
+
+/** After exit 2 the model is shown neither stderr nor Claude Code's envelope, only these top-level keys. */
+function deny(answer: Answer) {
+  return block(answer, (reason) => {
+    const refusal = { permissionDecision: "deny", permissionDecisionReason: reason };
+    return { ...refusal, hookSpecificOutput: { hookEventName: "PreToolUse", ...refusal } };
+  });
+}

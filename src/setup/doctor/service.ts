@@ -1,0 +1,55 @@
+import { existsSync } from "node:fs";
+import { GrammyError } from "grammy";
+import { createBot } from "../../channels/telegram/bot.ts";
+import { messageOf } from "../../config/errors.ts";
+import type { Home } from "../../config/home.ts";
+import { loadServiceSettings } from "../../config/service-settings.ts";
+import { serviceClient } from "../../wire/client.ts";
+import type { ServiceStatus } from "../../wire/protocol.ts";
+import { type Finding, fail, ok, warn } from "./finding.ts";
+
+const GET_ME_MS = 10_000;
+
+const badToken = fail("Telegram refuses the bot token.", "Get the token from @BotFather, and run `tapgate setup`.");
+const noBot = warn("No bot is set up, so requests can be answered only on this machine.", "Run `tapgate setup`.");
+const offline = fail("Telegram cannot be reached.", "Check the network, HTTPS_PROXY and TELEGRAM_API_ROOT.");
+
+const TELEGRAM: Record<ServiceStatus["telegram"]["state"], Finding> = {
+  ok: ok("Telegram is connected."),
+  off: noBot,
+  starting: warn("The service has not heard from Telegram yet.", "Run `tapgate doctor` again in a moment."),
+  down: offline,
+  "bad-token": badToken,
+  conflict: fail(
+    "A second poller or a webhook is taking this bot's updates.",
+    "Stop the other one. For several machines, share one service: `tapgate machine add`.",
+  ),
+  "cannot-send": fail("The bot cannot write to your chat.", "Unblock it in Telegram, or pair again: `tapgate setup`."),
+};
+
+export async function checkService(home: Home): Promise<Finding[]> {
+  let status: ServiceStatus;
+  try {
+    status = await serviceClient(home).status();
+  } catch (error) {
+    const until = "Until then, whatever needs a person is blocked.";
+    if (existsSync(home.remote)) return [fail(messageOf(error), until)];
+    const stopped = fail(messageOf(error), `\`tapgate service install\` keeps it running. ${until}`);
+    return [stopped, await checkToken(home)];
+  }
+  const problems = status.problems.map((problem) => fail("The service reports a fault.", problem));
+  return [ok("The service is running."), TELEGRAM[status.telegram.state], ...problems];
+}
+
+/** Never by getUpdates, which would take updates from a service that polls elsewhere. */
+async function checkToken(home: Home): Promise<Finding> {
+  const { telegram } = loadServiceSettings(home);
+  if (!telegram) return noBot;
+  const { api } = createBot(telegram);
+  try {
+    const { username } = await api.getMe(AbortSignal.timeout(GET_ME_MS) as Parameters<typeof api.getMe>[0]);
+    return ok(`Telegram accepts the token of @${username}.`);
+  } catch (error) {
+    return error instanceof GrammyError && [401, 404].includes(error.error_code) ? badToken : offline;
+  }
+}

@@ -1,0 +1,108 @@
+import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Sandbox } from "../support/sandbox.ts";
+import type { ToolCall } from "./model.ts";
+
+const DUMMY_KEY = "a-key-for-the-scripted-model";
+
+export interface Client {
+  /** Points the client at the model, and gives the environment to run it in. */
+  connect(box: Sandbox, modelUrl: string): Record<string, string>;
+  /** One unattended run in which the client itself would let every call through. */
+  permissiveArgs: string[];
+  shell(command: string): ToolCall;
+  create(path: string, content: string): ToolCall;
+}
+
+/** The real clients that run.mjs installed: the path of each one's program, by name. */
+export const programs: Record<string, string> = JSON.parse(process.env.TAPGATE_TEST_CLIENTS ?? "{}");
+
+export function addSettings(box: Sandbox, path: string, settings: object): void {
+  const file = join(box.userHome, path);
+  box.write(file, { ...(existsSync(file) && JSON.parse(readFileSync(file, "utf8"))), ...settings });
+}
+
+export const clients = {
+  claude: {
+    connect(box, modelUrl) {
+      addSettings(box, ".claude.json", {
+        hasCompletedOnboarding: true,
+        customApiKeyResponses: { approved: [DUMMY_KEY.slice(-20)], rejected: [] },
+        projects: { [box.project]: { hasTrustDialogAccepted: true } },
+      });
+      return {
+        ANTHROPIC_API_KEY: DUMMY_KEY,
+        ANTHROPIC_BASE_URL: modelUrl,
+        CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+      };
+    },
+    permissiveArgs: ["-p", "go", "--permission-mode", "default", "--allowedTools", "Bash,Monitor,Read,Write,Edit"],
+    shell: (command) => ({ name: "Bash", input: { command, description: "a test" } }),
+    create: (file_path, content) => ({ name: "Write", input: { file_path, content } }),
+  },
+
+  droid: {
+    connect(box, baseUrl) {
+      const model = { model: "mock", displayName: "mock", baseUrl, apiKey: DUMMY_KEY, provider: "anthropic" };
+      addSettings(box, ".factory/settings.json", { customModels: [model] });
+      return {};
+    },
+    permissiveArgs: ["exec", "-m", "custom:mock-0", "--auto", "high", "go"],
+    shell: (command) => ({
+      name: "Execute",
+      input: { command, summary: "a test", riskLevel: "medium", riskLevelReason: "a test" },
+    }),
+    create: (file_path, content) => ({ name: "Create", input: { file_path, content } }),
+  },
+
+  codex: {
+    connect(box, modelUrl) {
+      const provider = `{ name = "scripted", base_url = "${modelUrl}/v1", wire_api = "responses" }`;
+      mkdirSync(join(box.userHome, ".codex"), { recursive: true });
+      appendFileSync(
+        join(box.userHome, ".codex/config.toml"),
+        `model = "gpt-5.5"\nmodel_provider = "scripted"\nmodel_providers.scripted = ${provider}\n`,
+      );
+      return {};
+    },
+    permissiveArgs: [
+      "exec",
+      "--skip-git-repo-check",
+      "-s",
+      "danger-full-access",
+      "--dangerously-bypass-hook-trust",
+      "go",
+    ],
+    shell: (cmd) => ({ name: "exec_command", input: { cmd } }),
+    create: (path, content) => ({
+      name: "apply_patch",
+      input: `*** Begin Patch\n*** Add File: ${path}\n+${content}\n*** End Patch\n`,
+    }),
+  },
+
+  gemini: {
+    connect(box, modelUrl) {
+      addSettings(box, ".gemini/settings.json", {
+        security: { auth: { selectedType: "gemini-api-key" } },
+        privacy: { usageStatisticsEnabled: false },
+      });
+      return { GOOGLE_GEMINI_BASE_URL: modelUrl, GEMINI_API_KEY: DUMMY_KEY, GEMINI_CLI_TRUST_WORKSPACE: "true" };
+    },
+    permissiveArgs: ["-m", "gemini-2.5-flash", "--yolo", "-p", "go"],
+    shell: (command) => ({ name: "run_shell_command", input: { command, description: "a test" } }),
+    create: (file_path, content) => ({ name: "write_file", input: { file_path, content } }),
+  },
+
+  copilot: {
+    connect: (_box, modelUrl) => ({
+      COPILOT_PROVIDER_BASE_URL: modelUrl,
+      COPILOT_PROVIDER_TYPE: "anthropic",
+      COPILOT_PROVIDER_API_KEY: DUMMY_KEY,
+      COPILOT_MODEL: "claude-sonnet-4",
+      COPILOT_OFFLINE: "true",
+    }),
+    permissiveArgs: ["-p", "go", "--allow-all-tools", "--allow-all-paths"],
+    shell: (command) => ({ name: "bash", input: { command, description: "a test" } }),
+    create: (path, file_text) => ({ name: "create", input: { path, file_text } }),
+  },
+} satisfies Record<string, Client>;

@@ -1,0 +1,29 @@
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { type Sandbox, until } from "../support/sandbox.ts";
+
+/** Runs a program on a real terminal, in a tmux server of its own. */
+export function openTerminal(box: Sandbox, words: string[], env: Record<string, string>) {
+  const tmux = (...args: string[]) =>
+    execFileSync("tmux", ["-u", "-f", "/dev/null", "-S", join(box.root, "tmux"), ...args], {
+      cwd: box.project,
+      env: { ...box.env, LANG: "C.UTF-8", ...env },
+      encoding: "utf8",
+    });
+  tmux("new-session", "-d", "-x", "160", "-y", "50", ...words, ";", "set-option", "remain-on-exit", "on");
+  const screen = () => tmux("capture-pane", "-p");
+
+  return {
+    screen,
+    press: (...keys: string[]) => tmux("send-keys", ...keys),
+    shows: (text: string) =>
+      until(`"${text}"`, () => screen().includes(text)).catch((error) => {
+        throw new Error(`${error.message} The screen shows:\n${screen()}`);
+      }),
+    async close() {
+      const [pid, dead] = tmux("display-message", "-p", "#{pane_pid} #{pane_dead}").trim().split(" ");
+      if (dead === "0") process.kill(Number(pid), "SIGKILL");
+      tmux("kill-server");
+    },
+  };
+}
