@@ -1,0 +1,75 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { codeOf, messageOf, UserError } from "../config/errors.ts";
+import { migrate } from "../store/migrations.ts";
+import { connect } from "../store/sqlite.ts";
+
+const WAL_ATTEMPTS = 5;
+
+const ADVICE: Record<string, string> = {
+  SQLITE_CORRUPT: "It is damaged and was left as it is. `tapgate restore --force` sets it aside and loads an export.",
+  SQLITE_BUSY: "Close the other program that is using it.",
+  SQLITE_FULL: "Make room on the disk.",
+  SQLITE_IOERR: "Check the disk, and that it has room.",
+  SQLITE_READONLY: "Make it and its folder writable.",
+};
+
+type Parameter = string | number | null | undefined;
+
+/** One connection to the log. */
+export interface Database {
+  path: string;
+  query<Row>(statement: string, ...parameters: Parameter[]): Promise<Row[]>;
+  close(): Promise<void>;
+}
+
+/** Opens the log in its present format, creating it if need be. */
+export async function openDatabase(path: string): Promise<Database> {
+  const database = inTurns(path, await connect(path));
+  try {
+    await migrate(database.query, path);
+    await useWriteAheadLog(database);
+    return database;
+  } catch (error) {
+    await database.close();
+    throw error;
+  }
+}
+
+/** Runs long work on a connection of its own, which holds up nobody else's. */
+export async function withDatabase<Result>(path: string, work: (database: Database) => Promise<Result>) {
+  const database = await openDatabase(path);
+  try {
+    return await work(database);
+  } finally {
+    await database.close();
+  }
+}
+
+/** Statements wait here rather than each in one of Node's four worker threads, which approvals need too. */
+function inTurns(path: string, connection: Awaited<ReturnType<typeof connect>>): Database {
+  let last: Promise<unknown> = Promise.resolve();
+  function inTurn<Result>(task: () => Promise<Result>): Promise<Result> {
+    const result = last.then(task).catch((error: unknown) => {
+      const advice = ADVICE[codeOf(error) ?? ""];
+      throw advice ? new UserError(`Cannot use ${path}: ${messageOf(error)}. ${advice}`, { cause: error }) : error;
+    });
+    last = result.catch(() => {});
+    return result;
+  }
+  return {
+    path,
+    query: (statement, ...parameters) => inTurn(() => connection.query(statement, parameters)),
+    close: () => inTurn(() => connection.close()),
+  };
+}
+
+/** The switch does not wait for other processes' locks, as other statements do, and a new file may have several. */
+async function useWriteAheadLog(database: Database, attempt = 1): Promise<void> {
+  try {
+    await database.query("PRAGMA journal_mode = WAL");
+  } catch (error) {
+    if (attempt === WAL_ATTEMPTS) throw error;
+    await sleep(Math.random() * 100 * attempt);
+    await useWriteAheadLog(database, attempt + 1);
+  }
+}

@@ -1,0 +1,9 @@
+import { withDatabase } from "../database.ts";
+import type { EventStore } from "../event-store.ts";
+
+/** Each machine with a decision on record, the most recently active first. */
+export function machinesSeen(log: EventStore): Promise<{ machine: string; lastSeenAt: number }[]> {
+  return withDatabase(log.database.path, ({ query }) =>
+    query("SELECT machine, max(at) AS lastSeenAt FROM decisions GROUP BY machine ORDER BY lastSeenAt DESC"),
+  );
+}

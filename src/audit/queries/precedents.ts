@@ -1,0 +1,54 @@
+import type { Subject } from "../../policy/verdict.ts";
+import type { Refusals } from "../../wire/protocol.ts";
+import { withDatabase } from "../database.ts";
+import type { EventStore } from "../event-store.ts";
+import { DAY_MS } from "../periods.ts";
+import { type EventRow, eventOf } from "../rows.ts";
+
+const REFUSALS = 5;
+
+/** What the owner denied in this project in the past week, latest first, each command once. */
+export async function recentRefusals(log: EventStore, where: { machine: string; project: string }): Promise<Refusals> {
+  // Beside max(), SQLite takes the other columns from the row that holds the maximum.
+  const rows = await log.database.query<EventRow>(
+    `SELECT events.*, max(decisions.at) AS latest FROM decisions INDEXED BY decisions_by_outcome JOIN events USING (seq)
+     WHERE outcome = 'denied' AND decisions.at >= ? AND decisions.machine = ? AND project = ?
+     GROUP BY body ->> 'command' ORDER BY latest DESC LIMIT ${REFUSALS}`,
+    Date.now() - 7 * DAY_MS,
+    where.machine,
+    where.project,
+  );
+  return rows.map(eventOf<"decision">).map(({ command, note }) => ({ command, note }));
+}
+
+/** The hosts and packages among `subjects` that no allowed or approved command has had. */
+export async function unseenSubjects(log: EventStore, subjects: Subject[]): Promise<Subject[]> {
+  const asked = subjects.filter(({ kind }) => kind === "host" || kind === "package");
+  if (asked.length === 0) return [];
+  return log.database.query<Subject>(
+    `SELECT DISTINCT asked.value ->> 'kind' AS kind, asked.value ->> 'value' AS value FROM json_each(?) AS asked
+     WHERE NOT EXISTS (
+       SELECT 1 FROM subjects CROSS JOIN decisions USING (seq)
+       WHERE subjects.value = asked.value ->> 'value' AND subjects.kind = asked.value ->> 'kind'
+         AND outcome IN ('allowed', 'approved'))`,
+    JSON.stringify(asked),
+  );
+}
+
+export interface RepeatedApproval {
+  machine: string;
+  project: string;
+  pattern: string;
+  count: number;
+}
+
+/** Patterns approved at least twice in a project, never denied there and never high-risk. Most approved first. */
+export function repeatedApprovals(log: EventStore): Promise<RepeatedApproval[]> {
+  return withDatabase(log.database.path, ({ query }) =>
+    query<RepeatedApproval>(
+      `SELECT machine, project, pattern, count(*) AS count FROM decisions
+       WHERE outcome IN ('approved', 'denied') AND pattern IS NOT NULL GROUP BY machine, project, pattern
+       HAVING count >= 2 AND NOT max(outcome = 'denied' OR risk = 'high') ORDER BY count DESC, max(at) DESC`,
+    ),
+  );
+}

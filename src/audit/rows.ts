@@ -1,0 +1,39 @@
+import type { AuditEvent } from "../wire/events.ts";
+
+/** An event of a type that tapgate does not know. Any other fields must survive JSON. */
+export interface CustomEvent {
+  type: string;
+  id?: string;
+  /** Milliseconds since the epoch. */
+  at?: number;
+  [field: string]: unknown;
+}
+
+/** An event as the log gives it back. */
+export type Recorded<Type extends string = string> = { id: string; at: number; machine: string } & ([Type] extends [
+  AuditEvent["type"],
+]
+  ? AuditEvent & { type: Type }
+  : CustomEvent);
+
+export interface EventRow {
+  seq: number;
+  id: string;
+  at: number;
+  type: string;
+  machine: string;
+  body: string;
+  steps: string | null;
+}
+
+export function eventOf<Type extends string>({ id, at, type, machine, body, steps }: EventRow): Recorded<Type> {
+  const trail = type === "decision" && { steps: JSON.parse(steps ?? "[]") };
+  return { id, at, type, ...JSON.parse(body), ...trail, machine };
+}
+
+export function rowOf(event: CustomEvent): [unknown, unknown, string, string, string | null] {
+  const { id, at, type, ...body } = event;
+  if (type !== "decision") return [id, at, type, JSON.stringify(body), null];
+  const { steps, ...rest } = body;
+  return [id, at, type, JSON.stringify(rest), JSON.stringify(steps)];
+}

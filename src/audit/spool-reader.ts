@@ -1,0 +1,84 @@
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { open, rm } from "node:fs/promises";
+import { join } from "node:path";
+import { codeOf } from "../config/errors.ts";
+import { type Home, writePrivateFile } from "../config/home.ts";
+import type { AuditEvent } from "../wire/events.ts";
+import { spooledEvent } from "../wire/protocol.ts";
+import { sealSpool } from "../wire/spool.ts";
+import { EventStore } from "./event-store.ts";
+
+/** Small enough that a tap's write never waits long for the lock. */
+const BATCH_CHARACTERS = 256 * 1024;
+
+/** Moves the hook's events into the log. Processes may do it at once: the log ignores what it already has. */
+export async function drainSpool(home: Home, log: EventStore): Promise<void> {
+  // These events belong to the service on the other machine.
+  if (existsSync(home.remote)) return;
+  // Where an interrupted drain left sealed files, the first round takes those and the second the open one.
+  for (let round = 0; round < 2; round++) {
+    for (const path of sealSpool(home)) await drainFile(home, log, path);
+  }
+}
+
+/** Opens the home's log, brought up to date with the spool, for the length of `work`. */
+export async function withLog<Result>(home: Home, work: (log: EventStore) => Promise<Result>): Promise<Result> {
+  const log = await EventStore.open(home.database);
+  try {
+    await drainSpool(home, log);
+    return await work(log);
+  } finally {
+    await log.close();
+  }
+}
+
+async function drainFile(home: Home, log: EventStore, path: string): Promise<void> {
+  const file = await open(path).catch((error: unknown) => {
+    if (codeOf(error) !== "ENOENT") throw error;
+  });
+  // Another process has finished it.
+  if (!file) return;
+  try {
+    let batch: string[] = [];
+    let characters = 0;
+    for await (const line of file.readLines()) {
+      if (line.trim()) batch.push(line);
+      characters += line.length;
+      if (characters < BATCH_CHARACTERS) continue;
+      await recordLines(home, log, batch);
+      batch = [];
+      characters = 0;
+    }
+    await recordLines(home, log, batch);
+  } finally {
+    await file.close();
+  }
+  await rm(path, { force: true });
+}
+
+async function recordLines(home: Home, log: EventStore, lines: string[]): Promise<void> {
+  const parsed = lines.map(parseLine);
+  const events = parsed.filter((event) => event !== undefined);
+  const damaged = lines.filter((_, index) => !parsed[index]);
+  if (damaged.length > 0) events.push(setAside(home, damaged));
+  await log.appendAll(events);
+}
+
+function parseLine(line: string): AuditEvent | undefined {
+  try {
+    return spooledEvent.parse(JSON.parse(line));
+  } catch {
+    return undefined;
+  }
+}
+
+/** The file and its notice are named for their content, so that reading the lines twice reports them once. */
+function setAside(home: Home, lines: string[]): AuditEvent {
+  const content = `${lines.join("\n")}\n`;
+  const id = `damaged-${createHash("sha256").update(content).digest("hex").slice(0, 16)}`;
+  const path = join(home.spool, `${id}.txt`);
+  writePrivateFile(path, content);
+  const message = `Could not read ${lines.length} of the spool's lines. They are kept in ${path}.`;
+  return { id, at: Date.now(), type: "notice", message };
+}

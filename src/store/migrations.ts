@@ -1,0 +1,73 @@
+import { UserError } from "../config/errors.ts";
+
+/** Entry N takes a database from format version N to N + 1. A released entry never changes. */
+const MIGRATIONS: string[][] = [
+  [
+    // A decision's steps lie beside its body because they are pruned sooner.
+    `CREATE TABLE events (
+       seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, at INTEGER NOT NULL, type TEXT NOT NULL,
+       machine TEXT NOT NULL, body TEXT NOT NULL, steps TEXT)`,
+    "CREATE INDEX events_by_type ON events (type, at)",
+    "CREATE INDEX events_with_steps ON events (at) WHERE steps IS NOT NULL",
+    "CREATE INDEX steps_by_request ON events (json_extract(body, '$.request')) WHERE type = 'step'",
+    `CREATE INDEX events_by_call ON events (json_extract(body, '$.session'), json_extract(body, '$.call'), at)
+       WHERE type IN ('decision', 'result')`,
+    `CREATE TRIGGER append_only BEFORE UPDATE OF seq, id, at, type, machine, body ON events
+       BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END`,
+
+    // These two tables only index the decisions. Their rows are narrow, so that counting a million is quick.
+    `CREATE TABLE decisions (
+       seq INTEGER PRIMARY KEY, at INTEGER NOT NULL, machine TEXT NOT NULL, agent TEXT NOT NULL, project TEXT NOT NULL,
+       outcome TEXT NOT NULL, risk TEXT NOT NULL, pattern TEXT, asked_for TEXT, waited_ms INTEGER)`,
+    "CREATE INDEX decisions_by_time ON decisions (at)",
+    "CREATE INDEX decisions_by_outcome ON decisions (outcome, at, waited_ms)",
+    "CREATE INDEX decisions_by_source ON decisions (machine, agent, outcome, at)",
+    "CREATE INDEX decisions_by_ask ON decisions (asked_for, at, outcome) WHERE asked_for IS NOT NULL",
+    `CREATE TABLE subjects (
+       value TEXT NOT NULL, kind TEXT NOT NULL, seq INTEGER NOT NULL, PRIMARY KEY (value, kind, seq)) WITHOUT ROWID`,
+    `CREATE TRIGGER index_decision AFTER INSERT ON events WHEN new.type = 'decision' BEGIN
+       INSERT INTO decisions VALUES (
+         new.seq, new.at, new.machine, json_extract(new.body, '$.agent'), json_extract(new.body, '$.project'),
+         json_extract(new.body, '$.outcome'), json_extract(new.body, '$.risk'), json_extract(new.body, '$.pattern'),
+         CASE WHEN json_extract(new.body, '$.outcome') NOT IN ('allowed', 'blocked')
+           THEN substr(coalesce(json_extract(new.body, '$.pattern'), json_extract(new.body, '$.command')), 1, 200) END,
+         json_extract(new.body, '$.waitedMs'));
+       INSERT INTO subjects SELECT DISTINCT json_extract(value, '$.value'), json_extract(value, '$.kind'), new.seq
+         FROM json_each(new.body, '$.subjects');
+     END`,
+    `CREATE TRIGGER unindex_decision AFTER DELETE ON events WHEN old.type = 'decision' BEGIN
+       DELETE FROM decisions WHERE seq = old.seq;
+       DELETE FROM subjects WHERE seq = old.seq AND (value, kind) IN (
+         SELECT json_extract(value, '$.value'), json_extract(value, '$.kind') FROM json_each(old.body, '$.subjects'));
+     END`,
+  ],
+];
+
+export const FORMAT_VERSION = MIGRATIONS.length;
+
+type Query = <Row>(statement: string) => Promise<Row[]>;
+
+/** Brings a database to the present format, all at once or not at all. One of a newer format is left untouched. */
+export async function migrate(query: Query, path: string, migrations = MIGRATIONS): Promise<void> {
+  async function readVersion(): Promise<number> {
+    const [row] = await query<{ user_version: number }>("PRAGMA user_version");
+    const version = row?.user_version ?? 0;
+    if (version <= migrations.length) return version;
+    throw new UserError(
+      `${path} was written by a newer tapgate (format ${version}; this one reads ${migrations.length}). Upgrade tapgate.`,
+    );
+  }
+
+  if ((await readVersion()) === migrations.length) return;
+  await query("BEGIN IMMEDIATE");
+  try {
+    // Another process may have migrated it while we waited for the lock.
+    for (const statement of migrations.slice(await readVersion()).flat()) await query(statement);
+    await query(`PRAGMA user_version = ${migrations.length}`);
+    await query("COMMIT");
+  } catch (error) {
+    // SQLite has rolled back by itself after some errors, and then this one fails too.
+    await query("ROLLBACK").catch(() => {});
+    throw error;
+  }
+}
