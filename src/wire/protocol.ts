@@ -28,7 +28,7 @@ export const askRequest = z.object({
   /** The agent's own words. */
   description: z.optional(z.string()),
   /** The riskiest comes first. */
-  parts: z.array(part).check(z.minLength(1)),
+  parts: z.tuple([part], part),
   /** What running it would do. */
   previews: z.array(z.string()),
   subjects: z.array(subject),

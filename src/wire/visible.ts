@@ -8,6 +8,6 @@ export function visible(text: string): string {
 
 /** The same on one line of bounded length, for labels and lists. Never for a command that is being approved. */
 export function visibleLine(text: string, maxLength: number): string {
-  const characters = [...visible(text.slice(0, 2 * maxLength + 2)).replaceAll("\n", "\\n")];
-  return characters.length > maxLength ? `${characters.slice(0, maxLength - 1).join("")}…` : characters.join("");
+  const line = visible(text.slice(0, maxLength + 1)).replaceAll("\n", "\\n");
+  return line.length > maxLength ? `${line.slice(0, maxLength - 1).replace(/\p{Surrogate}$/u, "")}…` : line;
 }

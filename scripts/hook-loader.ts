@@ -1,0 +1,29 @@
+// dist/hook.cjs. Compiling the hook's bundle would take longer than running it, so this starts it from V8's code cache.
+import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { Script } from "node:vm";
+
+/** Set by the build. V8 checks a cache against its source's length only, so the name holds a hash of the content. */
+declare const BUNDLE_NAME: string;
+
+// Hosts take exit code 1 as leave to run the command.
+process.exitCode = 2;
+try {
+  const bundle = join(__dirname, "hook", `${BUNDLE_NAME}.js`);
+  const cache = join(__dirname, "hook", `${BUNDLE_NAME}.${process.version}.cache`);
+  const cachedData = existsSync(cache) ? readFileSync(cache) : undefined;
+  const script = new Script(readFileSync(bundle, "latin1"), { filename: bundle, cachedData });
+
+  if (process.argv[2] === "--save-cache") {
+    process.argv.splice(2, 1);
+    // Only at the end does it hold the functions that were called.
+    process.on("exit", () => {
+      writeFileSync(`${cache}.${process.pid}`, script.createCachedData(), { mode: 0o600 });
+      renameSync(`${cache}.${process.pid}`, cache);
+    });
+  }
+  script.runInThisContext()(require, __dirname);
+} catch (error) {
+  writeFileSync(2, `tapgate blocked this because its hook is damaged (${error}). Run \`tapgate install\` again.\n`);
+  process.exit(2);
+}

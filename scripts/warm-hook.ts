@@ -1,0 +1,25 @@
+// dist/hook/warm.cjs. Runs the hook beside it on a typical command, in a scratch home, to write its code cache.
+import { execFileSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+
+const command = `cd src && git status --short; grep -rn "to do" . 2>/dev/null | head -5; ls -la *.ts; cat a.ts; npm test 2>&1 | tail -n 3; echo "$(pwd)"`;
+
+const scratch = mkdtempSync(join(tmpdir(), "tapgate-warm-"));
+try {
+  const [home, project] = [join(scratch, "home"), join(scratch, "project")];
+  for (const folder of [home, join(project, "src"), join(project, ".git")]) mkdirSync(folder, { recursive: true });
+  writeFileSync(join(home, "config.json"), '{ "profile": "standard", "allow": ["a b *"], "deny": ["c d *"] }');
+  const payload = {
+    hook_event_name: "PreToolUse",
+    session_id: "warm",
+    cwd: project,
+    tool_name: "Bash",
+    tool_input: { command },
+  };
+  const hook = join(__dirname, "..", "hook.cjs");
+  execFileSync(process.execPath, [hook, "--save-cache", "--home", home], { input: JSON.stringify(payload), env: {} });
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}

@@ -1,0 +1,119 @@
+import { matchesWhole } from "../policy/patterns.ts";
+import type { Collection, Store } from "../store/collection.ts";
+import { newId } from "../wire/ids.ts";
+import type { AskPart } from "../wire/protocol.ts";
+import { visible } from "../wire/visible.ts";
+import { type Grant, openGrantRecords } from "./grant.ts";
+import type { ApprovalRequest } from "./request.ts";
+import { Turns } from "./turns.ts";
+
+const SESSION_GRANT_LIFE_MS = 24 * 3600 * 1000;
+/** The owner must see the exact rules before granting them, so they have to fit on a card. */
+const MAX_OFFER_LENGTH = 400;
+
+export interface Offer {
+  patterns: string[];
+  /** False where it may be granted for the session only. */
+  always: boolean;
+}
+
+/** The grants that would let this very request through next time, if there are any. */
+export function offerFor({ parts }: ApprovalRequest): Offer | undefined {
+  const patterns = new Set<string>();
+  for (const { grantable } of parts) {
+    if (!grantable || !matchesWhole(grantable.pattern, grantable.words)) return undefined;
+    patterns.add(grantable.pattern);
+  }
+  if (visible([...patterns].join("\n")).length > MAX_OFFER_LENGTH || patterns.size > 10) return undefined;
+  return { patterns: [...patterns], always: parts.every((part) => part.risk !== "high") };
+}
+
+export class Grants {
+  readonly #turns = new Turns();
+
+  private constructor(
+    private readonly records: Collection<Grant>,
+    private readonly grants: Map<string, Grant>,
+  ) {}
+
+  static async open(store: Store): Promise<Grants> {
+    const records = await openGrantRecords(store);
+    const grants = new Map<string, Grant>();
+    for await (const [id, grant] of records.entries()) grants.set(id, grant);
+    return new Grants(records, grants);
+  }
+
+  list(): Grant[] {
+    return [...this.grants.values()].filter((grant) => !hasLapsed(grant)).sort((a, b) => a.createdAt - b.createdAt);
+  }
+
+  /** Returns the id, which is that of an equal grant where one already stands. */
+  add(terms: Omit<Grant, "id" | "createdAt" | "uses">): Promise<string> {
+    return this.#change(async () => {
+      const keys = ["pattern", "machine", "project", "session", "highRisk"] as const;
+      const equal = this.list().find((grant) => keys.every((key) => grant[key] === terms[key]));
+      const grant = equal ?? { ...terms, id: newId(), createdAt: Date.now(), uses: 0 };
+      await this.#save(grant);
+      return grant.id;
+    });
+  }
+
+  /** Stores what `offerFor` offered. */
+  async addFor(request: ApprovalRequest, scope: "session" | "always", by: string): Promise<string[]> {
+    const { machine, project, parts } = request;
+    const session = scope === "session" ? request.session : undefined;
+    const ids = new Set<string>();
+    for (const { grantable, risk } of parts) {
+      if (!grantable) continue;
+      ids.add(await this.add({ pattern: grantable.pattern, machine, project, session, highRisk: risk === "high", by }));
+    }
+    return [...ids];
+  }
+
+  /** The grants that cover every part of the request, each with this use counted. */
+  use(request: ApprovalRequest): Promise<Grant[] | undefined> {
+    return this.#change(async () => {
+      const inScope = this.list().filter(
+        ({ machine, project, session = request.session }) =>
+          machine === request.machine && project === request.project && session === request.session,
+      );
+      const matches = request.parts.map((part) => inScope.find((grant) => covers(grant, part)));
+      if (!matches.every((grant) => grant !== undefined)) return undefined;
+      const used = [...new Set(matches)];
+      for (const grant of used) await this.#save({ ...grant, uses: grant.uses + 1 });
+      return used;
+    });
+  }
+
+  revoke(id: string): Promise<Grant | undefined> {
+    return this.#change(async () => {
+      const grant = this.grants.get(id);
+      await this.records.delete(id);
+      this.grants.delete(id);
+      return grant;
+    });
+  }
+
+  async prune(): Promise<void> {
+    for (const grant of this.grants.values()) if (hasLapsed(grant)) await this.revoke(grant.id);
+  }
+
+  /** One at a time, or counting a use could bring back a grant that was just revoked. */
+  #change<T>(task: () => Promise<T>): Promise<T> {
+    return this.#turns.take("all", task);
+  }
+
+  async #save(grant: Grant): Promise<void> {
+    await this.records.set(grant.id, grant);
+    this.grants.set(grant.id, grant);
+  }
+}
+
+function covers(grant: Grant, { grantable, risk }: AskPart): boolean {
+  if (!grantable || (risk === "high" && !grant.highRisk)) return false;
+  return matchesWhole(grant.pattern, grantable.words);
+}
+
+function hasLapsed(grant: Grant): boolean {
+  return grant.session !== undefined && Date.now() - grant.createdAt > SESSION_GRANT_LIFE_MS;
+}

@@ -1,0 +1,71 @@
+import * as z from "zod/mini";
+import type { Collection, Store } from "../store/collection.ts";
+import { type ApprovalRequest, approvalRequest } from "./request.ts";
+import { Turns } from "./turns.ts";
+
+/** How long a closed request can still be rejoined, explained or approved late, and a late approval be used. */
+const AFTERLIFE_MS = 24 * 3600 * 1000;
+
+const lateApproval = z.object({ by: z.string(), at: z.number() });
+
+/**
+ * Requests in Keyv. One stays `open` until it is settled, on record and shown as such,
+ * so a service that restarts finds there everything it still has to do.
+ */
+export class RequestRecords {
+  readonly #turns = new Turns();
+
+  private constructor(
+    readonly open: Collection<ApprovalRequest>,
+    readonly closed: Collection<ApprovalRequest>,
+    private readonly late: Collection<z.output<typeof lateApproval>>,
+  ) {}
+
+  static async open(store: Store): Promise<RequestRecords> {
+    return new RequestRecords(
+      await store.collection("open-requests", approvalRequest),
+      await store.collection("closed-requests", approvalRequest),
+      await store.collection("late-approvals", lateApproval),
+    );
+  }
+
+  async close(request: ApprovalRequest): Promise<void> {
+    await this.closed.set(request.id, request);
+    await this.open.delete(request.id);
+  }
+
+  allowRetry(request: ApprovalRequest, by: string): Promise<void> {
+    return this.late.set(retryKey(request), { by, at: Date.now() });
+  }
+
+  /** Uses up the late approval of an identical request, and returns who gave it. */
+  takeRetry(request: ApprovalRequest): Promise<string | undefined> {
+    const key = retryKey(request);
+    return this.#turns.take(key, async () => {
+      const approval = await this.late.get(key);
+      if (!approval) return undefined;
+      await this.late.delete(key);
+      return isPast(approval.at) ? undefined : approval.by;
+    });
+  }
+
+  async prune(): Promise<void> {
+    await dropPast(this.closed, (request) => request.settlement?.at ?? request.expiresAt);
+    await dropPast(this.late, (approval) => approval.at);
+  }
+}
+
+function retryKey({ machine, digest }: ApprovalRequest): string {
+  return `${machine}/${digest}`;
+}
+
+function isPast(at: number): boolean {
+  return Date.now() - at > AFTERLIFE_MS;
+}
+
+async function dropPast<Value>(records: Collection<Value>, timeOf: (value: Value) => number): Promise<void> {
+  // Deleting while iterating would make the pages skip records.
+  const past: string[] = [];
+  for await (const [key, value] of records.entries()) if (isPast(timeOf(value))) past.push(key);
+  for (const key of past) await records.delete(key);
+}

@@ -1,0 +1,42 @@
+import * as z from "zod/mini";
+import type { Collection, Store } from "../store/collection.ts";
+
+const PAUSE = "pause";
+const deskOf = (machine: string) => `desk:${machine}`;
+
+/** What the owner has switched on: the pause, and being at the desk of a machine. They outlast a restart. */
+export class Switches {
+  private constructor(
+    private readonly records: Collection<true>,
+    private readonly on: Set<string>,
+  ) {}
+
+  static async open(store: Store): Promise<Switches> {
+    const records = await store.collection("switches", z.literal(true));
+    const on = new Set<string>();
+    for await (const [name] of records.entries()) on.add(name);
+    return new Switches(records, on);
+  }
+
+  get paused(): boolean {
+    return this.on.has(PAUSE);
+  }
+
+  atDesk(machine: string): boolean {
+    return this.on.has(deskOf(machine));
+  }
+
+  setPaused(paused: boolean): Promise<void> {
+    return this.#set(PAUSE, paused);
+  }
+
+  setAtDesk(machine: string, atDesk: boolean): Promise<void> {
+    return this.#set(deskOf(machine), atDesk);
+  }
+
+  async #set(name: string, on: boolean): Promise<void> {
+    await (on ? this.records.set(name, true) : this.records.delete(name));
+    if (on) this.on.add(name);
+    else this.on.delete(name);
+  }
+}

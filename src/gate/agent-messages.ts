@@ -1,0 +1,39 @@
+import type { Answer } from "../hosts/host.ts";
+import type { Heard } from "../wire/wait.ts";
+
+const NO_DETOUR = "Do not try to reach the same end by another route.";
+
+export function blockedMessage(reason: string): string {
+  return `tapgate blocked this: ${sentence(reason)} ${NO_DETOUR}`;
+}
+
+export function faultMessage(cause: string): string {
+  return `tapgate blocked this because it could not judge it: ${sentence(cause)} Tell the user; \`tapgate doctor\` checks the set-up.`;
+}
+
+/** What the agent is told when a wait ends. Each ending says what to do next. */
+export function answerFor({ state, by = "the owner", note }: Heard): Answer {
+  const deny = (reason: string): Answer => ({ decision: "deny", reason: `tapgate: ${reason} ${NO_DETOUR}` });
+  const why = note ? ` ${sentence(note)}` : "";
+  switch (state) {
+    case "approved":
+    case "allowed":
+      return { decision: "allow", reason: `tapgate: approved by ${by}.` };
+    case "at-desk":
+      return { decision: "ask", reason: "tapgate: answer here, or on your phone in a moment." };
+    case "denied":
+      return deny(`the owner (${by}) denied this command.${note ? ` Their reason:${why}` : ""} Carry on without it.`);
+    case "blocked":
+      return deny(`this command needs the owner and was denied without asking.${why} Carry on with other work.`);
+    case "expired":
+      return deny("the request expired with no answer from the owner. Carry on with other work, and say what is left.");
+    case "cancelled":
+      return deny("the request was cancelled before the owner answered. Run it again if it is still needed.");
+    case "unreachable":
+      return deny(`this command needs the owner, who is unreachable.${why} Tell the user, and carry on without it.`);
+  }
+}
+
+function sentence(text: string): string {
+  return /[.!?]$/.test(text) ? text : `${text}.`;
+}

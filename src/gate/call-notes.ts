@@ -1,0 +1,44 @@
+import { existsSync, readdirSync, rmSync, unlinkSync } from "node:fs";
+import { join } from "node:path";
+import type * as z from "zod/mini";
+import { type Home, writePrivateFile } from "../config/home.ts";
+import { readJsonFile } from "../config/json-file.ts";
+
+/** Each host event is a new process. Notes carry what a later one needs to know about the same call. */
+export function callNotes<Note>(home: Home, session: string, kind: string, schema: z.ZodMiniType<Note>) {
+  const folder = join(sessionFolder(home, session), kind);
+  const pathOf = (key: string) => join(folder, fileName(key));
+  const read = (key: string) => readJsonFile(pathOf(key), schema);
+
+  return {
+    write: (key: string, note: Note) => writePrivateFile(pathOf(key), JSON.stringify(note)),
+
+    /** Of two processes that take the same note, one gets it. */
+    take(key: string): Note | undefined {
+      const note = read(key);
+      try {
+        if (note !== undefined) unlinkSync(pathOf(key));
+        return note;
+      } catch {
+        return undefined;
+      }
+    },
+
+    all: (): Note[] =>
+      (existsSync(folder) ? readdirSync(folder) : [])
+        .filter((name) => name.endsWith(".json"))
+        .flatMap((name) => readJsonFile(join(folder, name), schema) ?? []),
+  };
+}
+
+export function dropCallNotes(home: Home, session: string): void {
+  rmSync(sessionFolder(home, session), { recursive: true, force: true });
+}
+
+function sessionFolder(home: Home, session: string): string {
+  return join(home.calls, fileName(session));
+}
+
+function fileName(key: string): string {
+  return `${Buffer.from(key).toString("base64url").slice(0, 200)}.json`;
+}

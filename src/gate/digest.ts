@@ -1,0 +1,27 @@
+import { createHmac, randomBytes } from "node:crypto";
+import { existsSync, linkSync, readFileSync, rmSync } from "node:fs";
+import { codeOf } from "../config/errors.ts";
+import { type Home, writePrivateFile } from "../config/home.ts";
+
+/** Tells identical calls apart from ones that only look alike once masked. The key stops guessing at a masked secret. */
+export function digestOf(home: Home, ...fields: string[]): string {
+  return createHmac("sha256", keyOf(home)).update(JSON.stringify(fields)).digest("base64url");
+}
+
+function keyOf(home: Home): Buffer {
+  const fresh = randomBytes(32);
+  const draft = `${home.digestKey}.${process.pid}`;
+  try {
+    if (!existsSync(home.digestKey)) {
+      // A link fails where the name is taken, so hooks that race all end up with the first one's key.
+      writePrivateFile(draft, fresh);
+      linkSync(draft, home.digestKey);
+    }
+  } catch (error) {
+    // In a home that cannot be written, a key of the moment loses only late approval.
+    if (codeOf(error) !== "EEXIST") return fresh;
+  } finally {
+    if (existsSync(draft)) rmSync(draft);
+  }
+  return readFileSync(home.digestKey);
+}

@@ -1,0 +1,51 @@
+import type { Config } from "../config/config.ts";
+import { UserError } from "../config/errors.ts";
+import type { Home } from "../config/home.ts";
+import { type HookContext, HookEvent } from "../hooks/events.ts";
+import { createHookExecutor, type HookRun } from "../hooks/executor.ts";
+import { createHookRegistry } from "../hooks/registry.ts";
+
+export const BUILT_IN = "built-in";
+
+export type Engine = ReturnType<typeof createEngine>;
+
+/** The one registry of a hook process, and the one way that events pass through it. */
+export function createEngine() {
+  const registry = createHookRegistry();
+  const executor = createHookExecutor(registry);
+  const runs: HookRun[] = [];
+  let plugins: { shutdown(): Promise<void> } | undefined;
+
+  /** Fires the events in order, each with the context that the last one left, until one is aborted. */
+  async function fire(events: HookEvent[], first: Omit<HookContext, "event">) {
+    let context = first;
+    for (const event of events) {
+      const execution = await executor.execute(event, context);
+      runs.push(...execution.runs);
+      context = execution.finalContext;
+      if (execution.aborted) return { context, refusal: execution.message };
+    }
+    return { context, refusal: undefined };
+  }
+
+  return {
+    registry,
+    runs,
+    fire,
+
+    /** Adds the configured rewrites and plugins, then fires Startup. Throws where a plugin fails. */
+    async extend(home: Home, config: Config, project: string | undefined, session: HookContext["session"]) {
+      if (config.rewrites.length > 0)
+        (await import("./rewrite-steps.ts")).registerRewrites({ registry, config, project });
+      if (config.plugins.length === 0) return;
+      plugins = await (await import("./plugins.ts")).loadPlugins({ registry, home, paths: config.plugins });
+      const { refusal } = await fire([HookEvent.Startup], { timestamp: Date.now(), session, metadata: {}, asks: [] });
+      if (refusal !== undefined) throw new UserError(refusal);
+    },
+
+    /** What the steps want the agent to know. */
+    additionalContext: () => runs.flatMap((run) => run.result?.additionalContext || []).join("\n") || undefined,
+
+    close: async () => plugins?.shutdown(),
+  };
+}

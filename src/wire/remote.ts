@@ -1,0 +1,25 @@
+import * as z from "zod/mini";
+import { UserError } from "../config/errors.ts";
+
+/** `remote.json`: the service that this machine joined. */
+export const remoteSchema = z.object({
+  url: z.url({ protocol: /^https?$/ }),
+  token: z.string(),
+  /** The owner accepts plain HTTP beyond loopback. */
+  privateNetwork: z.optional(z.boolean()),
+});
+
+export type Remote = z.output<typeof remoteSchema>;
+
+export function isLoopback(host: string): boolean {
+  return /^(localhost|127(\.\d{1,3}){3}|::1|\[::1\])$/i.test(host);
+}
+
+/** Anyone on the path of plain HTTP could read the token, or answer "approved". */
+export function refusePlainHttp({ url, privateNetwork }: Omit<Remote, "token">): void {
+  const { protocol, hostname } = new URL(url);
+  if (protocol === "https:" || isLoopback(hostname) || privateNetwork) return;
+  throw new UserError(
+    `${url} is plain HTTP beyond this machine. Use https or an SSH tunnel, or join with --private-network if you trust the network.`,
+  );
+}

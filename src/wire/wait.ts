@@ -1,0 +1,61 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf } from "../config/errors.ts";
+import { Refusal, type ServiceClient } from "./client.ts";
+import type { AskReply, AskRequest } from "./protocol.ts";
+
+/** A service that was never there is given a moment, in case it is just restarting. */
+const FIRST_CONTACT_MS = 1500;
+const REJOIN_MS = 5 * 60_000;
+/** The service judges a tap that races the deadline; its word gets this long to arrive. */
+const DEADLINE_SLACK_MS = 1000;
+const RETRY_MS = 200;
+
+export interface Heard extends AskReply {
+  state: Exclude<AskReply["state"], "pending">;
+  /** False where the hook had to end the wait itself, so that the service may have no record of it. */
+  fromService: boolean;
+}
+
+/** Waits for a request's end, rejoining it over any number of broken connections. Only the service can say yes. */
+export async function waitForAnswer(
+  client: ServiceClient,
+  request: AskRequest,
+  agentGone: AbortSignal,
+): Promise<Heard> {
+  const deadline = Date.now() + request.waitMs;
+  const stop = new AbortController();
+  // Polled, because timers stand still while the machine sleeps.
+  const watch = setInterval(() => {
+    if (agentGone.aborted || Date.now() > deadline + DEADLINE_SLACK_MS) stop.abort();
+  }, 100);
+  let giveUpAt = performance.now() + FIRST_CONTACT_MS;
+  let accepted = false;
+  let cause = "The tapgate service closed the connection.";
+
+  try {
+    while (!stop.signal.aborted) {
+      try {
+        const waitMs = Math.max(1, deadline - Date.now());
+        for await (const { state, by, note } of client.ask({ ...request, waitMs }, stop.signal)) {
+          if (state !== "pending") return { state, by, note, fromService: true };
+          accepted = true;
+          giveUpAt = performance.now() + REJOIN_MS;
+        }
+      } catch (error) {
+        cause = messageOf(error);
+        if (error instanceof Refusal) break;
+      }
+      if (stop.signal.aborted || performance.now() > giveUpAt) break;
+      await sleep(RETRY_MS);
+    }
+  } finally {
+    clearInterval(watch);
+  }
+
+  if (agentGone.aborted) {
+    await client.cancel(request.id, "agent-gone", AbortSignal.timeout(1000)).catch(() => {});
+    return { state: "cancelled", fromService: false };
+  }
+  if (accepted && stop.signal.aborted) return { state: "expired", fromService: false };
+  return { state: "unreachable", note: cause, fromService: false };
+}
