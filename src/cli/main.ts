@@ -11,6 +11,10 @@ const commands: Record<string, () => Promise<{ command: Command }>> = {
   service: () => import("./service.ts"),
   // Policy
   // The record
+  log: () => import("./log.ts"),
+  stats: () => import("./stats.ts"),
+  export: () => import("./export.ts"),
+  restore: () => import("./restore.ts"),
   // Extending
 };
 

@@ -1,0 +1,77 @@
+import { visible, visibleLine } from "../../wire/visible.ts";
+import { localTime } from "../periods.ts";
+import type { Run } from "../queries/runs.ts";
+import type { Trail } from "../queries/trail.ts";
+import type { Recorded } from "../rows.ts";
+import { duration } from "./figures.ts";
+
+const MARKS = {
+  allowed: "▫️",
+  blocked: "⛔",
+  approved: "✅",
+  denied: "❌",
+  expired: "⌛",
+  cancelled: "↩️",
+  unreachable: "📵",
+};
+
+/** One line for a terminal. */
+export function runLine(run: Run): string {
+  const decider = visibleLine(run.by ?? run.rule, 20).padEnd(20);
+  return [localTime(run.at), run.id, run.outcome.padEnd(11), decider, visibleLine(run.command, 100)].join("  ");
+}
+
+/** A short paragraph for a phone. */
+export function runParagraph(run: Run): string {
+  const decider = run.by ? `by ${visibleLine(run.by, 30)}` : `(${visibleLine(run.rule, 30)})`;
+  const project = run.project.split("/").at(-1) ?? "";
+  return [
+    `${MARKS[run.outcome]} ${visibleLine(run.command, 80)}`,
+    `${run.outcome} ${decider} · ${visibleLine(project, 24)} · ${localTime(run.at).slice(5, 16)}`,
+  ].join("\n");
+}
+
+export function noticeLine({ at, machine, message }: Recorded<"notice">): string {
+  return `${localTime(at)}  ${visibleLine(machine, 40)}  ${visibleLine(message, 500)}`;
+}
+
+/** What is known about a decision, as labels and values. The values are raw text. */
+export function trailFacts(trail: Trail): [label: string, value: string][] {
+  const facts = {
+    Outcome: trail.by ? `${trail.outcome} by ${trail.by}` : trail.outcome,
+    Note: trail.note,
+    Rule: `${trail.rule} (${trail.risk} risk)`,
+    Reason: trail.reason,
+    Waited: trail.waitedMs !== undefined && duration(trail.waitedMs),
+    Result: trail.result && (trail.result.ok ? "succeeded" : "failed"),
+    Time: localTime(trail.at),
+    Agent: [trail.agent, trail.subagent, trail.tool].filter(Boolean).join(", "),
+    Machine: trail.machine,
+    Session: trail.session,
+    Project: trail.project,
+    Branch: trail.branch,
+    Folder: trail.cwd !== trail.project && trail.cwd,
+    Subjects: trail.subjects.map(({ kind, value }) => `${kind} ${value}`).join(", "),
+  };
+  return Object.entries(facts).flatMap(([label, value]) => (value ? [[label, value] as [string, string]] : []));
+}
+
+export function trailText(trail: Trail): string {
+  // The bar keeps a line of the command from passing for one of ours.
+  const command = visible(trail.command).replace(/^/gm, "│ ");
+  const facts = trailFacts(trail).map(([label, value]) => `${label.padEnd(9)} ${visibleLine(value, 2000)}`);
+  const start = trail.steps[0]?.at ?? 0;
+  const steps = trail.steps.map(({ at, kind, name, durationMs, ok, detail = "" }) =>
+    [
+      `+${duration(Math.max(0, at - start))}`.padStart(12),
+      ok ? "✓" : "✗",
+      kind.padEnd(10),
+      visibleLine(name, 40).padEnd(20),
+      duration(durationMs).padStart(10),
+      visibleLine(detail, 300),
+    ]
+      .join("  ")
+      .trimEnd(),
+  );
+  return [command, facts.join("\n"), steps.join("\n") || "No steps are on record."].join("\n\n");
+}
