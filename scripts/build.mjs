@@ -17,3 +17,13 @@ await build({
   loader: { ".html": "text", ".css": "text" },
 });
 chmodSync("dist/cli.js", 0o755);
+
+await build({
+  ...common,
+  entryPoints: ["main.ts", "style.css", "index.html", "icon.svg"].map((name) => `src/channels/web/page/${name}`),
+  outdir: "dist/dashboard",
+  platform: "browser",
+  target: "es2022",
+  format: "esm",
+  loader: { ".html": "copy", ".svg": "copy" },
+});

@@ -38,3 +38,23 @@ export const result = (fields = {}) => ({
 });
 
 export const daysAgo = (days) => Date.now() - days * 24 * 3600 * 1000;
+
+export const grant = (fields = {}) => ({
+  id: newId(),
+  pattern: "git push *",
+  machine: "laptop",
+  project: origin.project,
+  highRisk: false,
+  by: "owner",
+  createdAt: 1,
+  uses: 0,
+  ...fields,
+});
+
+export const telegramCall = (fields = {}) => ({
+  type: "telegram-call",
+  method: "sendMessage",
+  status: 200,
+  durationMs: 80,
+  ...fields,
+});

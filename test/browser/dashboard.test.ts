@@ -1,0 +1,132 @@
+import { fileURLToPath } from "node:url";
+import { expect, test } from "vitest";
+import { daysAgo, decision, result, step, telegramCall } from "../audit/samples.ts";
+import { request, serveDashboard } from "../channels/web/serve-dashboard.ts";
+import { until } from "../support/sandbox.ts";
+import { useBrowser } from "./open-page.ts";
+
+const open = useBrowser();
+const button = (page, name) => page.getByRole("button", { name, exact: true });
+const overflows = (page) => page.evaluate(() => document.documentElement.scrollWidth > innerWidth);
+
+function sampleWeek() {
+  const rare = ["approved", "approved", "blocked", "approved", "denied", "approved", "expired"];
+  const commands = ["npm test", "git status --short", "rg -n checkout src", "npx tsc --noEmit"];
+  const routine = [46, 71, 18, 9, 64, 83, 52].flatMap((count, day) =>
+    Array.from({ length: count }, (_, index) => {
+      const outcome = index % 9 === 8 ? rare[(index + day) % rare.length] : "allowed";
+      const asked = !["allowed", "blocked"].includes(outcome) && { waitedMs: 900 * index, command: "npm install zod" };
+      const agent = index % 4 === 3 ? "codex" : "claude";
+      return decision({
+        at: daysAgo(day) - 60_000 * (index + 1),
+        agent,
+        outcome,
+        command: commands[index % 4],
+        ...asked,
+      });
+    }),
+  );
+  const at = Date.now() - 20_000;
+  const steps = [
+    step({ at, detail: "ask" }),
+    step({ at: at + 3, kind: "extraction", name: "subjects" }),
+    step({ at: at + 20, kind: "api-call", name: "sendMessage", durationMs: 310 }),
+    step({ at: at + 330, name: "answer", durationMs: 6200, detail: "approved" }),
+  ];
+  const push = {
+    command: "git push origin fix/cart",
+    rule: "git-push",
+    risk: "medium",
+    reason: "It pushes to a remote.",
+  };
+  return [
+    ...routine,
+    decision({ at, call: "c", outcome: "approved", by: "owner", waitedMs: 6500, steps, ...push }),
+    result({ at: at + 8400, call: "c", durationMs: 1800 }),
+    ...Array.from({ length: 11 }, () => telegramCall()),
+    telegramCall({ status: 429, retryAfter: 3 }),
+  ];
+}
+
+test.each([
+  ["desktop", "light", 1000],
+  ["desktop", "dark", 1000],
+  ["phone", "light", 360],
+  ["phone", "dark", 360],
+])("the whole page fits a %s in %s", async (device, colorScheme, width) => {
+  const parts = [{ risk: "high", reason: "A forced push can discard commits on the remote." }];
+  const waiting = request("r1", "git push --force-with-lease origin fix/cart", { parts, branch: "fix/cart" });
+  const { link } = await serveDashboard(sampleWeek(), [waiting]);
+  const page = await open(link(), { colorScheme, viewport: { width, height: 1180 } });
+  await page.locator("summary").first().click();
+  await page.locator(".timeline li").nth(4).waitFor();
+  await page.locator("#agents article").nth(1).waitFor();
+  await button(page, "Approve").click({ trial: true });
+
+  const colours = await page.$$eval(".timeline i:last-child", (bars) =>
+    bars.map((bar) => getComputedStyle(bar).backgroundColor),
+  );
+  expect(new Set(colours).size).toBe(4);
+  expect([await page.locator(".columns > div").count(), await page.locator(".gauge").count()]).toEqual([7, 3]);
+  expect(await overflows(page)).toBe(false);
+  await page.evaluate(() => scrollTo(0, 0));
+  const path = fileURLToPath(new URL(`screenshots/${device}-${colorScheme}.png`, import.meta.url));
+  await page.screenshot({ path, fullPage: device === "phone" });
+});
+
+test("requests appear as they come, whole and as text, and each button answers its own", async () => {
+  const markup = `echo '<img src=x onerror="document.title=1"><b>' ${"x".repeat(5000)}\n\u202Ethe end`;
+  const { link, pending, answers } = await serveDashboard([decision({ command: markup, agent: "<u>" })]);
+  const page = await open(link(), { viewport: { width: 360, height: 700 } });
+  await page.getByText("Nothing is waiting.").waitFor();
+  pending.push(request("r1", markup, { description: "<u>safe</u>" }), request("r2", "npm publish"));
+  expect(await page.locator(".request pre").first().textContent()).toBe(markup.replace("\u202E", "\\u{202E}"));
+  await page.locator("summary").click();
+  await page.locator(".trail pre").waitFor();
+  expect([await page.locator("main img, main u").count(), await overflows(page)]).toEqual([0, false]);
+
+  await page.getByLabel("Note for the agent").last().fill("Not today.");
+  await button(page, "Deny").last().click();
+  await page.getByText("Waiting for you (1)").waitFor();
+  await button(page, "Approve").click();
+  await page.getByText("Nothing is waiting.").waitFor();
+  expect(answers).toMatchObject([
+    { id: "r2", choice: "deny", note: "Not today." },
+    { id: "r1", choice: "approve" },
+  ]);
+});
+
+test("runs can be filtered and paged, and the export downloads", async () => {
+  const page = await open((await serveDashboard(sampleWeek())).link());
+  const rows = (count) => until(`${count} rows`, async () => (await page.locator("summary").count()) === count);
+  await rows(20);
+  await button(page, "Older runs").click();
+  await rows(40);
+  await page.getByLabel("Search commands").fill("push");
+  await rows(1);
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Export").click()]);
+  expect([download.suggestedFilename(), await download.failure()]).toEqual([expect.stringMatching(/\.tar\.gz$/), null]);
+});
+
+test("a page stays signed in over a reload with nothing stored, and its link is spent", async () => {
+  const { link, channel } = await serveDashboard();
+  const used = link();
+  const page = await open(used);
+  await page.getByText("Nothing is waiting.").waitFor();
+  await page.reload();
+  await page.getByText("Nothing is waiting.").waitFor();
+  const stored = await page.evaluate(() => [
+    location.hash,
+    document.cookie,
+    localStorage.length,
+    sessionStorage.length,
+  ]);
+  expect([stored, channel.attended()]).toEqual([["", "", 0, 0], true]);
+  await (await open(used)).getByText("Signed out").waitFor();
+
+  await button(page, "Sign out").click();
+  await page.getByText("Signed out").waitFor();
+  await until("the page to leave", () => !channel.attended());
+  await page.goto(link());
+  await page.getByText("Nothing is waiting.").waitFor();
+});
