@@ -23,17 +23,19 @@ interface RewriteOptions {
   registry: HookRegistry;
   config: Pick<Config, "rewrites" | "commit" | "folders">;
   project: string | undefined;
+  /** Where a call that names no folder runs. */
+  cwd?: string;
 }
 
 /** Registers the rewrites that the config names, in place of any that an earlier config did. */
-export function registerRewrites({ registry, config, project }: RewriteOptions): void {
+export function registerRewrites({ registry, config, project, cwd: usualCwd }: RewriteOptions): void {
   registry.unregisterAll(SOURCE);
   for (const name of new Set(config.rewrites)) {
     const { event, field, rewrite } = REWRITES[name];
     const handler = ({ tool, command }: HookContext): HookResult => {
       const original = tool?.parameters[field];
       if (!tool || typeof original !== "string" || !isRewritable(tool)) return { success: true };
-      const cwd = command?.cwd ?? process.cwd();
+      const cwd = command?.cwd ?? usualCwd ?? process.cwd();
       const branch = () => currentBranch(cwd);
       const { text, notes } = rewrite(original, { ...config, cwd, project, tempFolder: tmpdir(), branch, exists });
       return {

@@ -1,0 +1,14 @@
+import type { Home } from "../config/home.ts";
+import { describeHooks } from "./describe-hooks.ts";
+import { listRegistered } from "./registered-rules.ts";
+
+export type HookList = Awaited<ReturnType<typeof listHooks>>;
+
+/** The hooks in the order they run, and the rules that agents registered. */
+export async function listHooks(home: Home) {
+  const hooks = await describeHooks(home);
+  return {
+    hooks: hooks.map(({ name, source, event, priority }) => ({ name, source, event, priority })),
+    registered: listRegistered(home),
+  };
+}
