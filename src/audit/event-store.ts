@@ -5,9 +5,9 @@ import { UserError } from "../config/errors.ts";
 import { type AuditEvent, auditEvent } from "../wire/events.ts";
 import { newId } from "../wire/ids.ts";
 import { type Database, openDatabase } from "./database.ts";
-import { type CustomEvent, type EventRow, eventOf, type Recorded, rowOf } from "./rows.ts";
+import { type AnyEvent, type BaseEvent, type EventRow, eventOf, type Recorded, rowOf } from "./rows.ts";
 
-export type { AuditEvent, CustomEvent, Recorded };
+export type { AuditEvent, BaseEvent, Recorded };
 
 const PAGE_ROWS = 500;
 const PAGE_BYTES = 4 * 1024 * 1024;
@@ -31,12 +31,12 @@ export class EventStore {
   }
 
   /** Resolves once the event is on disk. An id that is already on record is ignored; a missing one is made up. */
-  append(event: AuditEvent | CustomEvent, machine?: string): Promise<void> {
+  append<Event extends BaseEvent>(event: Event, machine?: string): Promise<void> {
     return this.appendAll([event], machine);
   }
 
   /** Records all of the events or none. */
-  async appendAll(events: readonly (AuditEvent | CustomEvent)[], machine = hostname()): Promise<void> {
+  async appendAll<Event extends BaseEvent>(events: readonly Event[], machine = hostname()): Promise<void> {
     if (events.length === 0) return;
     await this.database.query(
       `INSERT INTO events (id, at, type, body, steps, machine)
@@ -89,7 +89,7 @@ export class EventStore {
   }
 }
 
-function checked(event: AuditEvent | CustomEvent): CustomEvent {
+function checked(event: BaseEvent): AnyEvent {
   const stamped = { ...event, id: event.id ?? newId(), at: event.at ?? Date.now() };
   const schema = ownTypes?.has(event.type) ? auditEvent : customEvent;
   const result = schema.safeParse(stamped, { error: (issue) => en().localeError(issue) });

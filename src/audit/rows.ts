@@ -1,20 +1,21 @@
 import type { AuditEvent } from "../wire/events.ts";
 
-/** An event of a type that tapgate does not know. Any other fields must survive JSON. */
-export interface CustomEvent {
+/** What every event has. One of a type that tapgate does not know may have any other fields that survive JSON. */
+export interface BaseEvent {
   type: string;
   id?: string;
   /** Milliseconds since the epoch. */
   at?: number;
-  [field: string]: unknown;
 }
+
+export type AnyEvent = BaseEvent & Record<string, unknown>;
 
 /** An event as the log gives it back. */
 export type Recorded<Type extends string = string> = { id: string; at: number; machine: string } & ([Type] extends [
   AuditEvent["type"],
 ]
   ? AuditEvent & { type: Type }
-  : CustomEvent);
+  : AnyEvent);
 
 export interface EventRow {
   seq: number;
@@ -28,10 +29,10 @@ export interface EventRow {
 
 export function eventOf<Type extends string>({ id, at, type, machine, body, steps }: EventRow): Recorded<Type> {
   const trail = type === "decision" && { steps: JSON.parse(steps ?? "[]") };
-  return { id, at, type, ...JSON.parse(body), ...trail, machine };
+  return { id, at, type, machine, ...JSON.parse(body), ...trail };
 }
 
-export function rowOf(event: CustomEvent): [unknown, unknown, string, string, string | null] {
+export function rowOf(event: AnyEvent): [unknown, unknown, string, string, string | null] {
   const { id, at, type, ...body } = event;
   if (type !== "decision") return [id, at, type, JSON.stringify(body), null];
   const { steps, ...rest } = body;

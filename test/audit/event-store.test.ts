@@ -40,6 +40,11 @@ test("a library user's own events are stamped and read back by type", async () =
   expect(await collect(log.replay("deploy"))).toHaveLength(3);
 });
 
+test("a library user's own `machine` field is kept, but a decision cannot name its machine", async () => {
+  const { log } = await openLog([{ type: "deploy", machine: "web-1" }, decision({ machine: "web-1" })]);
+  expect((await collect(log.replay())).map(({ machine }) => machine)).toEqual(["web-1", "laptop"]);
+});
+
 test("replay gives every event in the order of recording, across pages of many or of large events", async () => {
   const large = { command: "x".repeat(1_000_000) };
   const events = Array.from({ length: 1200 }, (_, index) => decision({ at: 5000 - index, ...(index < 9 && large) }));
