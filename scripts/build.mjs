@@ -20,7 +20,9 @@ chmodSync("dist/cli.js", 0o755);
 
 await build({
   ...common,
-  entryPoints: ["main.ts", "style.css", "index.html", "icon.svg"].map((name) => `src/channels/web/page/${name}`),
+  entryPoints: ["main.ts", "keeper.ts", "style.css", "index.html", "icon.svg"].map(
+    (name) => `src/channels/web/page/${name}`,
+  ),
   outdir: "dist/dashboard",
   platform: "browser",
   target: "es2022",

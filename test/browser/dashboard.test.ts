@@ -1,9 +1,12 @@
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { expect, test } from "vitest";
+import { chromium } from "playwright-core";
+import { expect, onTestFinished, test } from "vitest";
+import { filesHolding } from "../audit/files-holding.ts";
 import { daysAgo, decision, result, step, telegramCall } from "../audit/samples.ts";
 import { request, serveDashboard } from "../channels/web/serve-dashboard.ts";
 import { until } from "../support/sandbox.ts";
-import { useBrowser } from "./open-page.ts";
+import { launchOptions, useBrowser } from "./open-page.ts";
 
 const open = useBrowser();
 const button = (page, name) => page.getByRole("button", { name, exact: true });
@@ -85,7 +88,7 @@ test("requests appear as they come, whole and as text, and each button answers i
   await page.locator(".trail pre").waitFor();
   expect([await page.locator("main img, main u").count(), await overflows(page)]).toEqual([0, false]);
 
-  await page.getByLabel("Note for the agent").last().fill("Not today.");
+  await page.getByLabel("tell the agent why").last().fill("Not today.");
   await button(page, "Deny").last().click();
   await page.getByText("Waiting for you (1)").waitFor();
   await button(page, "Approve").click();
@@ -129,4 +132,20 @@ test("a page stays signed in over a reload with nothing stored, and its link is 
   await until("the page to leave", () => !channel.attended());
   await page.goto(link());
   await page.getByText("Nothing is waiting.").waitFor();
+});
+
+test("the token reaches no file of the browser's profile", async () => {
+  const { box, link, origin } = await serveDashboard();
+  const profile = join(box.root, "profile");
+  const browser = await chromium.launchPersistentContext(profile, launchOptions());
+  onTestFinished(() => browser.close());
+  const page = await browser.newPage();
+  const [signIn] = await Promise.all([page.waitForResponse("**/api/session"), page.goto(link())]);
+  const { token } = await signIn.json();
+  await page.getByText("Nothing is waiting.").waitFor();
+  await page.reload();
+  await page.getByText("Nothing is waiting.").waitFor();
+  await browser.close();
+  expect(filesHolding(profile, origin)).not.toEqual([]);
+  expect(filesHolding(profile, token)).toEqual([]);
 });

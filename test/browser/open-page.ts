@@ -5,14 +5,18 @@ import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 
 const ARGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-gpu"];
 
+export function launchOptions() {
+  const onPath = process.env.PATH.split(delimiter).map((dir) => join(dir, "chromium"));
+  const executablePath = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));
+  if (!executablePath) throw new Error("Put chromium on PATH, or name a browser in CHROMIUM.");
+  return { executablePath, args: ARGS };
+}
+
 /** Starts Chromium for a test file. A page that throws, breaks the CSP or calls another origin fails its test. */
 export function useBrowser() {
   let browser;
   beforeAll(async () => {
-    const onPath = process.env.PATH.split(delimiter).map((dir) => join(dir, "chromium"));
-    const executablePath = process.env.CHROMIUM ?? onPath.find((path) => existsSync(path));
-    if (!executablePath) throw new Error("Put chromium on PATH, or name a browser in CHROMIUM.");
-    browser = await chromium.launch({ executablePath, args: ARGS });
+    browser = await chromium.launch(launchOptions());
   });
   afterAll(() => browser?.close());
 

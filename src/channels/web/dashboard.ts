@@ -27,6 +27,7 @@ const HEADERS = {
 const ASSETS = [
   { route: "/", file: "index.html", type: "text/html" },
   { route: "/main.js", file: "main.js", type: "text/javascript" },
+  { route: "/keeper.js", file: "keeper.js", type: "text/javascript" },
   { route: "/style.css", file: "style.css", type: "text/css" },
   { route: "/icon.svg", file: "icon.svg", type: "image/svg+xml" },
 ];
@@ -64,15 +65,15 @@ export function createDashboard({ inbox, ...sources }: RecordSources & { inbox: 
     })
     .use(ownSiteOnly, bodyLimit({ maxSize: 8192, onError: (c) => c.json({ error: "The body is too large." }, 413) }))
     .post("/session", async (c) => {
-      const credentials = sessions.redeem(signIn.safeParse(await jsonOf(c)).data?.ticket ?? "");
-      return credentials ? c.json(credentials) : c.json({ error: "That link was used already, or has expired." }, 401);
+      const token = sessions.redeem(signIn.safeParse(await jsonOf(c)).data?.ticket ?? "");
+      return token ? c.json({ token }) : c.json({ error: "That link was used already, or has expired." }, 401);
     })
-    .use(async (c, next) => (sessions.use(tokenOf(c)) ? next() : c.json({ error: "You are not signed in." }, 401)))
+    .use(async (c, next) => (sessions.isLive(tokenOf(c)) ? next() : c.json({ error: "You are not signed in." }, 401)))
     .delete("/session", (c) => {
       sessions.end(tokenOf(c));
       return c.json({});
     })
-    .get("/requests", (c) => streamPending(c, inbox, viewers, () => sessions.use(tokenOf(c))))
+    .get("/requests", (c) => streamPending(c, inbox, viewers, () => sessions.isLive(tokenOf(c))))
     .post("/requests/:id", async (c) => {
       const reply = answer.safeParse(await jsonOf(c)).data;
       if (!reply) throw new UserError('Expected { "choice": "approve" or "deny" }, and perhaps a short "note".');

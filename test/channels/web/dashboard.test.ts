@@ -32,7 +32,7 @@ function statusOf(url, method, headers) {
 }
 
 test("every route refuses no credentials, wrong ones, another site and another host", async () => {
-  const { routes, origin, headers, link, resume, answers } = await signedIn([], [request("r1", "git push")]);
+  const { routes, origin, headers, link, answers } = await signedIn([], [request("r1", "git push")]);
   const all = routes.routes.filter(({ method }) => method !== "ALL");
   expect(all.length).toBeGreaterThan(12);
   for (const { method, path } of all) {
@@ -42,7 +42,7 @@ test("every route refuses no credentials, wrong ones, another site and another h
     }
     if (!path.startsWith("/api")) continue;
     expect(await status({}), `${method} ${path}`).toBe(401);
-    for (const wrong of ["", "guess", resume, ticketOf(link())]) {
+    for (const wrong of ["", "guess", ticketOf(link())]) {
       expect(await status({ Authorization: `Bearer ${wrong}` }), `${method} ${path}`).toBe(401);
     }
   }
@@ -67,15 +67,12 @@ test("the host of a link is served from then on", async () => {
   expect(await statusOf(origin, "GET", { Host: "gate.example", Origin: "https://gate.example" })).toBe(200);
 });
 
-test("a session carries over one prompt reload, and ends after twelve hours", async () => {
-  const { redeem, resume, call } = await signedIn();
-  const next = await (await redeem(resume)).json();
-  const asNext = { headers: { Authorization: `Bearer ${next.token}` } };
-  expect([(await redeem(resume)).status, (await call("health")).status]).toEqual([401, 401]);
-  skipAhead(31_000);
-  expect([(await redeem(next.resume)).status, (await call("health", asNext)).status]).toEqual([401, 200]);
-  skipAhead(12 * 3600_000);
-  expect((await call("health", asNext)).status).toBe(401);
+test("a session ends after twelve hours, and its token buys no other", async () => {
+  const { redeem, token, call } = await signedIn();
+  skipAhead(11 * 3600_000);
+  expect([(await redeem(token)).status, (await call("health")).status]).toEqual([401, 200]);
+  skipAhead(3600_000);
+  expect((await call("health")).status).toBe(401);
 });
 
 test("the dashboard is attended while a signed-in page follows the requests", async () => {

@@ -2,11 +2,12 @@ import type { AgentActivity, Stats } from "../../../audit/queries/stats.ts";
 import type { ServiceStatus } from "../../../wire/protocol.ts";
 import type { RateLimits } from "../api.ts";
 import type { Pending } from "../pending.ts";
-import { type Client, signIn } from "./client.ts";
+import { type Client, createClient } from "./client.ts";
 import { byId, element, showError } from "./dom.ts";
 import { showAgents, showHealth, showStats } from "./overview.ts";
 import { requestList } from "./requests.ts";
 import { offerAgents, runList } from "./runs.ts";
+import { signIn } from "./sign-in.ts";
 
 const REFRESH_MS = 10_000;
 const RECONNECT_MS = 2000;
@@ -77,6 +78,6 @@ async function run(client: Client): Promise<void> {
 // A new link that is pasted into this tab changes only the fragment.
 addEventListener("hashchange", () => location.reload());
 
-const client = await signIn(() => showSignedIn(false)).catch(showError);
-showSignedIn(Boolean(client));
-if (client) await run(client);
+const token = await signIn().catch(showError);
+showSignedIn(Boolean(token));
+if (token) await run(createClient(token, () => showSignedIn(false)));

@@ -35,7 +35,7 @@ export function requestList(client: Client): (pending: Pending) => void {
 function card(client: Client, request: Request): HTMLFieldSetElement {
   const { agent, machine, cwd, branch, parts, previews, description } = request;
   const risk = parts[0]?.risk ?? "high";
-  const note = Object.assign(element("input", ""), { placeholder: "Note for the agent", maxLength: 1000 });
+  const note = Object.assign(element("input", ""), { placeholder: "If you deny, tell the agent why", maxLength: 1000 });
   note.ariaLabel = note.placeholder;
 
   function button(label: string, choice: "approve" | "deny"): HTMLButtonElement {
