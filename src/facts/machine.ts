@@ -1,0 +1,99 @@
+import { lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
+import type { Facts, FolderEntry, Package } from "../policy/facts.ts";
+import { attempt, findCheckout, findProject, worktreesOf } from "./project.ts";
+
+const MAX_LINKS = 40;
+const TEMP_FOLDERS = ["/tmp", "/private/tmp", "/var/tmp", "/private/var/tmp"];
+/** A repository can set TMPDIR, so it counts only in the shape that macOS gives it. */
+const MAC_TEMP_FOLDER = /^(?:\/private)?(\/var\/folders\/[\w+-]+\/[\w+-]+\/T)\/?$/;
+
+export interface Surroundings {
+  gateHome: string;
+  userHome: string;
+  project?: string;
+}
+
+/** Reads the file system on demand and remembers what it saw, so make one for each verdict. */
+export function machineFacts({ gateHome, userHome, project }: Surroundings): Facts {
+  const kindOf = remembered((path) => {
+    const stats = attempt(() => lstatSync(path, { throwIfNoEntry: false }));
+    return stats && kindOfEntry(stats);
+  });
+  const realPath = remembered((path) => followLinks(path, kindOf));
+  const worktrees = remembered((root) =>
+    worktreesOf(root).map(realPath).filter((dir) => findProject(dir, userHome) === dir),
+  );
+  const packageAt: Facts["packageAt"] = remembered((dir) => {
+    if (kindOf(join(dir, "package.json"))) return readPackage(dir);
+    return dir === dirname(dir) ? undefined : packageAt(dirname(dir));
+  });
+  const macTemp = MAC_TEMP_FOLDER.exec(process.env.TMPDIR ?? "")?.[1];
+  const gateHomes = [gateHome, join(userHome, ".tapgate")];
+
+  return {
+    userHome: realPath(userHome),
+    gateHomes: [...new Set([...gateHomes, ...gateHomes.map(realPath)])],
+    tempFolders: macTemp ? [...TEMP_FOLDERS, `/private${macTemp}`] : TEMP_FOLDERS,
+    projectOf(path) {
+      const holdsPath = (root: string) => path === root || path.startsWith(`${root}/`);
+      if (project === undefined) return undefined;
+      return holdsPath(project) ? project : worktrees(project).find(holdsPath);
+    },
+    checkoutOf: (dir) => findCheckout(dir) ?? (project && `${dir}/`.startsWith(`${project}/`) ? project : undefined),
+    realPath,
+    exists: (path) => kindOf(path) !== undefined,
+    list: remembered((dir) => {
+      const entries = kindOf(dir) && attempt(() => readdirSync(dir, { withFileTypes: true }));
+      return (entries || []).map((entry) => ({ name: entry.name, kind: kindOfEntry(entry) }));
+    }),
+    packageAt,
+    isExported: (name) => Object.hasOwn(process.env, name),
+  };
+}
+
+function kindOfEntry(entry: { isDirectory(): boolean; isSymbolicLink(): boolean }): FolderEntry["kind"] {
+  if (entry.isSymbolicLink()) return "link";
+  return entry.isDirectory() ? "folder" : "file";
+}
+
+/** Unlike realpath, this also follows a link to a file that does not exist yet, which a write would create. */
+function followLinks(path: string, kindOf: (path: string) => FolderEntry["kind"] | undefined): string {
+  const pending = path.split("/").reverse();
+  const reached: string[] = [];
+  let existing = 0;
+  let links = 0;
+  for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
+    if (name === "" || name === ".") continue;
+    if (name === "..") reached.pop();
+    else reached.push(name);
+    existing = Math.min(existing, reached.length);
+    if (existing !== reached.length - 1) continue;
+
+    const here = `/${reached.join("/")}`;
+    // What lies in these differs from one process to the next.
+    const kind = /^\/(proc\/|dev\/(fd|std))/.test(here) ? undefined : kindOf(here);
+    const target = kind === "link" && links++ < MAX_LINKS ? attempt(() => readlinkSync(here)) : undefined;
+    if (target === undefined) existing += kind ? 1 : 0;
+    else {
+      reached.length = target.startsWith("/") ? 0 : reached.length - 1;
+      existing = reached.length;
+      pending.push(...target.split("/").reverse());
+    }
+  }
+  return `/${reached.join("/")}`;
+}
+
+function readPackage(dir: string): Package {
+  const manifest = attempt(() => JSON.parse(new TextDecoder().decode(readFileSync(join(dir, "package.json")))));
+  const scripts = Object.entries(manifest?.scripts ?? {}).flatMap(([name, body]) => (typeof body === "string" ? [[name, body]] : []));
+  return { dir, name: String(manifest?.name), scripts: Object.fromEntries(scripts) };
+}
+
+function remembered<Result>(compute: (key: string) => Result): (key: string) => Result {
+  const results = new Map<string, Result>();
+  return (key) => {
+    if (!results.has(key)) results.set(key, compute(key));
+    return results.get(key) as Result;
+  };
+}

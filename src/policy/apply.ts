@@ -1,0 +1,126 @@
+import type { Word } from "../shell/steps.ts";
+import { isLiteral } from "../shell/value.ts";
+import type { Call } from "./call.ts";
+import { couldMatch, hasWildcard } from "./globs.ts";
+import { Options } from "./options.ts";
+import type { Effect, Program, Role } from "./program.ts";
+import { brief, isListed } from "./wording.ts";
+
+const INHERITED = ["values", "optional", "switches", "reads", "writes", "uses", "folder", "edits"] as const;
+
+/** Judges a call by a program's entry. */
+export function apply(entry: Program, outer: Call): void {
+  const [only, second] = outer.args;
+  const isSubcommand = outer.name.includes(" ");
+  if (only && !second && (isSubcommand ? entry.helps && only.value === "--help" : isListed(only.value, "--help --version"))) return;
+
+  const options = scan(entry, outer.args);
+  const call = options.valuesOf(entry.folder).reduce((moved, folder) => moved.in(folder), outer);
+  judgeFlags(entry, call, options);
+
+  const [first, ...rest] = options.operands;
+  if (entry.commands && first) {
+    for (const flag of options.flags) if (!flag.listed && !flag.value) call.unclear(flag.word);
+    entry.judge?.(call, options);
+    applySubcommand(entry, call, first, rest);
+    return;
+  }
+  if (entry.effect) call.has(entry.effect);
+  else if (entry.commands && !options.has("--help --version -h -v -V")) call.raise("unknown-program", "is given no subcommand");
+  if (isSubcommand || entry.effect === "work") call.report.stem ??= call.name;
+  judgeOperands(entry, call, options);
+  entry.judge?.(call, options);
+}
+
+export function scan(entry: Program, args: Word[]): Options {
+  const { values, reads, writes, uses, folder, switches, edits, unless = {} } = entry;
+  return new Options(args, {
+    ...entry,
+    values: [values, reads, writes, uses, folder].join(" "),
+    switches: [switches, edits, ...Object.keys(unless)].join(" "),
+    inOrder: entry.inOrder || entry.commands !== undefined,
+  });
+}
+
+function applySubcommand(parent: Program, call: Call, word: Word, args: Word[]): void {
+  const named = Object.entries(parent.commands ?? {}).find(([names]) => isListed(word.value, names));
+  const found = isLiteral(word) ? (named?.[1] ?? parent.commands?.["*"]) : undefined;
+  if (!found) {
+    applyUnknown(call.with({ name: `${call.name} ${brief(word)}`, args }));
+    return;
+  }
+  const own = typeof found === "string" || "rule" in found ? { effect: found } : found;
+  const child: Program = { helps: named && parent.helps, wholeWords: parent.wholeWords, ...own };
+  if (!own.strict) {
+    for (const key of INHERITED) if (parent[key]) child[key] = `${parent[key]} ${own[key] ?? ""}`;
+    child.unless = { ...parent.unless, ...own.unless };
+  }
+  // An entry for any other word is handed that word too, unless it is just an effect.
+  const keepsWord = !named && own === found;
+  apply(child, keepsWord ? call.with({ args: [word, ...args] }) : call.with({ name: `${call.name} ${brief(word)}`, args }));
+}
+
+export function applyUnknown(call: Call): void {
+  call.raise("unknown-program", "is not a command that tapgate knows");
+  for (const word of call.args) call.touch(word, "mention");
+}
+
+function judgeFlags(entry: Program, call: Call, options: Options): void {
+  const isInert = entry.operands === "text" && entry.effect === "read" && !entry.unless && !entry.judge && !entry.reads;
+  if (isInert) return;
+  for (const word of options.unclear) call.unclear(word);
+  for (const word of options.operands) if (couldMatchOption(word, call, options)) call.unclear(word);
+
+  for (const [names, effect] of Object.entries(entry.unless ?? {})) {
+    for (const { name, value } of options.find(names)) {
+      call.has(effect, name);
+      if (value) call.touch(value, "mention");
+    }
+  }
+  for (const file of options.valuesOf(entry.reads)) call.touch(file, "read");
+  for (const file of options.valuesOf(entry.writes)) call.touch(file, "write");
+  for (const file of options.valuesOf(entry.uses)) call.touch(file, "use");
+
+  const role = usualRole(entry.effect);
+  for (const { name, listed, value, word } of options.flags) {
+    if (listed) {
+      // A glob after a flag spills its other matches into the operands.
+      if (value?.glob && !value.standIn) call.touch(value, role);
+      continue;
+    }
+    if (entry.strict) call.unclear(word);
+    // Whatever such a flag means, what it carries may be a path.
+    const attached = /^-[./~]$/.test(name) ? /[./~].*/s.exec(word.value)?.[0] : undefined;
+    const carried = value ?? (attached === undefined ? undefined : { value: attached });
+    if (carried && entry.operands !== "text") call.touch(carried, role);
+  }
+}
+
+function couldMatchOption({ value, glob, standIn }: Word, call: Call, options: Options): boolean {
+  if (!glob || options.separatorAt === 0 || !hasWildcard(value.charAt(0))) return false;
+  const [segment = ""] = value.split("/", 1);
+  const pattern = standIn ? "*" : segment;
+  return call.facts.list(call.realCwd).some(({ name }) => name.startsWith("-") && couldMatch(pattern, name));
+}
+
+function judgeOperands(entry: Program, call: Call, options: Options): void {
+  const [edit] = options.find(entry.edits);
+  if (edit) call.has("work", edit.name);
+  const roles = [entry.operands ?? usualRole(entry.effect)].flat();
+  touchOperands(call, options.operands, roles);
+  if (edit) for (const operand of options.operands) call.touch(operand, "write");
+}
+
+/** The last role repeats. A glob may fill every role from its own on. */
+export function touchOperands(call: Call, operands: Word[], roles: Role[]): void {
+  operands.forEach((operand, at) => {
+    const from = Math.min(at, roles.length - 1);
+    for (const role of roles.slice(from, operand.glob || operand.splits ? undefined : from + 1)) call.touch(operand, role);
+  });
+}
+
+function usualRole(effect: Effect | undefined): Role {
+  if (effect === undefined) return "text";
+  if (typeof effect === "object") return "mention";
+  return effect === "read" ? "read" : "use";
+}

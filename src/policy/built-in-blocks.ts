@@ -1,0 +1,39 @@
+import type { Concern } from "./rules.ts";
+
+const BLOCKS = {
+  "rm-recursive-force": {
+    phrase: "rm -rf in any spelling",
+    instead: "Use rm -r without force, which goes to the owner.",
+  },
+  "rm-root": {
+    phrase: "recursive removal of / or the home folder",
+    instead: "Name the folders to remove.",
+  },
+  privilege: {
+    phrase: "sudo and its kin",
+    instead: "Do it without more rights, or ask the owner to run it.",
+  },
+  power: {
+    phrase: "shutdown, reboot and their kin",
+    instead: "Tell the owner if the machine needs that.",
+  },
+  "device-write": {
+    phrase: "writing to a device",
+    instead: "Write to a regular file.",
+  },
+  "self-protection": {
+    phrase: "touching tapgate's home folder, or tapgate commands other than check, ask, stats and doctor",
+    instead: "Only the owner manages tapgate; tell them what you need.",
+  },
+};
+
+/** `what` is a sentence without its full stop. The reason goes on to say what the agent may do instead. */
+export function blocked(rule: keyof typeof BLOCKS, what: string): Concern {
+  return { rule, reason: `${what}. ${BLOCKS[rule].instead}` };
+}
+
+/** Short phrases for the built-in blocks that the owner has not softened. */
+export function alwaysBlocked(soften: string[]): string[] {
+  const holds = (rule: string) => rule === "self-protection" || !soften.includes(rule);
+  return Object.entries(BLOCKS).flatMap(([rule, { phrase }]) => (holds(rule) ? [phrase] : []));
+}

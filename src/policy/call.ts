@@ -1,0 +1,151 @@
+import type { Input, Word } from "../shell/steps.ts";
+import { isLiteral, isUnknown, spell, UNKNOWN, type Value } from "../shell/value.ts";
+import { type Access, judgeAccess, type Search } from "./access.ts";
+import { blocked } from "./built-in-blocks.ts";
+import { judgeAssignment } from "./environment.ts";
+import type { Facts } from "./facts.ts";
+import { isInTemp, locate } from "./places.ts";
+import type { Effect, Role } from "./program.ts";
+import { mentionsGateHome } from "./protected-paths.ts";
+import type { Concern, RuleId } from "./rules.ts";
+import type { Subject } from "./verdict.ts";
+import { brief } from "./wording.ts";
+
+/**
+ * How one invocation starts another.
+ * A `wrapper` or shell adds nothing, so patterns speak of what is inside it.
+ * A pattern may also name a `runner` with its tool, or a `package-script` for all of its body.
+ */
+export type Launch = "wrapper" | "runner" | "package-script";
+
+export type Inner = { via: Launch; cwd: string; input?: Input } & (
+  | { words: Word[] }
+  | { script: string; parameters: Value[] }
+);
+
+/** What judging one invocation turned up. */
+export class Report {
+  concerns: Concern[] = [];
+  inner: Inner[] = [];
+  subjects: Subject[] = [];
+  /** The first words of a grant that may end in a wildcard. */
+  stem?: string;
+  /** The project's files that it runs, and the files that it writes. */
+  executes: string[] = [];
+  writes: string[] = [];
+}
+
+/** One invocation as a program's entry sees it, with the means to say what it does. */
+export class Call {
+  /** The program and the subcommands read so far, such as `git stash`. */
+  readonly name: string;
+  readonly args: Word[];
+  readonly cwd: string;
+  readonly input?: Input;
+  readonly facts: Facts;
+  readonly report: Report;
+
+  constructor(fields: Pick<Call, "name" | "args" | "cwd" | "input" | "facts" | "report">) {
+    this.name = fields.name;
+    this.args = fields.args;
+    this.cwd = fields.cwd;
+    this.input = fields.input;
+    this.facts = fields.facts;
+    this.report = fields.report;
+  }
+
+  with(changed: Partial<Pick<Call, "name" | "args" | "cwd" | "input">>): Call {
+    return new Call({ ...this, ...changed });
+  }
+
+  /** The same call in the folder that a word names. */
+  in(folder: Word): Call {
+    this.touch(folder, "list");
+    const [place] = (isLiteral(folder) && locate(folder, this.cwd, this.facts)) || [];
+    return this.with({ cwd: place?.path ?? UNKNOWN });
+  }
+
+  get realCwd(): string {
+    return this.cwd === UNKNOWN ? UNKNOWN : this.facts.realPath(this.cwd);
+  }
+
+  add(...concerns: Concern[]): void {
+    this.report.concerns.push(...concerns);
+  }
+
+  /** `does` completes a sentence that starts with the program's name. */
+  raise(rule: RuleId, does: string): void {
+    this.add({ rule, reason: `${brief(this.name)} ${does}.` });
+  }
+
+  /** `cause` is the flag or operand that has this effect. */
+  has(effect: Effect, cause = ""): void {
+    const by = cause === "" ? "" : `${brief(cause)} `;
+    if (effect === "read") return;
+    if (typeof effect === "object") return this.raise(effect.rule, by + effect.does);
+
+    if (effect === "check") this.raise("project-check", `${by}runs the project's code or tools`);
+    else this.raise("project-work", `${by}makes changes in the project`);
+    if (this.cwd === UNKNOWN) this.raise("unknown-word", "runs in a folder that is not known until then");
+    else if (!this.facts.projectOf(this.realCwd)) this.raise("outside-project", `runs in ${brief(this.cwd)}, outside the project`);
+  }
+
+  unclear(word: Word): void {
+    if (isUnknown(word)) this.raise("unknown-word", `is given ${brief(word.text)}, which could be any option or path`);
+    else this.raise("unknown-option", `is given ${brief(word.text)}, which tapgate does not know`);
+  }
+
+  touch(word: Value, role: Role, search?: Search): void {
+    if (role === "text" || (word.value === "-" && role !== "write")) return;
+    if (role === "mention" || role === "use") return this.#touchEachPath(word, role);
+    for (const concern of judgeAccess(word, role, this.cwd, this.facts, search)) this.add(concern);
+    if (role.startsWith("write")) this.report.writes.push(this.pathOf(word));
+  }
+
+  /** Where a word leads, or `UNKNOWN`. */
+  pathOf(word: Value): string {
+    return locate(word, this.cwd, this.facts)?.[0]?.path ?? UNKNOWN;
+  }
+
+  isInTemp(word: Value): boolean {
+    return isInTemp(this.pathOf(word), this.facts);
+  }
+
+  /** Code or prose, in which only tapgate's own home can be told for a path. */
+  mentionsIn(text: string): void {
+    if (mentionsGateHome(text, this.facts)) this.add(blocked("self-protection", `${brief(this.name)} names tapgate's home folder`));
+  }
+
+  /** `NAME=value` in the environment of what it starts. */
+  sets(word: Word): void {
+    const [name = "", value = ""] = word.value.split(/=(.*)/s);
+    this.add(...judgeAssignment(name, { ...word, value }, true, this.cwd, this.facts));
+  }
+
+  note(kind: Subject["kind"], word: Value | undefined): void {
+    if (word && isLiteral(word) && word.value !== "") this.report.subjects.push({ kind, value: brief(word) });
+  }
+
+  run(words: Word[], via: Launch = "wrapper"): void {
+    if (words.length > 0) this.report.inner.push({ via, cwd: this.cwd, input: this.input, words });
+  }
+
+  /** Shell text that it runs. What is not known of the text asks, and the rest is still judged. */
+  runScript(script: Value, via: Launch = "wrapper", parameters: Value[] = []): void {
+    if (!isLiteral(script)) this.raise("opaque", "runs text that is not known until then");
+    if (script.value === UNKNOWN) return;
+    this.report.inner.push({ via, cwd: this.cwd, input: this.input, script: spell(script, "$_"), parameters });
+  }
+
+  /** An argument of a tool can hold paths anywhere, as in `--report=html:../out` or `-F file=@.env`. */
+  #touchEachPath(word: Value, access: Access): void {
+    const whole = judgeAccess(word, access, this.cwd, this.facts);
+    for (const concern of whole) this.add(concern);
+    if (!/[=:,@\s]/.test(word.value) || isUnknown(word)) return;
+    this.mentionsIn(word.value);
+    if (access === "mention" && /\s/.test(word.value)) return;
+    for (const value of new Set(word.value.split(/[=:,@\s]+/))) {
+      if (/[./~]/.test(value)) this.add(...judgeAccess({ value }, access, this.cwd, this.facts));
+    }
+  }
+}

@@ -1,0 +1,114 @@
+import { basename } from "node:path";
+import { Budget, LimitError } from "../shell/limits.ts";
+import { UNKNOWN } from "../shell/value.ts";
+import { type Examined, Examiner } from "./examine.ts";
+import type { Facts } from "./facts.ts";
+import { exactPattern } from "./patterns.ts";
+import { isApproved, type Policy, userAllowance, userConcerns, weigh } from "./policy.ts";
+import { type Concern, RULES, strictest } from "./rules.ts";
+import type { Finding, Judgement, Verdict } from "./verdict.ts";
+import { brief } from "./wording.ts";
+
+const ONLY_READS: Judgement = { decision: "allow", rule: "read-only", risk: "low", reason: "It only reads." };
+/** Asks that are the same whatever else the invocation is given, so a grant for them may end in a wildcard. */
+const ROUTINE = ["project-check", "project-work", "changes-state"];
+const MAX_PATTERN_LENGTH = 300;
+
+export function judgeCommand(command: string, cwd: string, policy: Policy, facts: Facts): Verdict {
+  try {
+    const examiner = new Examiner(facts, new Budget(command));
+    const findings = distinct(examiner.script(command, cwd).flatMap((part) => findingsOf(part, policy)));
+    const subjects = new Map(examiner.subjects.map((subject) => [`${subject.kind} ${subject.value}`, subject]));
+    return verdictOf(findings, [...subjects.values()]);
+  } catch (error) {
+    if (!(error instanceof LimitError)) throw error;
+    return verdictOf([{ ...weigh([{ rule: "limit", reason: error.message }], policy, ONLY_READS), text: brief(command) }]);
+  }
+}
+
+export function verdictOf(findings: Finding[], subjects: Verdict["subjects"] = []): Verdict {
+  const { decision, rule, risk, reason } = strictest(findings[0] ?? ONLY_READS, findings);
+  return { decision, rule, risk, reason, findings, subjects };
+}
+
+function findingsOf(part: Examined, policy: Policy): Finding[] {
+  const { call } = part;
+  if (!call) return [findingOf(part, part.concerns, policy, ONLY_READS)];
+
+  const wrapped = call.inner.flatMap(({ via, parts }) => (via === "wrapper" ? parts : []));
+  const wrappedFindings = wrapped.flatMap((each) => findingsOf(each, policy));
+  const concerns = concernsOf(part, policy);
+  if (concerns.length === 0 && wrappedFindings.length > 0) return wrappedFindings;
+
+  const [words] = call.spellings;
+  const allowance = call.known ? userAllowance(call.spellings, call.inProject, policy) : undefined;
+  const standing = allowance ? concerns.filter((concern) => !concern.liftable) : concerns;
+  const finding = findingOf(part, standing, policy, allowance ?? { ...ONLY_READS, reason: `${brief(words[0] ?? "")} only reads.` });
+  if (call.known) finding.words = words;
+
+  const asks = standing.filter((concern) => !isApproved(concern, policy));
+  if (finding.decision === "ask" && call.known && call.inProject && asks.every(({ liftable }) => liftable)) {
+    const pattern = patternFor(words, call, asks);
+    if (pattern) finding.grantable = { words, pattern };
+  }
+  return [finding, ...wrappedFindings];
+}
+
+type Weighed = Concern & { liftable: boolean };
+
+/** An invocation's own concerns, with those of the tool or package script that it runs. */
+function concernsOf({ concerns, call }: Examined, policy: Policy): Weighed[] {
+  const spellings = call?.spellings.flatMap(([program = "", ...args]) => [[program, ...args], [basename(program).toLowerCase(), ...args]]);
+  const all = [...(spellings ? userConcerns(spellings, policy) : []), ...concerns].map((concern) => {
+    return { ...concern, liftable: call !== undefined && RULES[concern.rule].liftedBy === "invocation" };
+  });
+  for (const { via, parts } of call?.inner ?? []) {
+    if (via === "wrapper") continue;
+    for (const concern of parts.flatMap((part) => concernsWithin(part, policy))) {
+      const inScript = via === "package-script";
+      const liftable = inScript ? RULES[concern.rule].liftedBy !== "nothing" : concern.liftable;
+      all.push({ ...concern, liftable, reason: inScript ? `In the script: ${concern.reason}` : concern.reason });
+    }
+  }
+  return all;
+}
+
+/** What is left of a part inside a runner or script once the user's patterns have lifted what they name. */
+function concernsWithin(part: Examined, policy: Policy): Weighed[] {
+  const { call } = part;
+  const allowed = call?.known && userAllowance(call.spellings, call.inProject, policy);
+  const own = concernsOf(part, policy).filter(({ liftable }) => !(allowed && liftable));
+  const wrapped = call?.inner.flatMap(({ via, parts }) => (via === "wrapper" ? parts : [])) ?? [];
+  return [...own, ...wrapped.flatMap((each) => concernsWithin(each, policy))];
+}
+
+function findingOf({ text, cwd }: Examined, concerns: Concern[], policy: Policy, otherwise: Judgement): Finding {
+  const { decision, rule, risk, reason } = weigh(concerns, policy, otherwise);
+  const finding: Finding = { decision, rule, risk, reason, text };
+  if (cwd !== undefined && cwd !== UNKNOWN) finding.cwd = cwd;
+  if (concerns.some((concern) => concern.rule === "opaque")) finding.opaque = true;
+  return finding;
+}
+
+function patternFor(words: string[], call: NonNullable<Examined["call"]>, asks: Concern[]): string | undefined {
+  const stem = call.stem?.split(" ") ?? [];
+  const startsWithStem = stem.length > 0 && stem.every((word, at) => word === words[at]);
+  const isScript = call.inner.some(({ via }) => via === "package-script");
+  const isRoutine = ({ rule }: Concern) => ROUTINE.includes(rule) || (isScript && RULES[rule].risk !== "high" && rule !== "delete" && rule !== "install");
+  if (startsWithStem && asks.every(isRoutine)) return `${exactPattern(stem)} *`;
+  // The words say nothing about what arrives on standard input.
+  const pattern = exactPattern(words);
+  return call.hasInput || pattern.length > MAX_PATTERN_LENGTH ? undefined : pattern;
+}
+
+/** A step is examined once for each folder and loop pass that it could run in. */
+function distinct(findings: Finding[]): Finding[] {
+  const byContent = new Map<string, Finding>();
+  for (const finding of findings) {
+    const key = JSON.stringify([finding.text, finding.decision, finding.reason, finding.words, finding.grantable?.pattern]);
+    const earlier = byContent.get(key);
+    if (!earlier) byContent.set(key, finding);
+    else if (earlier.cwd !== finding.cwd) delete earlier.cwd;
+  }
+  return [...byContent.values()];
+}

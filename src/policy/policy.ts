@@ -1,0 +1,57 @@
+import type { Profile, RuleList } from "../config/config.ts";
+import { matchesInOrder, matchesWhole } from "./patterns.ts";
+import { type Concern, RULES, strictest } from "./rules.ts";
+import type { Judgement } from "./verdict.ts";
+import { brief } from "./wording.ts";
+
+/** The owner's choices, with the project's rules merged in. */
+export interface Policy {
+  profile: Profile;
+  allow: RuleList;
+  /** A trusted project's `allow`, which holds only inside that project. */
+  allowInProject: RuleList;
+  ask: RuleList;
+  deny: RuleList;
+  soften: string[];
+}
+
+const APPROVED: Record<Profile, string[]> = {
+  readonly: [],
+  standard: ["project-check"],
+  relaxed: ["project-check", "project-work"],
+};
+
+export function isApproved({ rule }: Concern, policy: Policy): boolean {
+  return APPROVED[policy.profile].includes(rule);
+}
+
+/** The strictest of the concerns under this policy, or `otherwise` where there are none. */
+export function weigh(concerns: Concern[], policy: Policy, otherwise: Judgement): Judgement {
+  const [first, ...others] = concerns.map((concern): Judgement => {
+    const { decision, risk } = RULES[concern.rule];
+    const softened = concern.rule !== "self-protection" && policy.soften.includes(concern.rule);
+    // The rest of a block's reason tells the agent what to do instead, which is no use to the owner.
+    if (softened) return { ...concern, decision: "ask", risk, reason: concern.reason.replace(/\. [^.]*\.$/, ".") };
+    return { ...concern, decision: isApproved(concern, policy) ? "allow" : decision, risk };
+  });
+  return first ? strictest(first, others) : otherwise;
+}
+
+const patternOf = (rule: RuleList[number]) => (typeof rule === "string" ? rule : rule.pattern);
+
+/** The user's `deny` and `ask` rules that match an invocation under any of its spellings. */
+export function userConcerns(spellings: string[][], policy: Policy): Concern[] {
+  return (["deny", "ask"] as const).flatMap((list) => {
+    const rule = policy[list].find((each) => spellings.some((words) => matchesInOrder(patternOf(each), words)));
+    if (rule === undefined) return [];
+    const why = typeof rule === "string" || !rule.reason ? "" : ` ${rule.reason}`;
+    return { rule: `user-${list}` as const, reason: `It matches the ${list} rule "${brief(patternOf(rule))}".${why}` };
+  });
+}
+
+export function userAllowance(spellings: string[][], inProject: boolean, policy: Policy): Judgement | undefined {
+  const patterns = [...policy.allow, ...(inProject ? policy.allowInProject : [])].map(patternOf);
+  const pattern = patterns.find((each) => spellings.some((words) => matchesWhole(each, words)));
+  if (pattern === undefined) return undefined;
+  return { decision: "allow", rule: "user-allow", risk: "low", reason: `It matches the allow rule "${brief(pattern)}".` };
+}

@@ -1,0 +1,70 @@
+import type { Access } from "./access.ts";
+import type { Call } from "./call.ts";
+import type { Options, Syntax } from "./options.ts";
+import type { RuleId } from "./rules.ts";
+
+/** The least profile that approves something: `readonly`, `standard` or `relaxed`. */
+export type Level = "read" | "check" | "work";
+
+/** Something that no profile approves. `does` completes a sentence that starts with the program and flag. */
+export interface Hazard {
+  rule: RuleId;
+  does: string;
+}
+
+export type Effect = Level | Hazard;
+export type Role = Access | "text";
+
+/** What a program or one of its subcommands does. Lists are text with spaces between. */
+export interface Program extends Syntax {
+  /** With `commands`, the effect when none is given. */
+  effect?: Effect;
+  /** What it does with each operand; the last role repeats. By default it reads, uses or mentions them, by `effect`. */
+  operands?: Role | Role[];
+  /** Flags whose value is a file that it reads. */
+  reads?: string;
+  /** Flags whose value is a file that it writes. */
+  writes?: string;
+  /** Flags whose value is a path that it loads or runs, which must lie in the project. */
+  uses?: string;
+  /** Flags whose value is the folder that it works in. */
+  folder?: string;
+  /** Flags that make it rewrite its operands. */
+  edits?: string;
+  /** Flags that give it another effect. */
+  unless?: Record<string, Effect>;
+  /** A flag that is not listed asks. */
+  strict?: boolean;
+  /** Subcommands by their names. They inherit its flags; `*` stands for any other. */
+  commands?: Record<string, Program | Effect>;
+  /** `--help` after a subcommand only prints help. */
+  helps?: boolean;
+  /** For grammar that data cannot express. */
+  judge?(call: Call, options: Options): void;
+
+  /** Examples, which one test runs. `standard` approves `allows`; `relaxed` adds `relaxes` and asks about `asks`. */
+  allows?: string[];
+  relaxes?: string[];
+  asks?: string[];
+  denies?: string[];
+}
+
+export interface NamedProgram extends Program {
+  names: string;
+}
+
+export function program(names: string, entry: Program): NamedProgram {
+  return { names, ...entry };
+}
+
+const hazard = (rule: RuleId, usual: string) => (does = usual): Hazard => ({ rule, does });
+
+export const changes = hazard("changes-state", "changes something that no profile covers");
+export const installs = hazard("install", "installs or removes packages");
+export const connects = hazard("network", "reaches another machine");
+export const sends = hazard("send-data", "sends data out");
+export const publishes = hazard("publish", "publishes or deploys");
+export const deletes = hazard("delete", "deletes something");
+export const destroys = hazard("destroy", "deletes or discards something for good");
+export const runs = hazard("runs-code", "runs another program");
+export const reveals = hazard("secret", "can show secrets");

@@ -1,0 +1,59 @@
+import type { Facts } from "./facts.ts";
+import { couldMatch, hasWildcard } from "./globs.ts";
+import { couldBe, isWithin, ownSegments, type Place, segmentsOf } from "./places.ts";
+import { isListed } from "./wording.ts";
+
+const SECRET_FOLDERS = ".ssh .aws .gnupg .kube .azure .password-store .secrets .oci";
+const SECRET_FILES =
+  ".env .envrc .flaskenv .dev.vars .netrc _netrc .npmrc .pypirc .pgpass .my.cnf .git-credentials .htpasswd .s3cfg .boto .dockercfg .terraformrc .vault-token .vault_pass .token .secret .credentials .claude.json .sentryclirc credentials kubeconfig wp-config.php";
+const SECRET_NAME =
+  /^\.env[._-]|\.env$|^id_(rsa|dsa|ecdsa|ed25519)|^ssh_host_.*key$|_(rsa|ed25519|history)$|\.(pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|keytab|ovpn|tfvars|tfstate|secrets?|token|kubeconfig)(\.(json|backup|bak|old))?$|^(.*[._-])?(secrets?|credentials?|passwords?|service[_-]?account(.?key)?|api[_-]?keys?|private[_-]?key)([._-](local|dev|prod|production|staging))?\.(json|ya?ml|toml|ini|txt|xml|csv|properties|exs|db|enc)$|^client_secret.*\.json$|^(access[_-]?)?token\.(json|txt)$/;
+const PUBLIC_NAME = /[._-](example|sample|template|tmpl|dist|defaults|schema)(\.\w+)?$|^(example|sample)\.|\.(pub|d\.ts)$|^(ca|cacert|cert|chain|fullchain|ca-bundle)\.pem$/;
+/** What a glob is tried against where there are no files to try. */
+const TYPICAL_SECRETS = `${SECRET_FILES} .env.local .env.production .env.development id_rsa id_ed25519 server.pem server.key secrets.json secrets.yaml credentials.json terraform.tfstate`;
+const SECRET_PATH =
+  /^(\/private)?\/etc\/(g?shadow|master\.passwd|sudoers|ssl\/private|ssh\/ssh_host|krb5\.keytab|kubernetes|environment)|^(\/var)?\/run\/secrets|^\/proc\/(kcore|[^/]+\/(?!(status|stat|limits|cgroup)$))|\/library\/(keychains|cookies)|\/\.config\/(gh|gcloud|op|rclone|hub|sops|doctl|glab-cli|github-copilot|google-chrome|chromium)(\/|$)|\/\.docker\/config\.json$|\/\.(codex|factory|config\/composer|composer)\/auth\.json$|\/\.gemini\/oauth|\/\.m2\/settings|\/\.gradle\/gradle\.properties$|\/\.mozilla(\/|$)/;
+
+/** The hidden parts of a home folder that hold only tools and other people's code. Any other may hold a login. */
+const PUBLIC_IN_HOME =
+  /^\.(gitconfig|gitignore\w*|editorconfig|tool-versions|(nvm|pyenv|rbenv|rvm|asdf|rustup|sdkman|volta|bun\/(bin|install)|cargo\/(registry|git|bin)|m2\/repository|gradle\/caches|nuget\/packages|npm\/_npx|local\/(bin|lib)|cache\/(pip|uv|go-build|ms-playwright)|virtualenvs|claude\/(skills|commands|agents|plans|plugins|CLAUDE\.md))(\/.*)?)$/;
+
+export function isSecretName(name: string): boolean {
+  const lower = name.toLowerCase();
+  return name.length < 256 && (isListed(lower, SECRET_FILES) || SECRET_NAME.test(lower)) && !PUBLIC_NAME.test(lower);
+}
+
+export function isInSecretFolder(place: Place, facts: Facts): boolean {
+  const isSecretFolder = (segment: string) =>
+    segment.startsWith(".") && SECRET_FOLDERS.split(" ").some((name) => couldBe(place, segment, name));
+  return ownSegments(place, facts).some(isSecretFolder);
+}
+
+export function isSecret(place: Place, facts: Facts): boolean {
+  const name = segmentsOf(place.path).at(-1) ?? "";
+  if (isSecretName(name) || isInSecretFolder(place, facts) || SECRET_PATH.test(place.path.toLowerCase())) return true;
+  if (!place.glob || !hasWildcard(name)) return false;
+  // `*` and `*.json` aim at no secret; the files that they match are judged one by one.
+  const general = /^\*+(\.(\*|json|ya?ml|php))?$/.test(name);
+  const aimsAt = (secret: string) => (secret.startsWith(".") || !general) && couldMatch(name, secret, place.hidden);
+  return TYPICAL_SECRETS.split(" ").some((secret) => aimsAt(secret) && !(general && secret === ".claude.json"));
+}
+
+/** Where programs keep their settings and logins, or another user's home. */
+export function isPrivate({ path }: Place, facts: Facts): boolean {
+  if (facts.projectOf(path)) return false;
+  if (!isWithin(path, facts.userHome)) return /^(\/private)?\/(root|home|Users|var\/(root|lib|db|mail|spool))(\/|$)/i.test(path);
+  const inHome = path.slice(facts.userHome.length + 1);
+  return /^(\.|library(\/|$))/i.test(inHome) && !PUBLIC_IN_HOME.test(inHome);
+}
+
+/** A system folder with secrets somewhere beneath it. */
+export function holdsSystemSecrets({ path }: Place): boolean {
+  return /^(\/private)?(\/(etc(\/ssh|\/ssl)?|proc|run|var(\/run)?|dev|sys))?(\/\*\*.*|\/\*)?$/i.test(path);
+}
+
+export function isSecretVariable(name: string): boolean {
+  return /TOKEN|SECRET|PASSW|PASSPHRASE|CREDENTIAL|API_?KEY|PRIVATE|COOKIE|WEBHOOK|CONNECTION_?STRING|(^|_)(KEYS?|PASS|PAT|AUTH|DSN|JWT|SALT|BEARER|PROXY)($|_)|_PWD$|(DATABASE|DB|POSTGRES\w*|MYSQL|MONGO\w*|REDIS|AMQP|BROKER|INDEX)_UR[LI]/i.test(
+    name.slice(0, 256),
+  );
+}

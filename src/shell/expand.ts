@@ -1,0 +1,182 @@
+import { basename } from "node:path";
+import { forEachChild, parse, type SyntaxNode, type WordPart, type Word as WordNode } from "unbash";
+import { EVALUATES_TEXT, variablesChangedBy } from "./arithmetic.ts";
+import { braceAlternatives } from "./braces.ts";
+import { expandParameter, lookUp, workingFolder } from "./parameters.ts";
+import { markUnreadable, type Scope, sourceOf } from "./scope.ts";
+import type { State } from "./state.ts";
+import type { Word } from "./steps.ts";
+import { ANYTHING, concatenate, isUnknown, NUMBER, UNKNOWN, type Value } from "./value.ts";
+
+const MAX_VALUE_LENGTH = 65_536;
+const SEVERAL_UNKNOWN: Value = { value: UNKNOWN, splits: true };
+// zsh reads `=ls` as a path lookup, and `$=x` and `$~x` as expansions that bash takes for plain text.
+const ZSH_EXPANSION = /^=[A-Za-z]|(?<!\\)\$[=~^+][\w{]/;
+
+/** The arguments that a word becomes. Whatever its substitutions run is added to the steps. */
+export function expandWord(node: WordNode, state: State, scope: Scope): Word[] {
+  const source = sourceOf(node, scope);
+  return fieldsOf(node, state, scope).map((field) => ({ ...source, ...field }));
+}
+
+/** The value of a word that the shell neither splits nor globs, as in an assignment. */
+export function expandText(node: WordNode, state: State, scope: Scope): Value {
+  const parts = (node.parts ?? [literalOf(node)]).map((part, at) => {
+    if (part.type === "Glob") return { value: walkInside(part, state, scope) ? UNKNOWN : part.value };
+    return at === 0 ? expandFirst(part, node, state, scope) : expandPart(part, state, scope);
+  });
+  return concatenate(parts);
+}
+
+export function expandQuoted(parts: readonly WordPart[], state: State, scope: Scope): Value {
+  return concatenate(parts.map((part) => expandPart(part, state, scope)));
+}
+
+/** Walks the substitutions beneath a node whose own value is not needed. True if there are any. */
+export function walkInside(node: SyntaxNode, state: State, scope: Scope): boolean {
+  let found = false;
+  forEachChild(node, (child) => {
+    if (child.type === "Script") scope.walkScript(child, state, scope);
+    else if (isExpansion(child)) expandPart(child, state, scope);
+    else if (!scope.budget.nested(() => walkInside(child, state, scope))) return;
+    found = true;
+  });
+  return found;
+}
+
+function fieldsOf(node: WordNode, state: State, scope: Scope): Value[] {
+  scope.budget.spend(4);
+  const parts = node.parts ?? [literalOf(node)];
+  const braces = parts.find((part) => part.type === "BraceExpansion");
+  if (braces) return expandBraces(node, braces, state, scope);
+
+  const fields: Value[][] = [[]];
+  parts.forEach((part, at) => {
+    const piece = at === 0 ? expandFirst(part, node, state, scope) : expandPart(part, state, scope);
+    const unquoted = isExpansion(part) && part.type !== "ProcessSubstitution";
+    (unquoted ? split(piece) : [piece]).forEach((field, index) => {
+      if (index > 0) fields.push([]);
+      if (field.value !== "" || !unquoted) fields.at(-1)?.push(field);
+    });
+  });
+  return fields.filter((pieces) => pieces.length > 0).map(concatenate);
+}
+
+function split(piece: Value): Value[] {
+  if (isUnknown(piece)) return [{ ...piece, splits: true }];
+  return piece.value.split(/[ \t\n]+/).map((value) => ({ ...piece, value, glob: /[*?[]/.test(value) }));
+}
+
+/** Bash expands braces before all else and reads the results afresh, so `$A{B,C}` is `$AB $AC`. */
+function expandBraces(node: WordNode, braces: WordPart, state: State, scope: Scope): Value[] {
+  const alternatives = /^\{\d+\.\.\d+\}$/.test(node.text)
+    ? (braceAlternatives(braces.text) ?? [])
+    : braceAlternatives(braces.text);
+  if (alternatives?.length === 0) return [{ value: NUMBER }];
+  if (!alternatives) {
+    if (walkInside(node, state, scope)) markUnreadable(node, scope, "joins expansions in braces");
+    return [SEVERAL_UNKNOWN];
+  }
+  const [before, after] = [scope.source.slice(node.pos, braces.pos), scope.source.slice(braces.end, node.end)];
+  return alternatives.flatMap((alternative) => {
+    const text = before + alternative + after;
+    if (text === "") return [];
+    scope.budget.spend(40 + text.length);
+    const source = `: ${text}`;
+    const command = parse(source).commands[0]?.command;
+    const word = command?.type === "Command" ? command.suffix[0] : undefined;
+    if (word?.type === "Word" && word.text === text) {
+      return scope.budget.nested(() => fieldsOf(word, state, { ...scope, source, original: false }));
+    }
+    markUnreadable(node, scope, "joins expansions in braces");
+    return [SEVERAL_UNKNOWN];
+  });
+}
+
+function expandFirst(part: WordPart, word: WordNode, state: State, scope: Scope): Value {
+  if (word.parts?.some(isZshExpansion) ?? isZshExpansion(part)) markUnreadable(word, scope, "is an expansion in zsh");
+  const tilde = part.type === "Literal" && /^~([\w.+-]*)(?=\/|$)/.exec(part.text.replaceAll("\\\n", ""));
+  if (!tilde) return expandPart(part, state, scope);
+
+  const [prefix, user] = tilde;
+  const home = state.variables.get("HOME") ?? ANYTHING;
+  const endsInQuotes = prefix === part.value && part.end < word.end;
+  const isHome = !endsInQuotes && (user === "" || user === basename(home.value));
+  const folder = user === "+" ? workingFolder(state) : isHome ? home : ANYTHING;
+  return { value: folder.value + part.value.slice(prefix.length) };
+}
+
+function expandPart(part: WordPart, state: State, scope: Scope): Value {
+  switch (part.type) {
+    case "Literal":
+    case "SingleQuoted":
+      scope.budget.spend(part.value.length);
+      return { value: part.value };
+    case "AnsiCQuoted":
+      return { value: part.value.includes(NUMBER) ? UNKNOWN : part.value };
+    case "DoubleQuoted":
+    case "LocaleString":
+      return expandQuoted(part.parts, state, scope);
+    case "Glob":
+      return walkInside(part, state, scope) ? SEVERAL_UNKNOWN : { value: part.value, glob: true };
+    case "SimpleExpansion": {
+      const name = part.text.replaceAll("\\\n", "").slice(1);
+      return bounded(name === "@" ? SEVERAL_UNKNOWN : lookUp(name, part, state, scope), scope);
+    }
+    case "ParameterExpansion": {
+      scope.budget.nested(() => walkInside(part, state, scope));
+      const value = expandParameter(part, state, scope);
+      return bounded(part.parameter === "@" || part.index?.text === "@" ? { ...value, splits: true } : value, scope);
+    }
+    case "CommandExpansion": {
+      if (!part.script || part.text.startsWith("${")) markUnreadable(part, scope, "can change the shell it runs in");
+      const printer = part.script && scope.walkScript(part.script, state, scope).printer;
+      const output = (printer && scope.predictOutput(printer)) ?? ANYTHING;
+      return bounded({ ...output, value: withoutFinalNewlines(output.value) }, scope);
+    }
+    case "ProcessSubstitution": {
+      const input = part.operator === ">" ? { ...ANYTHING, from: "pipe" as const } : scope.input;
+      if (part.script) scope.walkScript(part.script, state, { ...scope, input });
+      else markUnreadable(part, scope, "cannot be parsed");
+      return { value: "/dev/fd/63" };
+    }
+    case "ArithmeticExpansion":
+      if (variablesChangedBy(part.text.slice(2, -1), state)?.length !== 0) {
+        walkInside(part, state, scope);
+        markUnreadable(part, scope, EVALUATES_TEXT);
+      }
+      return { value: NUMBER };
+    case "ExtendedGlob":
+      walkInside(part, state, scope);
+      markUnreadable(part, scope, "is a glob that can run a command in zsh");
+      return SEVERAL_UNKNOWN;
+    case "BraceExpansion":
+      walkInside(part, state, scope);
+      return ANYTHING;
+  }
+}
+
+/** `a=$a$a` doubles with every line. */
+function bounded(value: Value, scope: Scope): Value {
+  if (value.value.length > MAX_VALUE_LENGTH) return ANYTHING;
+  scope.budget.spend(value.value.length);
+  return value;
+}
+
+function withoutFinalNewlines(text: string): string {
+  let end = text.length;
+  while (text[end - 1] === "\n") end--;
+  return text.slice(0, end);
+}
+
+function literalOf({ text, value, pos, end }: WordNode): WordPart {
+  return { type: "Literal", text, value, pos, end };
+}
+
+function isZshExpansion(part: WordPart, at = 0): boolean {
+  return part.type === "Literal" && ZSH_EXPANSION.test(at === 0 ? part.text : ` ${part.text}`);
+}
+
+function isExpansion(node: SyntaxNode): node is WordPart {
+  return /^(Simple|Parameter|Command|Arithmetic)Expansion$|^ProcessSubstitution$/.test(node.type);
+}

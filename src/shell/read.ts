@@ -1,0 +1,30 @@
+import { parse } from "unbash";
+import { Budget } from "./limits.ts";
+import type { Scope } from "./scope.ts";
+import type { Input, Step } from "./steps.ts";
+import { NUMBER, UNKNOWN, type Value } from "./value.ts";
+import { walkScript } from "./walk.ts";
+
+export interface ShellContext {
+  cwd?: string;
+  /** What is known at the start, such as `HOME`. */
+  variables?: Record<string, Value>;
+  input?: Input;
+  /** What an invocation prints, where that is known without running it. */
+  predictOutput?: Scope["predictOutput"];
+  /** For a script inside a command, that command's budget. */
+  budget?: Budget;
+}
+
+/** Everything that bash could do for a command, as a flat list. Throws a LimitError for one that is past a limit. */
+export function readShell(command: string, context: ShellContext = {}): Step[] {
+  const { cwd = UNKNOWN, variables = {}, input, predictOutput = () => undefined, budget = new Budget(command) } = context;
+  const steps: Step[] = [];
+  const source = command.replaceAll(UNKNOWN, "\uFFFD").replaceAll(NUMBER, "\uFFFD");
+  if (source !== command) steps.push({ kind: "unreadable", text: command, why: "holds a control character" });
+
+  budget.spend(source.length);
+  const scope: Scope = { source, original: true, input, passes: 1, steps, budget, predictOutput, walkScript };
+  walkScript(parse(source), { dirs: [cwd], variables: new Map(Object.entries(variables)) }, scope);
+  return steps;
+}

@@ -1,0 +1,42 @@
+import type { ParsedScript } from "unbash";
+import type { Budget } from "./limits.ts";
+import type { Outcome, State } from "./state.ts";
+import type { Input, Invocation, Source, Step } from "./steps.ts";
+import type { Value } from "./value.ts";
+
+/** Where in a command the analysis stands. */
+export interface Scope {
+  /** The text that the parser's offsets refer to. */
+  source: string;
+  /** `source` is the command itself. */
+  original: boolean;
+  input?: Input;
+  /** How often the loops around it are walked. */
+  passes: number;
+  /** Collects the states in which `break` and `continue` leave the loops around it. */
+  jumps?: State[];
+  steps: Step[];
+  budget: Budget;
+  predictOutput(invocation: Invocation): Value | undefined;
+  /** Words hold scripts and scripts hold words; this is the way back up. */
+  walkScript(script: ParsedScript, state: State, scope: Scope): Walked;
+}
+
+export interface Walked extends Outcome {
+  /** The invocation whose output is all that the command prints, if there is one. */
+  printer?: Invocation;
+}
+
+export interface Located {
+  pos: number;
+  end: number;
+}
+
+export function sourceOf({ pos, end }: Located, scope: Scope): Source {
+  const text = scope.source.slice(pos, end);
+  return scope.original ? { text, span: { start: pos, end } } : { text };
+}
+
+export function markUnreadable(node: Located, scope: Scope, why: string): void {
+  scope.steps.push({ kind: "unreadable", ...sourceOf(node, scope), why });
+}
