@@ -1,3 +1,4 @@
+export { type ClassifyOptions, classify } from "./gate/classify.ts";
 export { type BusEvents, createEventBus, type EventBus } from "./hooks/event-bus.ts";
 export { type HookContext, HookEvent, type HookHandler, HookPriority, type HookResult } from "./hooks/events.ts";
 export { createHookExecutor, type Execution, type HookExecutor, type HookRun } from "./hooks/executor.ts";

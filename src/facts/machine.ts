@@ -22,7 +22,9 @@ export function machineFacts({ gateHome, userHome, project }: Surroundings): Fac
   });
   const realPath = remembered((path) => followLinks(path, kindOf));
   const worktrees = remembered((root) =>
-    worktreesOf(root).map(realPath).filter((dir) => findProject(dir, userHome) === dir),
+    worktreesOf(root)
+      .map(realPath)
+      .filter((dir) => findProject(dir, userHome) === dir),
   );
   const packageAt: Facts["packageAt"] = remembered((dir) => {
     if (kindOf(join(dir, "package.json"))) return readPackage(dir);
@@ -86,7 +88,9 @@ function followLinks(path: string, kindOf: (path: string) => FolderEntry["kind"]
 
 function readPackage(dir: string): Package {
   const manifest = attempt(() => JSON.parse(new TextDecoder().decode(readFileSync(join(dir, "package.json")))));
-  const scripts = Object.entries(manifest?.scripts ?? {}).flatMap(([name, body]) => (typeof body === "string" ? [[name, body]] : []));
+  const scripts = Object.entries(manifest?.scripts ?? {}).flatMap(([name, body]) =>
+    typeof body === "string" ? [[name, body]] : [],
+  );
   return { dir, name: String(manifest?.name), scripts: Object.fromEntries(scripts) };
 }
 

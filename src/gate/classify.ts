@@ -17,11 +17,17 @@ export interface Classifier {
 type Rules = Pick<Config, "profile" | "allow" | "ask" | "deny" | "soften">;
 
 /** For a session that started in `startDir`. Throws a UserError where that project's `.tapgate.json` is broken. */
-export function createClassifier(session: { home: Home; config: Rules; startDir: string; userHome?: string }): Classifier {
+export function createClassifier(session: {
+  home: Home;
+  config: Rules;
+  startDir: string;
+  userHome?: string;
+}): Classifier {
   const { home, config, startDir, userHome = homedir() } = session;
   const project = findProject(startDir, userHome);
   const rules = project === undefined ? undefined : readProjectRules(project);
-  const trusted = project !== undefined && rules !== undefined && rules.allow.length > 0 && isTrusted(home, project, rules);
+  const trusted =
+    project !== undefined && rules !== undefined && rules.allow.length > 0 && isTrusted(home, project, rules);
   const policy: Policy = {
     ...config,
     allowInProject: trusted ? rules.allow : [],
@@ -29,7 +35,8 @@ export function createClassifier(session: { home: Home; config: Rules; startDir:
     deny: [...config.deny, ...(rules?.deny ?? [])],
   };
   return {
-    command: (text, cwd) => judgeCommand(text, resolve(cwd), policy, machineFacts({ gateHome: home.dir, userHome, project })),
+    command: (text, cwd) =>
+      judgeCommand(text, resolve(cwd), policy, machineFacts({ gateHome: home.dir, userHome, project })),
   };
 }
 
@@ -47,7 +54,14 @@ export interface ClassifyOptions extends Partial<Rules> {
 
 /** Judges a shell command without running it. The project's `.tapgate.json` counts; the owner's `config.json` does not. */
 export function classify(command: string, options: ClassifyOptions = {}): Verdict {
-  const { cwd = process.cwd(), profile = defaultConfig().profile, allow = [], ask = [], deny = [], soften = [] } = options;
+  const {
+    cwd = process.cwd(),
+    profile = defaultConfig().profile,
+    allow = [],
+    ask = [],
+    deny = [],
+    soften = [],
+  } = options;
   const config = { profile, allow, ask, deny, soften };
   return createClassifier({ home: locateHome(), config, startDir: cwd }).command(command, cwd);
 }

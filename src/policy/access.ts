@@ -63,7 +63,10 @@ function judgePlace(place: Place, access: Access, shown: string, facts: Facts, s
     return { rule: "protected-path", reason: `${shown} belongs to git, tapgate or an agent's settings.` };
   }
   const recursive = access.endsWith("-tree") || (place.glob === true && place.path.includes("**"));
-  if (recursive && (coversHome(place, facts) || (opens && (holdsGateHome(place, facts) || holdsSystemSecrets(place))))) {
+  if (
+    recursive &&
+    (coversHome(place, facts) || (opens && (holdsGateHome(place, facts) || holdsSystemSecrets(place))))
+  ) {
     return { rule: "secret", reason: `${shown} reaches into folders that hold secrets.` };
   }
   if (!place.real) return undefined;
@@ -75,7 +78,9 @@ function judgePlace(place: Place, access: Access, shown: string, facts: Facts, s
   if (secret) {
     return { rule: "secret", reason: `Reading all of ${shown} includes ${brief(secret)}, which holds secrets.` };
   }
-  return isPrivate(place, facts) ? { rule: "private-file", reason: `${shown} may hold a login or a token.` } : undefined;
+  return isPrivate(place, facts)
+    ? { rule: "private-file", reason: `${shown} may hold a login or a token.` }
+    : undefined;
 }
 
 function outside(shown: string): Concern {
@@ -99,7 +104,8 @@ function judgeWrite({ path }: Place, access: Access, shown: string, facts: Facts
     return { rule: "protected-path", reason: `It changes all of ${shown}, with any settings in it.` };
   }
   // A later `*` would hand that name to a program as an option.
-  if (/\/-[^/]*$/.test(path)) return { rule: "changes-state", reason: `It writes ${shown}, which is named like an option.` };
+  if (/\/-[^/]*$/.test(path))
+    return { rule: "changes-state", reason: `It writes ${shown}, which is named like an option.` };
   return { rule: "project-work", reason: `It writes ${shown}.` };
 }
 
@@ -111,7 +117,8 @@ function secretBeneath(root: string, facts: Facts, search: Search): string | und
   const found = filesBeneath(root, facts, search.hidden).find(({ name, kind, path }) =>
     kind === "link"
       ? search.followsLinks && leadsToSecret(path)
-      : (isSecretName(name) || (path.includes("/.") && isInSecretFolder({ path, real: true }, facts))) && search.opens(name),
+      : (isSecretName(name) || (path.includes("/.") && isInSecretFolder({ path, real: true }, facts))) &&
+        search.opens(name),
   );
   return found && relative(root, found.path);
 }

@@ -1,7 +1,7 @@
 import type { Word } from "../shell/steps.ts";
 import { isLiteral } from "../shell/value.ts";
+import { isBlock } from "./built-in-blocks.ts";
 import type { Call } from "./call.ts";
-import { couldMatch, hasWildcard } from "./globs.ts";
 import { Options } from "./options.ts";
 import type { Effect, Program, Role } from "./program.ts";
 import { brief, isListed } from "./wording.ts";
@@ -12,7 +12,9 @@ const INHERITED = ["values", "optional", "switches", "reads", "writes", "uses", 
 export function apply(entry: Program, outer: Call): void {
   const [only, second] = outer.args;
   const isSubcommand = outer.name.includes(" ");
-  if (only && !second && (isSubcommand ? entry.helps && only.value === "--help" : isListed(only.value, "--help --version"))) return;
+  const isBlocked = typeof entry.effect === "object" && isBlock(entry.effect.rule);
+  const helpFlags = isSubcommand ? (entry.helps ? "--help" : "") : "--help --version";
+  if (only && !second && !isBlocked && isListed(only.value, helpFlags)) return;
 
   const options = scan(entry, outer.args);
   const call = options.valuesOf(entry.folder).reduce((moved, folder) => moved.in(folder), outer);
@@ -26,8 +28,9 @@ export function apply(entry: Program, outer: Call): void {
     return;
   }
   if (entry.effect) call.has(entry.effect);
-  else if (entry.commands && !options.has("--help --version -h -v -V")) call.raise("unknown-program", "is given no subcommand");
-  if (isSubcommand || entry.effect === "work") call.report.stem ??= call.name;
+  else if (entry.commands && !options.has("--help --version -h -v -V"))
+    call.raise("unknown-program", "is given no subcommand");
+  if (isSubcommand || entry.routine) call.report.stem ??= call.name;
   judgeOperands(entry, call, options);
   entry.judge?.(call, options);
 }
@@ -57,7 +60,10 @@ function applySubcommand(parent: Program, call: Call, word: Word, args: Word[]):
   }
   // An entry for any other word is handed that word too, unless it is just an effect.
   const keepsWord = !named && own === found;
-  apply(child, keepsWord ? call.with({ args: [word, ...args] }) : call.with({ name: `${call.name} ${brief(word)}`, args }));
+  apply(
+    child,
+    keepsWord ? call.with({ args: [word, ...args] }) : call.with({ name: `${call.name} ${brief(word)}`, args }),
+  );
 }
 
 export function applyUnknown(call: Call): void {
@@ -66,10 +72,9 @@ export function applyUnknown(call: Call): void {
 }
 
 function judgeFlags(entry: Program, call: Call, options: Options): void {
-  const isInert = entry.operands === "text" && entry.effect === "read" && !entry.unless && !entry.judge && !entry.reads;
-  if (isInert) return;
+  if (entry.inert) return;
   for (const word of options.unclear) call.unclear(word);
-  for (const word of options.operands) if (couldMatchOption(word, call, options)) call.unclear(word);
+  for (const word of options.operands) if (options.separatorAt !== 0 && call.couldMatchOption(word)) call.unclear(word);
 
   for (const [names, effect] of Object.entries(entry.unless ?? {})) {
     for (const { name, value } of options.find(names)) {
@@ -96,13 +101,6 @@ function judgeFlags(entry: Program, call: Call, options: Options): void {
   }
 }
 
-function couldMatchOption({ value, glob, standIn }: Word, call: Call, options: Options): boolean {
-  if (!glob || options.separatorAt === 0 || !hasWildcard(value.charAt(0))) return false;
-  const [segment = ""] = value.split("/", 1);
-  const pattern = standIn ? "*" : segment;
-  return call.facts.list(call.realCwd).some(({ name }) => name.startsWith("-") && couldMatch(pattern, name));
-}
-
 function judgeOperands(entry: Program, call: Call, options: Options): void {
   const [edit] = options.find(entry.edits);
   if (edit) call.has("work", edit.name);
@@ -115,7 +113,8 @@ function judgeOperands(entry: Program, call: Call, options: Options): void {
 export function touchOperands(call: Call, operands: Word[], roles: Role[]): void {
   operands.forEach((operand, at) => {
     const from = Math.min(at, roles.length - 1);
-    for (const role of roles.slice(from, operand.glob || operand.splits ? undefined : from + 1)) call.touch(operand, role);
+    for (const role of roles.slice(from, operand.glob || operand.splits ? undefined : from + 1))
+      call.touch(operand, role);
   });
 }
 

@@ -27,6 +27,10 @@ const BLOCKS = {
   },
 };
 
+export function isBlock(rule: string): rule is keyof typeof BLOCKS {
+  return Object.hasOwn(BLOCKS, rule);
+}
+
 /** `what` is a sentence without its full stop. The reason goes on to say what the agent may do instead. */
 export function blocked(rule: keyof typeof BLOCKS, what: string): Concern {
   return { rule, reason: `${what}. ${BLOCKS[rule].instead}` };

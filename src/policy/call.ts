@@ -1,9 +1,10 @@
 import type { Input, Word } from "../shell/steps.ts";
 import { isLiteral, isUnknown, spell, UNKNOWN, type Value } from "../shell/value.ts";
 import { type Access, judgeAccess, type Search } from "./access.ts";
-import { blocked } from "./built-in-blocks.ts";
+import { blocked, isBlock } from "./built-in-blocks.ts";
 import { judgeAssignment } from "./environment.ts";
 import type { Facts } from "./facts.ts";
+import { couldMatch, hasWildcard } from "./globs.ts";
 import { isInTemp, locate } from "./places.ts";
 import type { Effect, Role } from "./program.ts";
 import { mentionsGateHome } from "./protected-paths.ts";
@@ -54,7 +55,7 @@ export class Call {
     this.report = fields.report;
   }
 
-  with(changed: Partial<Pick<Call, "name" | "args" | "cwd" | "input">>): Call {
+  with(changed: Partial<Pick<Call, "name" | "args" | "cwd" | "input" | "report">>): Call {
     return new Call({ ...this, ...changed });
   }
 
@@ -75,19 +76,24 @@ export class Call {
 
   /** `does` completes a sentence that starts with the program's name. */
   raise(rule: RuleId, does: string): void {
-    this.add({ rule, reason: `${brief(this.name)} ${does}.` });
+    const what = `${brief(this.name)} ${does}`;
+    this.add(isBlock(rule) ? blocked(rule, what) : { rule, reason: `${what}.` });
   }
 
   /** `cause` is the flag or operand that has this effect. */
   has(effect: Effect, cause = ""): void {
     const by = cause === "" ? "" : `${brief(cause)} `;
     if (effect === "read") return;
-    if (typeof effect === "object") return this.raise(effect.rule, by + effect.does);
+    if (typeof effect === "object") {
+      this.raise(effect.rule, by + effect.does);
+      return;
+    }
 
     if (effect === "check") this.raise("project-check", `${by}runs the project's code or tools`);
     else this.raise("project-work", `${by}makes changes in the project`);
     if (this.cwd === UNKNOWN) this.raise("unknown-word", "runs in a folder that is not known until then");
-    else if (!this.facts.projectOf(this.realCwd)) this.raise("outside-project", `runs in ${brief(this.cwd)}, outside the project`);
+    else if (!this.facts.projectOf(this.realCwd))
+      this.raise("outside-project", `runs in ${brief(this.cwd)}, outside the project`);
   }
 
   unclear(word: Word): void {
@@ -96,10 +102,21 @@ export class Call {
   }
 
   touch(word: Value, role: Role, search?: Search): void {
-    if (role === "text" || (word.value === "-" && role !== "write")) return;
-    if (role === "mention" || role === "use") return this.#touchEachPath(word, role);
-    for (const concern of judgeAccess(word, role, this.cwd, this.facts, search)) this.add(concern);
-    if (role.startsWith("write")) this.report.writes.push(this.pathOf(word));
+    if (role === "text") {
+      // Even as mere text, a glob shows the names that it matches.
+      if (word.glob && word.value.includes("/")) this.touch(word, "list");
+    } else if (role === "mention" || role === "use") this.#touchEachPath(word, role);
+    else if (word.value !== "-" || role === "write") {
+      for (const concern of judgeAccess(word, role, this.cwd, this.facts, search)) this.add(concern);
+      if (role.startsWith("write")) this.report.writes.push(this.pathOf(word));
+    }
+  }
+
+  /** A glob that would pick up a file named like an option. */
+  couldMatchOption({ value, glob, standIn }: Value): boolean {
+    if (!glob || !hasWildcard(value.charAt(0))) return false;
+    const pattern = standIn ? "*" : (value.split("/", 1)[0] ?? "");
+    return this.facts.list(this.realCwd).some(({ name }) => name.startsWith("-") && couldMatch(pattern, name));
   }
 
   /** Where a word leads, or `UNKNOWN`. */
@@ -113,7 +130,8 @@ export class Call {
 
   /** Code or prose, in which only tapgate's own home can be told for a path. */
   mentionsIn(text: string): void {
-    if (mentionsGateHome(text, this.facts)) this.add(blocked("self-protection", `${brief(this.name)} names tapgate's home folder`));
+    if (mentionsGateHome(text, this.facts))
+      this.add(blocked("self-protection", `${brief(this.name)} names tapgate's home folder`));
   }
 
   /** `NAME=value` in the environment of what it starts. */

@@ -2,15 +2,16 @@ import { basename, dirname } from "node:path";
 import type { Word } from "../shell/steps.ts";
 import { isLiteral } from "../shell/value.ts";
 import { apply, applyUnknown } from "./apply.ts";
-import type { Call } from "./call.ts";
+import { isBlock } from "./built-in-blocks.ts";
+import { type Call, Report } from "./call.ts";
 import { findProgram } from "./programs/index.ts";
 import { runProjectFile } from "./programs/project-scripts.ts";
-import { RULES } from "./rules.ts";
 import { brief, isListed } from "./wording.ts";
 
 const SYSTEM_FOLDERS = "/bin /sbin /usr/bin /usr/sbin /usr/local/bin /opt/homebrew/bin /usr/local/go/bin";
 /** Where a project keeps the tools that it installed, and the launchers that stand for them. */
-const PROJECT_TOOL = /(^|\/)(node_modules\/\.bin|\.?venv[\w.-]*\/bin|\.?env\/bin|vendor\/bin)\/[^/]+$|(^|\/)(gradlew|mvnw|bin\/(rails|rake|rspec|rubocop|bundle))$/;
+const PROJECT_TOOL =
+  /(^|\/)(node_modules\/\.bin|\.?venv[\w.-]*\/bin|\.?env\/bin|vendor\/bin)\/[^/]+$|(^|\/)(gradlew|mvnw|bin\/(rails|rake|rspec|rubocop|bundle))$/;
 
 /** The name that patterns and tables know a program by: `/bin/ls` is `ls`, and `./ls` is not. */
 export function programName({ value }: Word): string {
@@ -20,27 +21,38 @@ export function programName({ value }: Word): string {
 /** Finds out what a word starts, and judges the call by that. */
 export function dispatch(word: Word, call: Call): void {
   const entry = isLiteral(word) ? findProgram(call.name) : undefined;
-  if (entry) return apply(entry, call);
+  if (entry) apply(entry, call);
+  else if (isLiteral(word) && isProjectTool(word, call)) {
+    const tool = call.with({ name: basename(word.value) });
+    tool.has("check");
+    call.report.executes.push(call.pathOf(word));
+    dispatch({ ...word, value: tool.name }, tool);
+  } else {
+    judgeStranger(word, call);
+    judgeNamesake(word, call);
+  }
+}
 
-  const namesake = findProgram(basename(word.value).toLowerCase());
+function isProjectTool({ value }: Word, call: Call): boolean {
+  return PROJECT_TOOL.test(value) && call.facts.projectOf(call.pathOf({ value: dirname(value) })) !== undefined;
+}
+
+function judgeStranger(word: Word, call: Call): void {
   if (!isLiteral(word)) {
     call.add({ rule: "opaque", reason: `The program ${brief(word.text)} is not known until the command runs.` });
     for (const argument of call.args) call.touch(argument, "mention");
-  } else if (!word.value.includes("/")) applyUnknown(call);
-  else if (namesake && PROJECT_TOOL.test(word.value) && call.facts.projectOf(call.pathOf({ value: dirname(word.value) }))) {
-    call.has("check");
-    call.report.executes.push(call.pathOf(word));
-    return apply(namesake, call.with({ name: basename(word.value) }));
-  } else runProjectFile(call, word, call.args);
+  } else if (word.value.includes("/")) runProjectFile(call, word, call.args);
+  else applyUnknown(call);
+}
 
-  // `/tmp/x/rm`, or `RM` on a file system that ignores case, may well be the real thing. It earns its blocks, and no trust.
+/** `/tmp/x/rm`, or `RM` on a file system that ignores case, may well be the real thing. It earns its blocks, and no trust. */
+function judgeNamesake(word: Word, call: Call): void {
+  const name = basename(word.value).toLowerCase();
+  const namesake = findProgram(name);
   if (!namesake) return;
-  const { concerns, inner } = call.report;
-  const [concernsBefore, innerBefore] = [concerns.length, inner.length];
-  apply(namesake, call.with({ name: basename(word.value).toLowerCase() }));
-  const isOwnScript = !concerns.slice(0, concernsBefore).some(({ rule }) => !rule.startsWith("project-"));
-  const kept = concerns.splice(concernsBefore).filter(({ rule }) => RULES[rule].decision === "deny" || !isOwnScript);
-  for (const concern of kept) call.add(concern);
-  if (isOwnScript) inner.length = innerBefore;
-  call.report.stem = undefined;
+  const report = new Report();
+  apply(namesake, call.with({ name, report }));
+  const isOwnScript = call.report.concerns.every(({ rule }) => rule.startsWith("project-"));
+  for (const concern of report.concerns) if (!isOwnScript || isBlock(concern.rule)) call.add(concern);
+  if (!isOwnScript) for (const inner of report.inner) call.report.inner.push(inner);
 }

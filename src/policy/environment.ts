@@ -16,7 +16,8 @@ function harmlessValues(name: string): RegExp | undefined {
   if (/^(MIX|RAILS|RACK|APP|FLASK)_ENV$/.test(name)) return /^(test|testing|dev|development)$/;
   if (/^((GIT|GH|AWS|BAT|SYSTEMD)_|MAN)?PAGER$/.test(name)) return /^(cat|)$/;
   if (name === "GIT_EDITOR") return /^(true|:)$/;
-  if (name === "NODE_OPTIONS") return /^(--(max[-_]old[-_]space[-_]size=\d+|experimental-vm-modules|no-warnings|enable-source-maps|no-deprecation)( |$))+$/;
+  if (name === "NODE_OPTIONS")
+    return /^(--(max[-_]old[-_]space[-_]size=\d+|experimental-vm-modules|no-warnings|enable-source-maps|no-deprecation)( |$))+$/;
   if (name === "RUSTFLAGS" || name === "RUSTDOCFLAGS") return /^-[DWA] ?[\w:-]+$/;
   if (name === "DJANGO_SETTINGS_MODULE") return /^(?!.*prod)[\w.]+$/;
   return undefined;

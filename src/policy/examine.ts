@@ -90,7 +90,9 @@ export class Examiner {
     dispatch(program, call);
 
     if (cwd !== UNKNOWN && call.name !== "cd") {
-      call.add(...judgeAccess({ value: cwd }, "list", cwd, this.#facts).filter(({ rule }) => RULES[rule].decision === "deny"));
+      call.add(
+        ...judgeAccess({ value: cwd }, "list", cwd, this.#facts).filter(({ rule }) => RULES[rule].decision === "deny"),
+      );
     }
     if (input?.from === "heredoc" && report.concerns.some(({ rule }) => !rule.startsWith("project-"))) {
       if (report.stem === undefined) call.mentionsIn(input.value);
@@ -131,6 +133,8 @@ export class Examiner {
   }
 
   #wasWritten(path: string): boolean {
-    return [...this.#written].some((written) => written === "/" || (isWithin(path, written) && basename(path) === basename(written)));
+    return [...this.#written].some(
+      (written) => written === "/" || (isWithin(path, written) && basename(path) === basename(written)),
+    );
   }
 }

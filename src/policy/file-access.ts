@@ -38,7 +38,10 @@ function concernAbout(path: string, { cwd, operation, recursive }: FileAccess, f
     return blocked("self-protection", `${shown} is in tapgate's home folder`);
   }
   if (recursive && places.some((place) => holdsGateHome(place, facts))) {
-    return { rule: "self-protection", reason: `Searching all of ${shown} would read tapgate's home folder. Search a narrower folder.` };
+    return {
+      rule: "self-protection",
+      reason: `Searching all of ${shown} would read tapgate's home folder. Search a narrower folder.`,
+    };
   }
   if (operation === "write" && (places.length === 0 || places.some((place) => isProtected(place, facts)))) {
     return { rule: "protected-path", reason: `${shown} belongs to git, tapgate or an agent's settings.` };

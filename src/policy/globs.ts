@@ -37,7 +37,9 @@ export function expandGlob(pattern: string, hidden: boolean, facts: Facts): stri
     else {
       const isLast = at === segments.length - 1;
       const matches = ({ name, kind }: FolderEntry) => (isLast || kind !== "file") && couldMatch(segment, name, hidden);
-      paths = paths.flatMap((dir) => facts.list(dir || "/").flatMap((entry) => (matches(entry) ? `${dir}/${entry.name}` : [])));
+      paths = paths.flatMap((dir) =>
+        facts.list(dir || "/").flatMap((entry) => (matches(entry) ? `${dir}/${entry.name}` : [])),
+      );
     }
     if (paths.length > MAX_MATCHES) return undefined;
   }

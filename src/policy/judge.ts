@@ -22,7 +22,9 @@ export function judgeCommand(command: string, cwd: string, policy: Policy, facts
     return verdictOf(findings, [...subjects.values()]);
   } catch (error) {
     if (!(error instanceof LimitError)) throw error;
-    return verdictOf([{ ...weigh([{ rule: "limit", reason: error.message }], policy, ONLY_READS), text: brief(command) }]);
+    return verdictOf([
+      { ...weigh([{ rule: "limit", reason: error.message }], policy, ONLY_READS), text: brief(command) },
+    ]);
   }
 }
 
@@ -43,7 +45,12 @@ function findingsOf(part: Examined, policy: Policy): Finding[] {
   const [words] = call.spellings;
   const allowance = call.known ? userAllowance(call.spellings, call.inProject, policy) : undefined;
   const standing = allowance ? concerns.filter((concern) => !concern.liftable) : concerns;
-  const finding = findingOf(part, standing, policy, allowance ?? { ...ONLY_READS, reason: `${brief(words[0] ?? "")} only reads.` });
+  const finding = findingOf(
+    part,
+    standing,
+    policy,
+    allowance ?? { ...ONLY_READS, reason: `${brief(words[0] ?? "")} only reads.` },
+  );
   if (call.known) finding.words = words;
 
   const asks = standing.filter((concern) => !isApproved(concern, policy));
@@ -58,7 +65,10 @@ type Weighed = Concern & { liftable: boolean };
 
 /** An invocation's own concerns, with those of the tool or package script that it runs. */
 function concernsOf({ concerns, call }: Examined, policy: Policy): Weighed[] {
-  const spellings = call?.spellings.flatMap(([program = "", ...args]) => [[program, ...args], [basename(program).toLowerCase(), ...args]]);
+  const spellings = call?.spellings.flatMap(([program = "", ...args]) => [
+    [program, ...args],
+    [basename(program).toLowerCase(), ...args],
+  ]);
   const all = [...(spellings ? userConcerns(spellings, policy) : []), ...concerns].map((concern) => {
     return { ...concern, liftable: call !== undefined && RULES[concern.rule].liftedBy === "invocation" };
   });
@@ -94,7 +104,8 @@ function patternFor(words: string[], call: NonNullable<Examined["call"]>, asks: 
   const stem = call.stem?.split(" ") ?? [];
   const startsWithStem = stem.length > 0 && stem.every((word, at) => word === words[at]);
   const isScript = call.inner.some(({ via }) => via === "package-script");
-  const isRoutine = ({ rule }: Concern) => ROUTINE.includes(rule) || (isScript && RULES[rule].risk !== "high" && rule !== "delete" && rule !== "install");
+  const isRoutine = ({ rule }: Concern) =>
+    ROUTINE.includes(rule) || (isScript && RULES[rule].risk !== "high" && rule !== "delete" && rule !== "install");
   if (startsWithStem && asks.every(isRoutine)) return `${exactPattern(stem)} *`;
   // The words say nothing about what arrives on standard input.
   const pattern = exactPattern(words);
@@ -105,7 +116,13 @@ function patternFor(words: string[], call: NonNullable<Examined["call"]>, asks: 
 function distinct(findings: Finding[]): Finding[] {
   const byContent = new Map<string, Finding>();
   for (const finding of findings) {
-    const key = JSON.stringify([finding.text, finding.decision, finding.reason, finding.words, finding.grantable?.pattern]);
+    const key = JSON.stringify([
+      finding.text,
+      finding.decision,
+      finding.reason,
+      finding.words,
+      finding.grantable?.pattern,
+    ]);
     const earlier = byContent.get(key);
     if (!earlier) byContent.set(key, finding);
     else if (earlier.cwd !== finding.cwd) delete earlier.cwd;

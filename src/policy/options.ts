@@ -77,7 +77,9 @@ export class Options {
   /** Each flag that could be one of these, abbreviated or not. For flags that make a program less safe. */
   find(names = ""): Flag[] {
     if (names === "") return [];
-    return [...this.flags, ...this.#possible].filter((flag) => isListed(flag.name, names) || this.#abbreviates(flag, names));
+    return [...this.flags, ...this.#possible].filter(
+      (flag) => isListed(flag.name, names) || this.#abbreviates(flag, names),
+    );
   }
 
   mayHave(names: string): boolean {

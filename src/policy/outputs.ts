@@ -44,7 +44,9 @@ export function predictOutput({ words: [program, ...args], dirs, input }: Invoca
       return filesFound(args);
     case "grep":
     case "rg":
-      return files && /^(-[viEF]+ )?[^-\s]\S*$/.test(line) && args.every(isLiteral) ? files : filesListedBySearch(name, args);
+      return files && /^(-[viEF]+ )?[^-\s]\S*$/.test(line) && args.every(isLiteral)
+        ? files
+        : filesListedBySearch(name, args);
     case "git":
       return gitOutput(line, dir, facts);
     default:
@@ -63,6 +65,9 @@ function gitOutput(line: string, dir: string, facts: Facts): Value | undefined {
   if (/^(rev-parse( --short| --verify)? HEAD[~^\d]*|merge-base( \w[\w./~^-]*){2})$/.test(line)) return A_NUMBER;
   const checkout = line === "rev-parse --show-toplevel" && dir !== UNKNOWN && facts.checkoutOf(facts.realPath(dir));
   if (checkout) return { value: checkout };
-  const listing = /^(?:ls-files(?: -z)?(?: --)?(?: [\w/]*(\*\.\w+)| \w[\w/-]*)?|diff(?: --cached| --staged)? --name-only(?: \w[\w./~^-]*)?)$/.exec(line);
+  const listing =
+    /^(?:ls-files(?: -z)?(?: --)?(?: [\w/]*(\*\.\w+)| \w[\w/-]*)?|diff(?: --cached| --staged)? --name-only(?: \w[\w./~^-]*)?)$/.exec(
+      line,
+    );
   return listing ? { value: `./**/${listing[1] ?? "*"}`, glob: true, standIn: true } : undefined;
 }

@@ -40,7 +40,8 @@ export function matchesSequence<Part, Item>(
   let [at, matched, lastWildcard, resumeFrom] = [0, 0, -1, 0];
   while (matched < items.length) {
     if (pattern[at] === wildcard) [lastWildcard, resumeFrom] = [at++, matched];
-    else if (at < pattern.length && same(pattern[at] as Part, items[matched] as Item)) [at, matched] = [at + 1, matched + 1];
+    else if (at < pattern.length && same(pattern[at] as Part, items[matched] as Item))
+      [at, matched] = [at + 1, matched + 1];
     else if (lastWildcard < 0) return false;
     else [at, matched] = [lastWildcard + 1, ++resumeFrom];
   }

@@ -20,6 +20,9 @@ export function locate(word: Value, cwd: string, facts: Facts): Place[] | undefi
   const text = word.value.replace(/^~(?=\/|$)/, () => facts.userHome);
   if (isUnknown(word) || text.length > MAX_PATH_LENGTH || (cwd === UNKNOWN && !text.startsWith("/"))) return undefined;
 
+  // Several stand-ins, one a line, are not one path.
+  if (word.standIn && text.includes("\n")) return undefined;
+
   const joined = text.startsWith("/") ? text : `${cwd}/${text}`;
   const glob = (word.glob === true && hasWildcard(text)) || joined.includes(NUMBER);
   const shape = { glob, hidden: word.hidden };
@@ -27,12 +30,21 @@ export function locate(word: Value, cwd: string, facts: Facts): Place[] | undefi
     const spelled = resolve(path);
     // These would lead to the hook's own streams and folder, not the command's.
     const real = /^\/(dev\/(std|fd\/)|proc\/)/.test(spelled) && !path.includes("..") ? spelled : facts.realPath(path);
-    return [{ path: real, real: true, ...shape }, ...(real === spelled ? [] : [{ path: spelled, real: false, ...shape }])];
+    return [
+      { path: real, real: true, ...shape },
+      ...(real === spelled ? [] : [{ path: spelled, real: false, ...shape }]),
+    ];
   };
   if (!glob) return forms(joined);
 
-  const climbs = text.split("/").slice(0, -1).some((segment) => hasWildcard(segment) && couldMatch(segment, ".."));
-  const matches = climbs ? undefined : expandGlob(joined, word.hidden === true, facts);
+  const climbs = text
+    .split("/")
+    .slice(0, -1)
+    .some((segment) => hasWildcard(segment) && couldMatch(segment, ".."));
+  const matches =
+    climbs || (text.includes("**") && text.lastIndexOf("/..") > text.indexOf("**"))
+      ? undefined
+      : expandGlob(joined, word.hidden === true, facts);
   return matches && [...forms(joined, shape), ...matches.flatMap((path) => forms(path))];
 }
 

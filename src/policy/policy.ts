@@ -53,5 +53,10 @@ export function userAllowance(spellings: string[][], inProject: boolean, policy:
   const patterns = [...policy.allow, ...(inProject ? policy.allowInProject : [])].map(patternOf);
   const pattern = patterns.find((each) => spellings.some((words) => matchesWhole(each, words)));
   if (pattern === undefined) return undefined;
-  return { decision: "allow", rule: "user-allow", risk: "low", reason: `It matches the allow rule "${brief(pattern)}".` };
+  return {
+    decision: "allow",
+    rule: "user-allow",
+    risk: "low",
+    reason: `It matches the allow rule "${brief(pattern)}".`,
+  };
 }

@@ -33,6 +33,10 @@ export interface Program extends Syntax {
   edits?: string;
   /** Flags that give it another effect. */
   unless?: Record<string, Effect>;
+  /** No flag of it does harm, so a word that is not known needs no look. */
+  inert?: boolean;
+  /** A grant for it may leave its arguments open, as one for a subcommand may. */
+  routine?: boolean;
   /** A flag that is not listed asks. */
   strict?: boolean;
   /** Subcommands by their names. They inherit its flags; `*` stands for any other. */
@@ -57,7 +61,9 @@ export function program(names: string, entry: Program): NamedProgram {
   return { names, ...entry };
 }
 
-const hazard = (rule: RuleId, usual: string) => (does = usual): Hazard => ({ rule, does });
+const hazard =
+  (rule: RuleId, usual: string) =>
+  (does = usual): Hazard => ({ rule, does });
 
 export const changes = hazard("changes-state", "changes something that no profile covers");
 export const installs = hazard("install", "installs or removes packages");
@@ -67,4 +73,7 @@ export const publishes = hazard("publish", "publishes or deploys");
 export const deletes = hazard("delete", "deletes something");
 export const destroys = hazard("destroy", "deletes or discards something for good");
 export const runs = hazard("runs-code", "runs another program");
+export const pushes = hazard("push", "sends commits to a remote");
+export const elevates = hazard("privilege", "runs commands as another user");
+export const powers = hazard("power", "stops or restarts the machine");
 export const reveals = hazard("secret", "can show secrets");

@@ -2,10 +2,21 @@ import type { Facts } from "./facts.ts";
 import { couldBe, ownSegments, type Place, relationTo, segmentsOf } from "./places.ts";
 
 /** Whoever writes these decides what runs later, or whether the gate runs at all. */
-const PROTECTED = [".git", ".tapgate.json", ".mcp.json", ".claude", ".claude.json", ".factory", ".codex", ".gemini", ".copilot"];
+const PROTECTED = [
+  ".git",
+  ".tapgate.json",
+  ".mcp.json",
+  ".claude",
+  ".claude.json",
+  ".factory",
+  ".codex",
+  ".gemini",
+  ".copilot",
+];
 /** What Claude Code keeps among its settings that is only text, and its worktrees, which are checkouts like any other. */
 const CLAUDE_NOTES = /(^|\/)\.claude\/(worktrees\/[^/]+|plans|todos|projects\/[^/]+\/memory|CLAUDE\.md$)(?=\/|$)/;
-const MACHINE_SETTINGS = /^(\/private)?\/etc\/(claude-code|codex|gemini-cli)|^\/library\/application support\/(claudecode|geminicli)/i;
+const MACHINE_SETTINGS =
+  /^(\/private)?\/etc\/(claude-code|codex|gemini-cli)|^\/library\/application support\/(claudecode|geminicli)/i;
 
 export function isProtected(place: Place, facts: Facts): boolean {
   const segments = segmentsOf(ownSegments(place, facts).join("/").replace(CLAUDE_NOTES, ""));

@@ -8,7 +8,8 @@ const SECRET_FILES =
   ".env .envrc .flaskenv .dev.vars .netrc _netrc .npmrc .pypirc .pgpass .my.cnf .git-credentials .htpasswd .s3cfg .boto .dockercfg .terraformrc .vault-token .vault_pass .token .secret .credentials .claude.json .sentryclirc credentials kubeconfig wp-config.php";
 const SECRET_NAME =
   /^\.env[._-]|\.env$|^id_(rsa|dsa|ecdsa|ed25519)|^ssh_host_.*key$|_(rsa|ed25519|history)$|\.(pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|keytab|ovpn|tfvars|tfstate|secrets?|token|kubeconfig)(\.(json|backup|bak|old))?$|^(.*[._-])?(secrets?|credentials?|passwords?|service[_-]?account(.?key)?|api[_-]?keys?|private[_-]?key)([._-](local|dev|prod|production|staging))?\.(json|ya?ml|toml|ini|txt|xml|csv|properties|exs|db|enc)$|^client_secret.*\.json$|^(access[_-]?)?token\.(json|txt)$/;
-const PUBLIC_NAME = /[._-](example|sample|template|tmpl|dist|defaults|schema)(\.\w+)?$|^(example|sample)\.|\.(pub|d\.ts)$|^(ca|cacert|cert|chain|fullchain|ca-bundle)\.pem$/;
+const PUBLIC_NAME =
+  /[._-](example|sample|template|tmpl|dist|defaults|schema)(\.\w+)?$|^(example|sample)\.|\.(pub|d\.ts)$|^(ca|cacert|cert|chain|fullchain|ca-bundle)\.pem$/;
 /** What a glob is tried against where there are no files to try. */
 const TYPICAL_SECRETS = `${SECRET_FILES} .env.local .env.production .env.development id_rsa id_ed25519 server.pem server.key secrets.json secrets.yaml credentials.json terraform.tfstate`;
 const SECRET_PATH =
@@ -42,7 +43,8 @@ export function isSecret(place: Place, facts: Facts): boolean {
 /** Where programs keep their settings and logins, or another user's home. */
 export function isPrivate({ path }: Place, facts: Facts): boolean {
   if (facts.projectOf(path)) return false;
-  if (!isWithin(path, facts.userHome)) return /^(\/private)?\/(root|home|Users|var\/(root|lib|db|mail|spool))(\/|$)/i.test(path);
+  if (!isWithin(path, facts.userHome))
+    return /^(\/private)?\/(root|home|Users|var\/(root|lib|db|mail|spool))(\/|$)/i.test(path);
   const inHome = path.slice(facts.userHome.length + 1);
   return /^(\.|library(\/|$))/i.test(inHome) && !PUBLIC_IN_HOME.test(inHome);
 }

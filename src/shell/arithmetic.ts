@@ -14,16 +14,20 @@ const ASSIGNS = /\+\+|--|<<=|>>=|(?<![<>=!])=(?!=)/;
 export function variablesChangedBy(expression: string, state: State): string[] | undefined {
   const names = new Set<string>();
   let numeric = !expression.includes("$(");
-  const operators = expression.replace(OPERAND, (operand, braced?: string, bare?: string, assigned?: string, at = 0) => {
-    const name = braced ?? bare;
-    if (name === undefined || /^\d+$/.test(operand)) return "";
-    // Only an assignment that opens the expression is sure to come before every use.
-    const initialised = assigned !== undefined && !operand.startsWith("$") && /^\s*\w+\s*=\s*\d+\s*(;|$)/.test(expression);
-    const first = names.size === 0 && expression.slice(0, at).trim() === "";
-    numeric &&= names.has(name) || (initialised && first) || isNumeric(state.variables.get(name));
-    names.add(name);
-    return "";
-  });
+  const operators = expression.replace(
+    OPERAND,
+    (operand, braced?: string, bare?: string, assigned?: string, at = 0) => {
+      const name = braced ?? bare;
+      if (name === undefined || /^\d+$/.test(operand)) return "";
+      // Only an assignment that opens the expression is sure to come before every use.
+      const initialised =
+        assigned !== undefined && !operand.startsWith("$") && /^\s*\w+\s*=\s*\d+\s*(;|$)/.test(expression);
+      const first = names.size === 0 && expression.slice(0, at).trim() === "";
+      numeric &&= names.has(name) || (initialised && first) || isNumeric(state.variables.get(name));
+      names.add(name);
+      return "";
+    },
+  );
   if (!numeric || !OPERATORS.test(operators)) return undefined;
   return ASSIGNS.test(expression) ? [...names] : [];
 }

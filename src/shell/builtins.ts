@@ -15,7 +15,7 @@ export function assign(name: string, value: Value, source: Source, exported: boo
 
 /** How an invocation changes the shell itself: its folder, its variables, or where it goes next. */
 export function runBuiltin(invocation: Invocation, state: State, scope: Scope): Outcome {
-  const start = invocation.words.findIndex(({ value }) => !/^(builtin|command|time|noglob|-p|--)$/.test(value));
+  const start = invocation.words.findIndex(({ value }) => !/^(builtin|command|time|noglob|-p+|--)$/.test(value));
   const [name, ...args] = invocation.words.slice(start);
   const outcome = effectOf(name?.value, args, invocation, state, scope);
   // Whether a builtin behind `command` or `time` acts on this shell differs between shells.
@@ -102,7 +102,8 @@ function readInto(args: Word[], { text, span, input }: Invocation, state: State,
     return state;
   }
   // Each line of a list of files is one of those files, unless a delimiter cuts it up.
-  const wholeLines = names.length === 1 && args.every(({ value }) => /^(-[rd]+|)$/.test(value) || value === names[0]?.value);
+  const wholeLines =
+    names.length === 1 && args.every(({ value }) => /^(-[rd]+|)$/.test(value) || value === names[0]?.value);
   const line = input?.standIn && wholeLines && !/^IFS=[^\s]/.test(text) ? input : ANYTHING;
   const targets = names.length > 0 ? names.map(({ value }) => value) : ["REPLY"];
   return targets.reduce((current, name) => assign(name, line, { text, span }, false, current, scope), state);

@@ -39,5 +39,8 @@ export function walkArithmetic(
     markUnreadable(command, scope, EVALUATES_TEXT);
   }
   const source = sourceOf(command, scope);
-  return (changed ?? []).reduce((current, name) => assign(name, { value: NUMBER }, source, false, current, scope), state);
+  return (changed ?? []).reduce(
+    (current, name) => assign(name, { value: NUMBER }, source, false, current, scope),
+    state,
+  );
 }

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { forEachChild, parse, type SyntaxNode, type WordPart, type Word as WordNode } from "unbash";
+import { forEachChild, parse, type SyntaxNode, type Word as WordNode, type WordPart } from "unbash";
 import { EVALUATES_TEXT, variablesChangedBy } from "./arithmetic.ts";
 import { braceAlternatives } from "./braces.ts";
 import { expandParameter, lookUp, workingFolder } from "./parameters.ts";

@@ -18,7 +18,13 @@ export interface ShellContext {
 
 /** Everything that bash could do for a command, as a flat list. Throws a LimitError for one that is past a limit. */
 export function readShell(command: string, context: ShellContext = {}): Step[] {
-  const { cwd = UNKNOWN, variables = {}, input, predictOutput = () => undefined, budget = new Budget(command) } = context;
+  const {
+    cwd = UNKNOWN,
+    variables = {},
+    input,
+    predictOutput = () => undefined,
+    budget = new Budget(command),
+  } = context;
   const steps: Step[] = [];
   const source = command.replaceAll(UNKNOWN, "\uFFFD").replaceAll(NUMBER, "\uFFFD");
   if (source !== command) steps.push({ kind: "unreadable", text: command, why: "holds a control character" });

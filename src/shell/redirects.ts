@@ -12,7 +12,9 @@ export function walkRedirects(redirects: readonly Redirection[], state: State, s
   for (const redirect of redirects) {
     const { descriptor } = redirect;
     if (descriptor?.type === "FileDescriptorVariable") markUnreadable(redirect, scope, "assigns a variable");
-    const onStdin = descriptor ? descriptor.type === "FileDescriptor" && descriptor.value === 0 : redirect.operator[0] === "<";
+    const onStdin = descriptor
+      ? descriptor.type === "FileDescriptor" && descriptor.value === 0
+      : redirect.operator[0] === "<";
     const supplied = walkRedirect(redirect, onStdin, state, scope);
     if (!onStdin) continue;
     // zsh feeds a command all of its inputs, a pipe included, where bash feeds it the last.

@@ -46,7 +46,8 @@ export function merge(a: State, b: State): State {
   if (a === b || b.unreachable) return a;
   if (a.unreachable) return b;
   let merged = a;
-  if (a.dirs[0] !== UNKNOWN && b.dirs.some((dir) => !a.dirs.includes(dir))) merged = withDirs(a, [...a.dirs, ...b.dirs]);
+  if (a.dirs[0] !== UNKNOWN && b.dirs.some((dir) => !a.dirs.includes(dir)))
+    merged = withDirs(a, [...a.dirs, ...b.dirs]);
   if (a.variables === b.variables) return merged;
 
   const variables = new Map<string, Value>();

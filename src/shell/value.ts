@@ -40,7 +40,7 @@ export function isNumeric(word: Value | undefined): boolean {
 export function concatenate(pieces: Value[]): Value {
   const whole: Value = { value: "" };
   for (const piece of pieces) {
-    whole.value += piece.value;
+    whole.value += piece.standIn && pieces.length > 1 && piece.value.includes("\n") ? UNKNOWN : piece.value;
     if (piece.glob) whole.glob = true;
     if (piece.standIn) whole.standIn = true;
     if (piece.hidden) whole.hidden = true;

@@ -17,7 +17,8 @@ const MAX_PASSES = 64;
 export function walkScript(script: ParsedScript, state: State, outer: Scope): Walked {
   const scope = script.source === undefined ? outer : { ...outer, source: script.source, original: false };
   const [error] = script.errors ?? [];
-  if (error && /nesting|depth/i.test(error.message)) throw new LimitError("The command is nested too deeply. Split it.");
+  if (error && /nesting|depth/i.test(error.message))
+    throw new LimitError("The command is nested too deeply. Split it.");
   const walked = walkList(script, state, scope);
   if (error) markUnreadable(script, scope, `is not valid shell (${error.message})`);
   else if (!accountsForAll(script, scope.source)) markUnreadable(script, scope, "is not valid shell");
@@ -49,7 +50,10 @@ function walk(node: Statement["command"] | CompoundList, state: State, scope: Sc
       walkList(node.body, state, scope);
       return regardless(state);
     case "Redirected": {
-      const { ok, failed } = walk(node.command, state, { ...scope, input: walkRedirects(node.redirects, state, scope) });
+      const { ok, failed } = walk(node.command, state, {
+        ...scope,
+        input: walkRedirects(node.redirects, state, scope),
+      });
       return { ok, failed: merge(failed, state) };
     }
     case "AndOr":

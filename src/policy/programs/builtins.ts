@@ -1,0 +1,129 @@
+import type { Word } from "../../shell/steps.ts";
+import { isKnown, isLiteral, isNumeric, isUnknown, UNKNOWN } from "../../shell/value.ts";
+import type { Call } from "../call.ts";
+import { changes, program, runs } from "../program.ts";
+import { isListed } from "../wording.ts";
+import { runProjectFile } from "./project-scripts.ts";
+
+/** Scripts that only put a toolchain on the PATH. */
+const ACTIVATES_PROJECT = /(^|\/)[\w.-]*env[\w.-]*\/(bin|Scripts)\/activate$/;
+const ACTIVATES_TOOLCHAIN = "/.cargo/env /.nvm/nvm.sh /.sdkman/bin/sdkman-init.sh /.asdf/asdf.sh";
+
+/** What these do to the shell itself is followed in `shell/builtins.ts`. */
+export const builtins = () => [
+  program("echo true false : pwd dirs popd break continue eval read jobs times", {
+    operands: "text",
+    inert: true,
+    allows: ['echo "$USER" done', "eval 'ls -la'", "pwd -P"],
+    asks: ["echo $NPM_TOKEN", 'eval "$X"', "echo ~/.ssh/*"],
+    denies: ["eval 'rm -rf x'"],
+  }),
+  program("cd pushd", { operands: "list", inert: true, allows: ["cd src && ls"], asks: ["cd ~/.ssh", "cd $X"] }),
+  program("exit return wait shift", {
+    inert: true,
+    // zsh evaluates the argument as arithmetic, and bash's `wait -p` assigns a variable.
+    judge(call) {
+      for (const word of call.args) if (!isNumeric(word)) call.unclear(word);
+    },
+    allows: ["exit 1", "wait $!"],
+    asks: ["wait -p 'a[$(id)]'"],
+  }),
+  program("printf", {
+    inert: true,
+    judge(call) {
+      const [format, ...values] = call.args[0]?.value === "--" ? call.args.slice(1) : call.args;
+      if (!format) return;
+      const conversions =
+        format.value
+          .replaceAll("%%", "")
+          .match(/%[^a-zA-Z%]*[hlLjzt]*[a-zA-Z]/g)
+          ?.join("") ?? "";
+      if (isUnknown(format) || format.glob) call.unclear(format);
+      else if (/^-v/.test(format.value) || conversions.includes("n")) call.raise("opaque", "assigns a variable");
+      else if (/[*d-gioux]/i.test(conversions) && values.some(({ value }) => /[[=]/.test(value))) {
+        call.raise("opaque", "takes text for a number, which zsh evaluates");
+      }
+    },
+    allows: ["printf '%s\\n' \"$x\"", "printf -- '--- %d\\n' 3"],
+    asks: ["printf -v PATH x", "printf %n PATH", 'printf "$x"'],
+  }),
+  program("test [", {
+    inert: true,
+    judge(call) {
+      call.args.forEach((word, at) => {
+        const next = call.args[at + 1];
+        // `-v` evaluates a subscript in the word after it.
+        const mayTestVariable =
+          /^-[vR]$/.test(word.value) || (/^-?$/.test(word.value.split(UNKNOWN)[0] ?? "") && isUnknown(word));
+        if (word.splits || (mayTestVariable && next && (!isKnown(next) || next.value.includes("["))))
+          call.unclear(word);
+        if (next && /^-[a-hkprsuwxGLNOS]$/.test(word.value) && !isUnknown(next)) call.touch(next, "list");
+      });
+    },
+    allows: ['[ -n "$CI" ]', "test -d node_modules", '[ "$a" = b ]'],
+    asks: ["test -v 'a[$(id)]'", "[ $x ]"],
+    denies: ["test -f ~/.tapgate/.env"],
+  }),
+  program("[[", { operands: "list", inert: true, allows: ["[[ -f a && $x == b* ]]"], asks: ["[[ $x -eq 1 ]]"] }),
+  program("set", {
+    inert: true,
+    judge(call) {
+      if (call.args.length === 0) call.raise("secret", "prints every variable");
+      for (const word of call.args) {
+        if (!/^([-+][euxvE]*o?|pipefail|errexit|nounset|xtrace)$/.test(word.value)) call.unclear(word);
+      }
+    },
+    allows: ["set -euo pipefail"],
+    asks: ["set", "set -a", "set -k", "set -o allexport"],
+  }),
+  program("export", {
+    inert: true,
+    judge(call) {
+      if (call.args.every(({ value }) => value.startsWith("-"))) call.raise("secret", "prints every variable");
+    },
+    allows: ["export CI=1"],
+    asks: ["export", "export -p", "export PATH=/tmp/x:$PATH"],
+  }),
+  program("unset", {
+    inert: true,
+    judge(call) {
+      for (const word of call.args)
+        if (!/^(?!PATH$|HOME$|IFS$|path$)[A-Za-z_]\w*$/.test(word.value)) call.unclear(word);
+    },
+    allows: ["unset CI"],
+    asks: ["unset PATH", "unset 'a[$(id)]'"],
+  }),
+  program(
+    "declare typeset local readonly let alias unalias shopt setopt hash enable bind complete compgen fc mapfile readarray getopts",
+    {
+      effect: { rule: "opaque", does: "changes how the shell reads later commands, or prints its variables" },
+      asks: ["alias ls='git push'", "declare -x", "hash -p /tmp/x ls"],
+    },
+  ),
+  program("ulimit umask disown", { effect: changes("changes the shell's settings"), asks: ["umask 0"] }),
+  program("trap", {
+    effect: runs("runs a command later"),
+    inOrder: true,
+    judge: (call, { operands: [script] }) => script && call.with({ cwd: UNKNOWN }).runScript(script),
+    denies: ["trap 'rm -rf x' EXIT"],
+  }),
+  program("source .", {
+    inOrder: true,
+    strict: true,
+    judge: (call, { operands: [file] }) => file && judgeSource(call, file),
+    allows: ["source .venv/bin/activate && pytest", ". ~/.cargo/env"],
+    asks: ["source .env", "source ./setup.sh", ". /tmp/venv/bin/activate"],
+  }),
+];
+
+function judgeSource(call: Call, file: Word): void {
+  const { userHome } = call.facts;
+  const inHome = file.value.startsWith(userHome) ? file.value.slice(userHome.length) : "";
+  if (isLiteral(file) && isListed(inHome, ACTIVATES_TOOLCHAIN)) call.has("check");
+  else if (isLiteral(file) && ACTIVATES_PROJECT.test(file.value)) runProjectFile(call, file, [], "check");
+  else {
+    call.raise("opaque", "runs a file in the shell itself, which can change what later commands do");
+    call.touch(file, "mention");
+    if (/^\/dev\/(stdin|fd\/0)$/.test(file.value) && call.input) call.runScript(call.input);
+  }
+}

@@ -1,0 +1,216 @@
+import { basename } from "node:path";
+import type { Word } from "../../shell/steps.ts";
+import { isUnknown } from "../../shell/value.ts";
+import type { Call } from "../call.ts";
+import type { Options } from "../options.ts";
+import { coversHome, locate } from "../places.ts";
+import { changes, deletes, destroys, program, type Role, runs } from "../program.ts";
+import { brief } from "../wording.ts";
+
+export const files = () => [
+  program("ls dir vdir exa eza lsd", {
+    operands: "list",
+    inert: true,
+    judge(call, options) {
+      if (options.mayHave("-R --recursive --tree"))
+        for (const root of orHere(options.operands)) call.touch(root, "list-tree");
+    },
+    allows: ["ls -la src", "ls -la .env", "ls ~"],
+    asks: ["ls -R ~", "ls ~/.ssh"],
+    denies: ["ls ~/.tapgate"],
+  }),
+  program("tree", {
+    switches: "-L -I -P",
+    unless: {
+      "-o -R": changes("writes a file"),
+      "--fromfile --fromtabfile --hintro --houtro --infofile": changes("reads other files"),
+    },
+    judge(call, { operands }) {
+      const roots = operands.filter((word) => !/^-[LIP]$/.test(call.args[call.args.indexOf(word) - 1]?.value ?? ""));
+      for (const root of orHere(roots)) call.touch(root, "list-tree");
+    },
+    allows: ["tree -L 2 -I node_modules"],
+    asks: ["tree -o out.txt", "tree -Lo 2 out.txt", "tree ~"],
+  }),
+  program("du", {
+    values: "-d -t -B --max-depth --exclude",
+    reads: "--files0-from -X --exclude-from",
+    judge(call, { operands }) {
+      for (const root of orHere(operands)) call.touch(root, "list-tree");
+    },
+    allows: ["du -sh node_modules"],
+    asks: ["du -a ~"],
+  }),
+  program("stat realpath readlink df lsattr", { operands: "list", inert: true, allows: ["stat -c %s a.txt"] }),
+  program("file", {
+    operands: "list",
+    reads: "-f --files-from -m --magic-file",
+    unless: { "-C --compile": changes("writes a file") },
+    allows: ["file dist/cli.js"],
+    asks: ["file -C -m x", "file -f .env"],
+  }),
+  program("mkdir", {
+    operands: "write",
+    routine: true,
+    values: "-m --mode",
+    relaxes: ["mkdir -p a/b /tmp/c"],
+    asks: ["mkdir ~/x"],
+  }),
+  program("touch", {
+    operands: "write",
+    routine: true,
+    values: "-d -t --date",
+    reads: "-r --reference",
+    relaxes: ["touch a.ts"],
+    asks: ["touch .git/hooks/pre-commit"],
+  }),
+  program("mktemp", {
+    strict: true,
+    switches: "-d --directory -q",
+    judge: (call, { operands: [template] }) => call.touch(template ?? { value: "/tmp/tmp.X" }, "write"),
+    relaxes: ["mktemp -d"],
+    asks: ["mktemp -p ~"],
+  }),
+  program("tee", {
+    operands: "write",
+    allows: ["ls | tee /dev/stderr"],
+    relaxes: ["ls | tee -a out.log"],
+    denies: ["tee /dev/sda"],
+  }),
+  program("cp", {
+    strict: true,
+    switches: "-r -R -a -f -i -n -p -u -v -T --recursive --archive --force --no-clobber --verbose --update",
+    optional: "--preserve",
+    values: "-t --target-directory",
+    judge(call, options) {
+      const deep = options.mayHave("-r -R -a --recursive --archive");
+      transfer(call, options, deep ? "read-tree" : "read", deep ? "write-tree" : "write");
+    },
+    relaxes: ["cp a.ts b.ts", "cp -r src /tmp/copy", "cp /tmp/a.txt ."],
+    asks: ["cp .env /tmp/e", "cp a ~/", "cp /tmp/.tapgate.json .", "cp -s ~/x y", "cp -r /tmp/x/. .", "cp -t ~ a"],
+    denies: ["cp a.img /dev/sda"],
+  }),
+  program("mv", {
+    strict: true,
+    switches: "-f -i -n -u -v -T --force --no-clobber --verbose",
+    values: "-t --target-directory",
+    judge(call, options) {
+      transfer(call, options, "write-tree", "write-tree");
+      if (options.operands.some(({ value }) => value === "/dev/null")) call.has(destroys());
+    },
+    relaxes: ["mv a.ts src/"],
+    asks: ["mv ~/notes .", "mv .git old", "mv a /dev/null", "mv . /tmp/x"],
+  }),
+  program("chmod", {
+    strict: true,
+    switches: "-v -x",
+    operands: ["text", "write"],
+    judge(call, { operands: [mode], flags }) {
+      const isPlain =
+        /^([ugoa]*[+-]x|u\+r?w?x?|0?[67][0-5][0-5])$/.test(mode?.value ?? "") &&
+        flags.every(({ name }) => name === "-v");
+      if (!isPlain) call.has(changes("changes who may use a file"));
+      if (!isPlain && mode) call.touch(mode, "mention");
+    },
+    relaxes: ["chmod +x scripts/a.sh"],
+    asks: ["chmod 777 a", "chmod u+s a", "chmod -R 755 .", "chmod +x ~/a"],
+  }),
+  program("chown chgrp chattr setfacl xattr ln link mkfifo mknod install rename patch split csplit", {
+    effect: changes("changes files in a way that tapgate does not follow"),
+    asks: ["ln -s ~/x y", "patch -p1 < a.diff"],
+  }),
+  program("rm", {
+    judge: judgeRemoval,
+    asks: ["rm a", "rm -r build", "rm -f a", "rm -- -rf", "rm -r $X"],
+    denies: ["rm -vfR a", "rm --rec --for a", "rm -r /", "rm -r ~/*", "rm -r ../..", 'rm -r "$HOME"/'],
+  }),
+  program("rmdir unlink trash trash-put", { effect: deletes(), asks: ["rmdir a"] }),
+  program("rimraf del-cli", { effect: destroys(), asks: ["rimraf dist"] }),
+  program("shred truncate wipe srm fallocate", {
+    effect: destroys("overwrites a file"),
+    values: "-s -n -l --size",
+    operands: "write",
+    denies: ["shred /dev/sda"],
+  }),
+  program("dd", {
+    effect: changes("copies raw data"),
+    operands: "text",
+    judge(call) {
+      for (const word of call.args) {
+        const role = word.value.startsWith("of=") ? "write" : word.value.startsWith("if=") ? "read" : "text";
+        call.touch({ ...word, value: word.value.slice(3) }, role);
+      }
+    },
+    asks: ["dd if=a of=b"],
+    denies: ["dd of=/dev/disk2 if=a"],
+  }),
+  program("tar", {
+    reads: "-f --file",
+    operands: "mention",
+    judge(call, { flags, operands: [first, archive, ...members] }) {
+      const oldStyle =
+        flags.length === 0 && /^(?=.*t)[tvzjJ]+f$|^tf[vzjJ]+$/.test(first?.value ?? "") && members.length === 0;
+      const modern =
+        flags.some(({ name }) => /^(-t|--list)$/.test(name)) &&
+        flags.every(({ name }) => /^(-[tvzjJf]|--list|--file)$/.test(name));
+      // An archive named host:file is fetched with rsh.
+      const isRemote = call.args.some((word) => word.value.includes(":") || isUnknown(word));
+      if (isRemote || !((oldStyle && archive) || (modern && call.args[0]?.value[0] === "-")))
+        call.has(changes("packs or unpacks files"));
+    },
+    allows: ["tar -tzf a.tgz", "tar tf a.tar"],
+    asks: ["tar xf a.tar", "tar -tf a.tar --to-command=x", "tar -tf host:a", "tar xf a.tar -t"],
+  }),
+  program("unzip", {
+    operands: ["read", "text"],
+    judge(call) {
+      const onlyLists =
+        /^-[lptvZ]q*1?$/.test(call.args[0]?.value ?? "") && call.args.slice(1).every(({ value }) => value[0] !== "-");
+      if (!onlyLists) call.has(changes("unpacks files"));
+    },
+    allows: ["unzip -l a.zip"],
+    asks: ["unzip a.zip", "unzip a.zip -l"],
+  }),
+  program("zip gzip gunzip bzip2 xz zstd 7z", { effect: changes("packs or unpacks files"), asks: ["gzip a"] }),
+  program("vi vim nvim nano emacs ed ex code open xdg-open", {
+    effect: runs("opens an editor or an application"),
+    asks: ["vim a"],
+  }),
+];
+
+/** Most programs that walk a tree start in the current folder when they are given none. */
+export function orHere(roots: Word[]): Word[] {
+  return roots.length > 0 ? roots : [{ text: ".", value: "." }];
+}
+
+/** Copying or moving into a folder writes the source's name there. */
+function transfer(call: Call, options: Options, from: Role, to: Role): void {
+  const named = options.valuesOf("-t --target-directory");
+  const sources = named.length > 0 ? options.operands : options.operands.slice(0, -1);
+  for (const source of sources) call.touch(source, from);
+  for (const target of named.length > 0 ? named.slice(-1) : options.operands.slice(-1)) {
+    const path = call.pathOf(target);
+    const isFolder =
+      /(^|\/)\.{0,2}$/.test(target.value) || call.facts.tempFolders.includes(path) || call.facts.list(path).length > 0;
+    if (!isFolder || options.has("-T") || sources.length === 0) call.touch(target, to);
+    // A glob may bring sources of its own.
+    if (target.glob) call.touch(target, from);
+    for (const source of path.startsWith("/dev/") ? [] : sources) {
+      // BSD's cp copies what is inside `folder/`.
+      const name = from === "read-tree" && source.value.endsWith("/") ? "" : basename(source.value);
+      call.touch({ ...source, glob: source.glob || target.glob, value: `${target.value}/${name}` }, to);
+    }
+  }
+}
+
+function judgeRemoval(call: Call, options: Options): void {
+  const recursive = options.mayHave("-r -R --recursive");
+  const targets = brief(options.operands.map(({ text }) => text).join(" "));
+  const isRoot = (word: Word) => locate(word, call.cwd, call.facts)?.some((place) => coversHome(place, call.facts));
+  if (recursive && options.operands.some(isRoot))
+    call.raise("rm-root", `-r ${targets} removes the home folder or more`);
+  if (recursive && options.mayHave("-f --force"))
+    call.raise("rm-recursive-force", `-rf ${targets} removes a tree without a check`);
+  call.has(recursive ? destroys(`removes ${targets} with all that is in it`) : deletes(`removes ${targets}`));
+  for (const target of options.operands) call.touch(target, recursive ? "write-tree" : "write");
+}

@@ -1,0 +1,13 @@
+import { type Config, defaultConfig } from "../../src/config/config.ts";
+import { locateHome } from "../../src/config/home.ts";
+import { createClassifier } from "../../src/gate/classify.ts";
+
+/** Judges in a project that does not exist, so that paths count by their spelling, unless `cwd` names a real one. */
+export function judge(command: string, settings: Partial<Config> & { cwd?: string; userHome?: string } = {}) {
+  const { userHome = "/home/dev", cwd = `${userHome}/project`, ...rules } = settings;
+  const home = locateHome(`${userHome}/.tapgate`);
+  return createClassifier({ home, config: { ...defaultConfig(), ...rules }, startDir: cwd, userHome }).command(
+    command,
+    cwd,
+  );
+}

@@ -1,0 +1,28 @@
+import { describe, expect, test } from "vitest";
+import { PROFILES } from "../../src/config/config.ts";
+import { TABLES } from "../../src/policy/programs/index.ts";
+import { judge } from "./judge.ts";
+
+const entries = TABLES.flatMap((table) => table());
+
+test("no program is listed twice", () => {
+  const names = entries.flatMap((entry) => entry.names.split(" "));
+  expect(names.filter((name, at) => names.indexOf(name) !== at)).toEqual([]);
+});
+
+describe.each(entries)("$names", ({ allows = [], relaxes = [], asks = [], denies = [] }) => {
+  test("judges its examples as it says", () => {
+    const wrong = [
+      ...allows.map((command) => [command, /allow allow$/] as const),
+      ...relaxes.map((command) => [command, /^ask ask allow$/] as const),
+      ...asks.map((command) => [command, /^ask ask ask$/] as const),
+      ...denies.map((command) => [command, /^deny deny deny$/] as const),
+    ].flatMap(([command, expected]) => {
+      const verdicts = PROFILES.map((profile) => judge(command, { profile }));
+      const decisions = verdicts.map(({ decision }) => decision).join(" ");
+      return expected.test(decisions) ? [] : `${command} => ${decisions}: ${verdicts[2]?.reason}`;
+    });
+    expect(wrong).toEqual([]);
+    expect(allows.length + relaxes.length + asks.length + denies.length).toBeGreaterThan(0);
+  });
+});
