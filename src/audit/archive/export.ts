@@ -1,4 +1,4 @@
-import { existsSync, renameSync } from "node:fs";
+import { existsSync, renameSync, statSync } from "node:fs";
 import { chmod, mkdtemp, readdir, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { applyEdits, type Edit, visit } from "jsonc-parser";
@@ -10,10 +10,12 @@ import { readTextFile } from "../../config/json-file.ts";
 import { FORMAT_VERSION } from "../../store/migrations.ts";
 import { mask } from "../../wire/mask.ts";
 import { EventStore } from "../event-store.ts";
-import { localTime } from "../periods.ts";
+import { DAY_MS, localTime } from "../periods.ts";
 import { describeFile, FILES, type Manifest } from "./manifest.ts";
 import { copyEvents } from "./snapshot.ts";
 import { writeCsv, writeJsonLines } from "./tables.ts";
+
+const DRAFT = ".draft-";
 
 export interface Exported {
   path: string;
@@ -70,7 +72,8 @@ async function publish(
   let draft: string | undefined;
   try {
     makePrivateFolder(home.exports);
-    draft = await mkdtemp(join(home.exports, ".draft-"));
+    await removeAbandonedDrafts(home);
+    draft = await mkdtemp(join(home.exports, DRAFT));
     const file = join(draft, "export");
     await write(file, draft, name);
     await chmod(file, PRIVATE_FILE);
@@ -83,6 +86,15 @@ async function publish(
     throw new UserError(`Cannot export: ${messageOf(error)}. Check that ${home.exports} is writable and has room.`);
   } finally {
     if (draft) await rm(draft, { recursive: true, force: true });
+  }
+}
+
+/** An export that was killed leaves working files as large as the log. */
+async function removeAbandonedDrafts(home: Home): Promise<void> {
+  for (const name of await readdir(home.exports)) {
+    const path = join(home.exports, name);
+    const changedAt = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    if (name.startsWith(DRAFT) && changedAt < Date.now() - DAY_MS) await rm(path, { recursive: true, force: true });
   }
 }
 

@@ -32,7 +32,9 @@ export async function unpack(archive: string, folder: string): Promise<Manifest>
       entry.path = basename(entry.path);
     },
   }).catch((error: unknown) => {
-    throw refusal(`it cannot be read as a .tar.gz (${messageOf(error)})`);
+    const unwritten = error instanceof Error && "syscall" in error && error.syscall === "write";
+    const cause = unwritten ? "the disk has no room to unpack it" : "it cannot be read as a .tar.gz";
+    throw refusal(`${cause} (${messageOf(error)})`);
   });
 
   const manifest = readJsonFile(join(folder, FILES.manifest), manifestSchema);
