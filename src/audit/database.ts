@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { Turns } from "../approvals/turns.ts";
 import { codeOf, messageOf, UserError } from "../config/errors.ts";
 import { migrate } from "../store/migrations.ts";
 import { connect } from "../store/sqlite.ts";
@@ -19,6 +20,8 @@ type Parameter = string | number | null | undefined;
 export interface Database {
   path: string;
   query<Row>(statement: string, ...parameters: Parameter[]): Promise<Row[]>;
+  /** Runs a long read on a connection of its own, which holds up no write. One runs at a time. */
+  aside<Result>(work: (database: Database) => Promise<Result>): Promise<Result>;
   close(): Promise<void>;
 }
 
@@ -35,7 +38,6 @@ export async function openDatabase(path: string): Promise<Database> {
   }
 }
 
-/** Runs long work on a connection of its own, which holds up nobody else's. */
 export async function withDatabase<Result>(path: string, work: (database: Database) => Promise<Result>) {
   const database = await openDatabase(path);
   try {
@@ -47,18 +49,17 @@ export async function withDatabase<Result>(path: string, work: (database: Databa
 
 /** Statements wait here rather than each in one of Node's four worker threads, which approvals need too. */
 function inTurns(path: string, connection: Awaited<ReturnType<typeof connect>>): Database {
-  let last: Promise<unknown> = Promise.resolve();
+  const turns = new Turns();
   function inTurn<Result>(task: () => Promise<Result>): Promise<Result> {
-    const result = last.then(task).catch((error: unknown) => {
+    return turns.take("statement", task).catch((error: unknown) => {
       const advice = ADVICE[codeOf(error) ?? ""];
       throw advice ? new UserError(`Cannot use ${path}: ${messageOf(error)}. ${advice}`, { cause: error }) : error;
     });
-    last = result.catch(() => {});
-    return result;
   }
   return {
     path,
     query: (statement, ...parameters) => inTurn(() => connection.query(statement, parameters)),
+    aside: (work) => turns.take("aside", () => withDatabase(path, work)),
     close: () => inTurn(() => connection.close()),
   };
 }

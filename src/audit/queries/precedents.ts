@@ -1,6 +1,5 @@
 import type { Subject } from "../../policy/verdict.ts";
 import type { Refusals } from "../../wire/protocol.ts";
-import { withDatabase } from "../database.ts";
 import type { EventStore } from "../event-store.ts";
 import { DAY_MS } from "../periods.ts";
 import { type EventRow, eventOf } from "../rows.ts";
@@ -44,7 +43,7 @@ export interface RepeatedApproval {
 
 /** Patterns approved at least twice in a project, never denied there and never high-risk. Most approved first. */
 export function repeatedApprovals(log: EventStore): Promise<RepeatedApproval[]> {
-  return withDatabase(log.database.path, ({ query }) =>
+  return log.database.aside(({ query }) =>
     query<RepeatedApproval>(
       `SELECT machine, project, pattern, count(*) AS count FROM decisions
        WHERE outcome IN ('approved', 'denied') AND pattern IS NOT NULL GROUP BY machine, project, pattern

@@ -2,7 +2,6 @@ import { en } from "zod/locales";
 import * as z from "zod/mini";
 import { UserError } from "../../config/errors.ts";
 import { OUTCOMES } from "../../wire/events.ts";
-import { withDatabase } from "../database.ts";
 import type { EventStore } from "../event-store.ts";
 import { midnight } from "../periods.ts";
 import { type EventRow, eventOf, type Recorded } from "../rows.ts";
@@ -60,7 +59,7 @@ export async function findRuns(log: EventStore, filter: RunFilter): Promise<RunP
     "(decisions.at, seq) < (SELECT at, seq FROM events WHERE id = ?)": filter.before,
   }).filter(([, value]) => value !== undefined);
 
-  const rows = await withDatabase(log.database.path, ({ query }) =>
+  const rows = await log.database.aside(({ query }) =>
     query<EventRow>(
       `SELECT events.* FROM decisions INDEXED BY decisions_by_time CROSS JOIN events USING (seq)
        WHERE ${["true", ...conditions.map(([condition]) => condition)].join(" AND ")}

@@ -1,5 +1,5 @@
 import { ENDINGS, OUTCOMES, type Outcome } from "../../wire/events.ts";
-import { type Database, withDatabase } from "../database.ts";
+import type { Database } from "../database.ts";
 import type { EventStore } from "../event-store.ts";
 import { localDay, midnight, type Period, startOfPeriod } from "../periods.ts";
 
@@ -32,7 +32,7 @@ export interface Stats {
 }
 
 export function readStats(log: EventStore, period: Period, now = Date.now()): Promise<Stats> {
-  return withDatabase(log.database.path, async (database) => {
+  return log.database.aside(async (database) => {
     const since = startOfPeriod(period, now);
     // All the figures come from one moment, however many events arrive meanwhile.
     await database.query("BEGIN");
@@ -60,9 +60,7 @@ export function readStats(log: EventStore, period: Period, now = Date.now()): Pr
 
 /** The most recently active first. */
 export async function readAgents(log: EventStore, period: Period): Promise<AgentActivity[]> {
-  const tallies = await withDatabase(log.database.path, (database) =>
-    tally(database, startOfPeriod(period, Date.now())),
-  );
+  const tallies = await log.database.aside((database) => tally(database, startOfPeriod(period, Date.now())));
   return groups(tallies, ({ agent, machine }) => JSON.stringify([agent, machine]))
     .map((group) => ({
       agent: group[0].agent,

@@ -8,6 +8,9 @@ import type { Client } from "./client.ts";
 import { arrange, byId, element, fill, piece, showError } from "./dom.ts";
 import { OUTCOME_LABELS } from "./overview.ts";
 
+/** A search may read the whole log, so it waits for a pause in the typing. */
+const TYPING_MS = 300;
+
 /** Wires up the list of runs and its filter. Returns the function that refreshes it. */
 export function runList(client: Client): () => Promise<void> {
   const form = byId<HTMLFormElement>("filter");
@@ -15,6 +18,7 @@ export function runList(client: Client): () => Promise<void> {
   let next: string | null = null;
   let showsOlder = false;
   let latestLoad = 0;
+  let typing: ReturnType<typeof setTimeout> | undefined;
 
   async function load(before: string | null): Promise<void> {
     const thisLoad = ++latestLoad;
@@ -30,7 +34,10 @@ export function runList(client: Client): () => Promise<void> {
   }
 
   byId("outcome").append(...Object.entries(OUTCOME_LABELS).map(([value, label]) => new Option(label, value)));
-  form.addEventListener("input", () => load(null).catch(showError));
+  form.addEventListener("input", () => {
+    clearTimeout(typing);
+    typing = setTimeout(() => load(null).catch(showError), TYPING_MS);
+  });
   form.addEventListener("submit", (event) => event.preventDefault());
   byId("more").addEventListener("click", () => load(next).catch(showError));
   return async () => {
