@@ -12,6 +12,9 @@ const RUNS_TEXT =
   /(?<![\w.-])(?:\w{0,2}sh|eval|exec|su|watch|xargs|parallel|tmux|screen|python[\d.]*|node|perl|ruby|php|awk)(?=[ \t]|$)/m;
 /** What the analysis calls opaque, as far as it shows in text that comes with no verdict. */
 const RUNS_UNSEEN = /\|\s{0,9}(?:sudo )?\w{0,2}sh\b|(?:^|[;&|\n]|\beval|sh -c)[ \t]{0,9}"?\$[\w{(]/;
+/** The same for PowerShell, of which the analysis reads nothing. */
+const POWERSHELL_RUNS_TEXT =
+  /\b(?:iex|icm|saps|start|invoke(?!-(?:restmethod|webrequest))|scriptblock|powershell|pwsh|cmd|add-type|\w*alias|[sn]al)\b|(?:^|[\s;|({=])(?:&(?!&)|\.[\s$("'])|\w`\w/i;
 /** Ways to read a variable without spelling its name. */
 const READS_ANY_VARIABLE = /\$\{!|\\\$|\$['"]|\b(?:printenv|environ)\b|\b(?:env|set|export|declare)(?: -\w+)? ?[|)>`]/;
 /** A name that is read: not one being set, nor one handed over as a credential. */
@@ -22,7 +25,7 @@ const USE =
  * Replaces secrets with `[masked]`. `verdict` is that of the command which the text belongs to.
  * Where a secret cannot be told from something that would run, it stays: nobody may approve what they cannot see.
  */
-export function mask(text: string, verdict?: Verdict): string {
+export function mask(text: string, verdict?: Pick<Verdict, "findings">): string {
   let masked = text;
   // Hiding one value can settle a doubt about another, and masking twice must change nothing.
   for (let pass = 0; pass < MAX_PASSES; pass++) {
@@ -31,6 +34,11 @@ export function mask(text: string, verdict?: Verdict): string {
     masked = next;
   }
   return masked;
+}
+
+/** For a call that nobody will be asked about, where a secret is hidden even if a shell could make code of it. */
+export function maskRecord(text: string): string {
+  return mask(text, { findings: [] });
 }
 
 function hide(text: string, spans: Span[]): string {
@@ -43,13 +51,17 @@ function hide(text: string, spans: Span[]): string {
   return result + text.slice(copiedTo);
 }
 
-function secretsIn(text: string, verdict?: Verdict): Span[] {
+function secretsIn(text: string, verdict?: Pick<Verdict, "findings">): Span[] {
   const suspects = findSuspects(text);
   if (suspects.length === 0) return [];
 
   const findings = verdict?.findings ?? [];
   const programs = new Set(findings.flatMap(({ words }) => words?.[0]?.split("/").slice(-1) ?? []));
-  const opaque = verdict ? findings.some((finding) => finding.opaque) : RUNS_UNSEEN.test(text);
+  const powershell = findings.some(({ rule }) => rule === "powershell");
+  const opaque = verdict
+    ? findings.some((finding) => finding.opaque) &&
+      (!powershell || POWERSHELL_RUNS_TEXT.test(text) || RUNS_TEXT.test(text))
+    : RUNS_UNSEEN.test(text);
   const runsText = opaque || RUNS_TEXT.test(text);
   const used = new Set(text.match(USE));
   const readsAny = opaque && READS_ANY_VARIABLE.test(text);
@@ -61,7 +73,8 @@ function secretsIn(text: string, verdict?: Verdict): Span[] {
 
   const widened = (suspect: Suspect): Suspect => {
     const { start, quotedEnd: end, leading } = suspect;
-    if (end === undefined || isUsed(suspect) || (runsText && !leading)) return suspect;
+    // PowerShell ends a string where bash would not.
+    if (end === undefined || powershell || isUsed(suspect) || (runsText && !leading)) return suspect;
     const value = textOf({ start, end });
     const expands = /\$[({]|`/.test(value) || (text[end] !== "'" && value.includes("$"));
     return expands || (!leading && /[;|&<>\n]/.test(value)) ? suspect : { ...suspect, end };

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { mask } from "../../src/wire/mask.ts";
+import { mask, maskRecord } from "../../src/wire/mask.ts";
 
 // Made up, and joined here so that no scanner takes this file for a leak.
 const random = (length) => "a1B2c3D4e5F6g7H8i9J0".repeat(5).slice(0, length);
@@ -116,3 +116,34 @@ test("keeps a value where the verdict says that unread text would run", () => {
   const text = "TOKEN=halt123; nice $TOKEN";
   expect(mask(text, verdictWith({ text: "nice $TOKEN", opaque: true }))).toBe(text);
 });
+
+test("a record, which nobody approves, hides even a secret that might have run", () => {
+  expect(maskRecord(`echo ${github} | sh`)).toBe("echo [masked] | sh");
+});
+
+const inPowerShell = (text) => mask(text, verdictWith({ text, rule: "powershell", opaque: true }));
+
+test.each([
+  `gh auth login --token ${github}`,
+  `$env:GH_TOKEN="${github}"; gh release list && echo done`,
+  `Invoke-RestMethod https://example.com -Headers @{Authorization="Bearer ${github}"}`,
+])("masks the PowerShell %j", (text) => {
+  expect(inPowerShell(text)).toBe(text.replace(github, "[masked]"));
+});
+
+test.each([
+  `'${github}'.Substring(4) | iex`,
+  `& '${github}'.Substring(4)`,
+  `. ('${github}'.Substring(4))`,
+  `pwsh -enc '${github}'.Substring(4)`,
+  `'${github}'.Substring(4) | bash`,
+])("keeps what the PowerShell %j would run", (text) => {
+  expect(inPowerShell(text)).toBe(text);
+});
+
+test.each(['TOKEN="a1\\"; ni marker; echo "', "TOKEN='a1’; ni marker; ‘b'"])(
+  "does not read %j with bash's quotes",
+  (text) => {
+    expect(inPowerShell(text)).toContain("; ni marker; ");
+  },
+);
