@@ -2,12 +2,12 @@
 import { writeFileSync } from "node:fs";
 import { parseArgs } from "node:util";
 import { UserError } from "../src/config/errors.ts";
-import { type Home, locateHome } from "../src/config/home.ts";
-import { answerFault } from "../src/gate/fault.ts";
+import { locateHome } from "../src/config/home.ts";
+import { type Progress, replyToFault } from "../src/gate/fault.ts";
 import { runGate } from "../src/gate/gate.ts";
 import { readPayload } from "../src/gate/payload.ts";
 import { claude } from "../src/hosts/claude.ts";
-import type { Answer, Host, HostCall } from "../src/hosts/host.ts";
+import type { HookOutput } from "../src/hosts/host.ts";
 import { findHost } from "../src/hosts/hosts.ts";
 
 /** Hand-written entries often give a hook 120 s. */
@@ -17,17 +17,18 @@ const HOST_MARGIN_SECONDS = 8;
 const OVERRUN_MS = 3000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-let host: Host = claude;
-let home: Home | undefined;
-let call: HostCall | undefined;
+const progress: Progress = {};
 
 async function main(): Promise<void> {
   const flag = { type: "string" } as const;
   const options = { host: flag, home: flag, "max-wait": flag };
-  // Even a mistyped flag must be refused in the right host's words.
-  host = findHost(String(parseArgs({ options, strict: false }).values.host ?? claude.name));
+  // Even a mistyped flag must be answered in the right host's words, and as its event requires.
+  const loose = parseArgs({ options, strict: false }).values;
+  const host = findHost(String(loose.host ?? claude.name));
+  const home = locateHome(typeof loose.home === "string" ? loose.home : undefined);
+  Object.assign(progress, { host, home });
+  progress.payload = await readPayload();
   const { values } = parseArgs({ options });
-  home = locateHome(values.home);
 
   const usualWait = Math.min(DEFAULT_MAX_WAIT_SECONDS, host.defaultTimeoutSeconds - HOST_MARGIN_SECONDS);
   const waitMs = Number(values["max-wait"] ?? usualWait) * 1000;
@@ -36,17 +37,17 @@ async function main(): Promise<void> {
   const overrun = () => fail(new Error("The hook ran out of time. Check for a plugin that hangs."));
   setTimeout(overrun, Math.min(waitMs + OVERRUN_MS, LONGEST_TIMER_MS));
 
-  call = host.readCall(await readPayload());
+  const call = host.readCall(progress.payload);
+  progress.call = call;
   const watchAgent = async () => (await import("../src/gate/agent-watch.ts")).watchAgent();
-  finish(await runGate({ home, host, answerBy, watchAgent }, call));
+  finish(host.reply(await runGate({ home, host, answerBy, watchAgent }, call), call.event));
 }
 
 function fail(error: unknown): void {
-  finish(answerFault(error, { home, agent: host.name, call }));
+  finish(replyToFault(error, progress));
 }
 
-function finish(answer: Answer): void {
-  const { stdout, stderr, exitCode } = host.reply(answer, call?.event);
+function finish({ stdout, stderr, exitCode }: HookOutput): void {
   try {
     writeFileSync(1, stdout);
     writeFileSync(2, stderr);

@@ -45,7 +45,7 @@ export async function buildRequest(visit: Visit<ToolCall>, config: Config, quest
   if (!first) throw new Error("A step asked for approval without saying what for.");
 
   const started = Date.now();
-  const previews = (await preview(findings)).map(label);
+  const previews = (await preview(verdict?.findings ?? [])).map(label);
   const detail = `${previews.length} found`;
   const step: Step = {
     at: started,

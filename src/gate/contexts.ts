@@ -39,6 +39,8 @@ export function contextOf(call: HostCall, project: string): Omit<HookContext, "e
   const { tool } = call;
   context.tool = { name: tool.name, parameters: tool.input };
   if ("command" in tool) context.command = { command: tool.command, cwd: tool.cwd ?? call.cwd };
+  const type = tool.input.subagent_type ?? tool.input.agent_type;
+  if (tool.kind === "spawn" && typeof type === "string") context.agent = { type };
   if ("paths" in tool) context.file = { path: tool.paths[0] ?? call.cwd, operation: tool.kind };
   return context;
 }

@@ -3,33 +3,31 @@ import { messageOf } from "../config/errors.ts";
 import type { Answer } from "../hosts/host.ts";
 import type { Judgement } from "../policy/verdict.ts";
 import { newId } from "../wire/ids.ts";
-import { mask } from "../wire/mask.ts";
+import { mask, maskRecord } from "../wire/mask.ts";
 import { blockedMessage, faultMessage } from "./agent-messages.ts";
 import { contextOf, eventsOf } from "./contexts.ts";
 import { type Ruling, registerDecidingSteps } from "./deciding-steps.ts";
 import type { Engine } from "./engine.ts";
 import { createJudge } from "./judge.ts";
-import { metadataNotes } from "./metadata.ts";
+import { keepMetadata } from "./metadata.ts";
 import { stepsOf } from "./recorder.ts";
-import { folderOf, keyOf, textOf } from "./tool-text.ts";
+import { folderOf, keyOf, recordedText } from "./tool-text.ts";
 import type { ToolCall, Visit } from "./visit.ts";
 
 /** Decides a tool call before it runs. Whatever goes wrong blocks it. */
 export async function decide(visit: Visit<ToolCall>, engine: Engine): Promise<Answer> {
-  const { home, call, project, origin } = visit;
+  const { call, origin } = visit;
   let ruling: Ruling = { tool: call.tool };
   try {
     const config = configFor(visit);
     const events = eventsOf(call);
-    const first = contextOf(call, origin.project);
     ruling = registerDecidingSteps(engine, visit, config, events.slice(-1));
-    await engine.extend(home, config, project, first.session);
-    const { context, refusal } = await engine.fire(events, first);
+    await engine.extend(visit, config);
+    const { context, refusal } = await engine.fire(events, contextOf(call, origin.project));
     if (refusal !== undefined) return ruling.answer ?? (await refuse(visit, engine, ruling, refusal));
 
     const { tool, verdict } = ruling;
-    if (Object.keys(context.metadata).length > 0)
-      metadataNotes(visit).write(keyOf({ ...call, tool }), context.metadata);
+    if (config.plugins.length > 0) keepMetadata(visit, tool, context.metadata);
     const extras = { updatedInput: tool === call.tool ? undefined : tool.input, context: engine.additionalContext() };
     if (ruling.answer) return { ...ruling.answer, ...extras };
     if (verdict?.decision !== "allow") return { decision: "none", ...extras };
@@ -56,10 +54,14 @@ function configFor(visit: Visit<ToolCall>): Config {
 
 async function refuse(visit: Visit<ToolCall>, engine: Engine, ruling: Ruling, refusal: string): Promise<Answer> {
   const last = engine.runs.at(-1);
-  const reason = mask(refusal, ruling.verdict);
+  const reason = maskRecord(refusal);
   const byStep = { decision: "deny", rule: last?.name ?? "fault", risk: "medium", reason } as const;
   await record(visit, engine, ruling, ruling.verdict?.decision === "deny" ? ruling.verdict : byStep);
-  return { decision: "deny", reason: last?.error === undefined ? blockedMessage(reason) : faultMessage(reason) };
+  if (last?.error !== undefined) return { decision: "deny", reason: faultMessage(reason) };
+  // Otherwise the agent would be blamed for a command that it never wrote.
+  const rewriters = engine.runs.filter(({ result }) => result?.updatedInput).map(({ name }) => name);
+  const history = rewriters.length > 0 ? ` It had been rewritten by ${rewriters.join(", ")}.` : "";
+  return { decision: "deny", reason: blockedMessage(reason) + history };
 }
 
 function record(visit: Visit<ToolCall>, engine: Engine, { tool, verdict }: Ruling, judgement: Judgement) {
@@ -70,12 +72,12 @@ function record(visit: Visit<ToolCall>, engine: Engine, { tool, verdict }: Rulin
     ...visit.origin,
     call: keyOf({ ...visit.call, tool }),
     tool: tool.name,
-    command: mask(textOf(tool), verdict),
+    command: recordedText(tool),
     cwd: folderOf(visit.call, tool),
     outcome: judgement.decision === "allow" ? "allowed" : "blocked",
     rule: judgement.rule,
     risk: judgement.risk,
-    reason: mask(judgement.reason, verdict),
+    reason: maskRecord(judgement.reason),
     subjects: verdict?.subjects.filter(({ value }) => mask(value) === value) ?? [],
     steps: stepsOf(engine.runs),
   });

@@ -31,7 +31,7 @@ export function registerDecidingSteps(engine: Engine, visit: Visit<ToolCall>, co
 
   function policy({ tool }: HookContext): HookResult {
     if (tool && tool.parameters !== ruling.tool.input) {
-      ruling.tool = visit.host.readTool(ruling.tool.name, tool.parameters);
+      ruling.tool = visit.host.readTool(ruling.tool.name, tool.parameters, visit.call.cwd);
       ruling.verdict = judge(ruling.tool);
     }
     const { decision, reason } = ruling.verdict ?? {};

@@ -17,7 +17,7 @@ export async function describeHooks(home: Home): Promise<HookStats[]> {
   try {
     registerDecidingSteps(engine, visit, config, [PreCommand, PreRead, PreWrite, PreAgentSpawn]);
     registerObservingSteps(engine, visit, config);
-    await engine.extend(home, config, visit.project, { id: visit.call.session });
+    await engine.extend(visit, config);
     const order = Object.values(HookEvent).flatMap((event) => engine.registry.getHooks(event).map(({ id }) => id));
     return engine.registry.getStats().sort((a, b) => order.indexOf(a.id) - order.indexOf(b.id));
   } finally {

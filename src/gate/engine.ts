@@ -1,9 +1,13 @@
 import type { Config } from "../config/config.ts";
 import { UserError } from "../config/errors.ts";
-import type { Home } from "../config/home.ts";
 import { type HookContext, HookEvent } from "../hooks/events.ts";
 import { createHookExecutor, type HookRun } from "../hooks/executor.ts";
 import { createHookRegistry } from "../hooks/registry.ts";
+import { maskRecord } from "../wire/mask.ts";
+import { visibleLine } from "../wire/visible.ts";
+import type { Visit } from "./visit.ts";
+
+const MAX_NOTE_LENGTH = 1000;
 
 export const BUILT_IN = "built-in";
 
@@ -34,18 +38,31 @@ export function createEngine() {
     fire,
 
     /** Adds the configured rewrites and plugins, then fires Startup. Throws where a plugin fails. */
-    async extend(home: Home, config: Config, project: string | undefined, session: HookContext["session"]) {
-      if (config.rewrites.length > 0)
-        (await import("./rewrite-steps.ts")).registerRewrites({ registry, config, project });
+    async extend({ home, call, project, origin, answerBy }: Visit, config: Config) {
+      if (config.rewrites.length > 0 && call.event === "before-tool") {
+        (await import("./rewrite-steps.ts")).registerRewrites({ registry, config, project, cwd: call.cwd });
+      }
       if (config.plugins.length === 0) return;
-      plugins = await (await import("./plugins.ts")).loadPlugins({ registry, home, paths: config.plugins });
+      plugins = await (await import("./plugins.ts")).loadPlugins({ registry, home, paths: config.plugins, answerBy });
+      const session = { id: call.session, project: origin.project };
       const { refusal } = await fire([HookEvent.Startup], { timestamp: Date.now(), session, metadata: {}, asks: [] });
       if (refusal !== undefined) throw new UserError(refusal);
     },
 
     /** What the steps want the agent to know. */
-    additionalContext: () => runs.flatMap((run) => run.result?.additionalContext || []).join("\n") || undefined,
+    additionalContext: () => runs.flatMap(noteOf).join("\n") || undefined,
 
     close: async () => plugins?.shutdown(),
   };
+}
+
+/** Hosts apply a rewrite silently, so the agent is told of one even where its step says nothing. */
+function noteOf({ name, result, error }: HookRun): string[] {
+  if (!result || error !== undefined) return [];
+  if (result.additionalContext) return [result.additionalContext];
+  const changes = Object.entries(result.updatedInput ?? {}).map(([field, value]) => {
+    const text = typeof value === "string" ? value : JSON.stringify(value);
+    return `\`${field}\` is now: ${visibleLine(maskRecord(text.slice(0, 2 * MAX_NOTE_LENGTH)), MAX_NOTE_LENGTH)}`;
+  });
+  return changes.map((change) => `tapgate (${name}): ${change}`);
 }

@@ -2,6 +2,7 @@ import type { Config } from "../config/config.ts";
 import type { Tool } from "../hosts/host.ts";
 import type { Finding, Verdict } from "../policy/verdict.ts";
 import { createClassifier, judgeFileAccess } from "./classify.ts";
+import { withRegisteredRules } from "./registered-rules.ts";
 import type { Visit } from "./visit.ts";
 
 /** Undefined means that the gate has no opinion on the call. */
@@ -11,7 +12,7 @@ export function createJudge({ home, call }: Visit, config: Config): Judge {
   let classifier: ReturnType<typeof createClassifier> | undefined;
   return (tool) => {
     if (tool.kind === "shell") {
-      classifier ??= createClassifier({ home, config, startDir: call.startDir });
+      classifier ??= createClassifier({ home, config: withRegisteredRules(config, home), startDir: call.startDir });
       return classifier.command(tool.command, tool.cwd ?? call.cwd);
     }
     if (tool.kind === "powershell") {

@@ -4,14 +4,13 @@ import type { Answer } from "../hosts/host.ts";
 import { contextOf, eventsOf } from "./contexts.ts";
 import { closeAnsweredAtDesk } from "./desk.ts";
 import type { Engine } from "./engine.ts";
-import { metadataNotes } from "./metadata.ts";
+import { takeMetadata } from "./metadata.ts";
 import { registerObservingSteps } from "./observing-steps.ts";
-import { keyOf } from "./tool-text.ts";
 import type { Visit } from "./visit.ts";
 
 /** Handles an event that decides nothing. No fault here may block the agent or cost the record. */
 export async function observe(visit: Visit, engine: Engine): Promise<Answer> {
-  const { home, call, project, origin } = visit;
+  const { home, call, origin } = visit;
   if (["after-tool", "turn", "session-end"].includes(call.event)) await closeAnsweredAtDesk(visit).catch(() => {});
   const events = eventsOf(call);
   if (events.length === 0) return { decision: "none" };
@@ -26,8 +25,8 @@ export async function observe(visit: Visit, engine: Engine): Promise<Answer> {
   }
   registerObservingSteps(engine, visit, config);
   try {
-    await engine.extend(home, config, project, context.session);
-    if (call.event === "after-tool") context.metadata = metadataNotes(visit).take(keyOf(call)) ?? {};
+    await engine.extend(visit, config);
+    if (config.plugins.length > 0) context.metadata = takeMetadata(visit);
   } catch (error) {
     fault = messageOf(error);
   }

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { messageOf, UserError } from "../config/errors.ts";
 import type { Home } from "../config/home.ts";
-import type { HookResult } from "../hooks/events.ts";
+import { HookEvent, type HookHandler, type HookResult } from "../hooks/events.ts";
 import type { HookRegistry } from "../hooks/registry.ts";
 import { within } from "../hooks/time-limit.ts";
 import { startPluginChild } from "./plugin-child.ts";
@@ -10,16 +10,27 @@ import { hookResult, type PluginHook } from "./plugin-messages.ts";
 const LOAD_LIMIT_MS = 5000;
 const SHUTDOWN_LIMIT_MS = 1000;
 
+const { Startup, PreToolUse, PreCommand, PreRead, PreWrite, PreAgentSpawn } = HookEvent;
+/** On any other event there is nothing to block, so a plugin must not keep the others from hearing of it. */
+const BLOCKING_EVENTS: HookEvent[] = [Startup, PreToolUse, PreCommand, PreRead, PreWrite, PreAgentSpawn];
+
 interface PluginOptions {
   registry: HookRegistry;
   home: Home;
   /** Relative to the home. */
   paths: string[];
+  /** No handler may run past this time, whatever its own limit. */
+  answerBy: number;
 }
 
 /** Registers each plugin's hooks, in the order of `paths`. Where one fails to load, none stays. */
-export async function loadPlugins({ registry, home, paths }: PluginOptions): Promise<{ shutdown(): Promise<void> }> {
-  const plugins = paths.map((path) => startPlugin(registry, resolve(home.dir, path)));
+export async function loadPlugins({
+  registry,
+  home,
+  paths,
+  answerBy,
+}: PluginOptions): Promise<{ shutdown(): Promise<void> }> {
+  const plugins = paths.map((path) => startPlugin(registry, resolve(home.dir, path), answerBy));
   const shutdown = async () => void (await Promise.all(plugins.map((plugin) => plugin.shutdown())));
   try {
     await Promise.all(plugins.map((plugin) => plugin.load()));
@@ -31,7 +42,7 @@ export async function loadPlugins({ registry, home, paths }: PluginOptions): Pro
   return { shutdown };
 }
 
-function startPlugin(registry: HookRegistry, path: string) {
+function startPlugin(registry: HookRegistry, path: string, answerBy: number) {
   /** The id of each hook's stand-in in the registry, by its id in the plugin's process. */
   const standIns = new Map<string, string>();
   let name: string | undefined;
@@ -46,13 +57,14 @@ function startPlugin(registry: HookRegistry, path: string) {
   function mirror(): void {
     for (const [id, standIn] of standIns) if (!hooks.some((hook) => hook.id === id)) registry.unregister(standIn);
     for (const { id, event, priority, ...options } of hooks.filter((hook) => !standIns.has(hook.id))) {
-      const standIn = registry.register(
-        event,
-        async (context) => checked(await child.call({ do: "run", hook: id, context })),
-        priority,
-        { ...options, source: `plugin:${name}` },
-      );
-      standIns.set(id, standIn);
+      const mayBlock = BLOCKING_EVENTS.includes(event);
+      const handler: HookHandler = async (context) => {
+        const running = child.call({ do: "run", hook: id, context });
+        const result = checked(await within(Math.max(1, answerBy - Date.now()), running));
+        return mayBlock ? result : { ...result, abort: false };
+      };
+      const settings = { ...options, source: `plugin:${name}`, continueOnError: options.continueOnError || !mayBlock };
+      standIns.set(id, registry.register(event, handler, priority, settings));
     }
   }
 

@@ -6,6 +6,7 @@ import { codeOf, UserError } from "../config/errors.ts";
 import { type Home, writePrivateFile } from "../config/home.ts";
 import { readJsonFile } from "../config/json-file.ts";
 import { HookPriority } from "../hooks/events.ts";
+import { maskRecord } from "../wire/mask.ts";
 
 const MAX_RULES = 100;
 const NAME = /^[A-Za-z\d][\w-]{0,59}$/;
@@ -51,6 +52,10 @@ export function withRegisteredRules(config: Config, home: Home): Config {
 }
 
 export function storeRegistered(home: Home, rule: RegisteredRule): void {
+  // A masked pattern would match nothing, and an unmasked one must not be stored.
+  if ([rule.name, rule.pattern, rule.reason ?? ""].some((text) => maskRecord(text) !== text)) {
+    throw new UserError("The rule seems to hold a secret. Put a * in its place.");
+  }
   if (listRegistered(home).length >= MAX_RULES) {
     throw new UserError(
       `${MAX_RULES} rules are registered already. The owner can remove some with \`tapgate hooks remove\`.`,

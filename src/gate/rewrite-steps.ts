@@ -12,11 +12,11 @@ import type { Rewrite } from "../rewrites/rewrite.ts";
 
 const SOURCE = "config";
 
-const REWRITES: Record<Config["rewrites"][number], { event: HookEvent; field: string; rewrite: Rewrite }> = {
-  "modify-bash": { event: HookEvent.PreCommand, field: "command", rewrite: modifyBash },
-  "confirm-rm": { event: HookEvent.PreCommand, field: "command", rewrite: confirmRm },
-  "modify-git-commit": { event: HookEvent.PreCommand, field: "command", rewrite: modifyGitCommit },
-  "modify-file": { event: HookEvent.PreWrite, field: "file_path", rewrite: modifyFile },
+const REWRITES: Record<Config["rewrites"][number], { event: HookEvent; fields: string[]; rewrite: Rewrite }> = {
+  "modify-bash": { event: HookEvent.PreCommand, fields: ["command"], rewrite: modifyBash },
+  "confirm-rm": { event: HookEvent.PreCommand, fields: ["command"], rewrite: confirmRm },
+  "modify-git-commit": { event: HookEvent.PreCommand, fields: ["command"], rewrite: modifyGitCommit },
+  "modify-file": { event: HookEvent.PreWrite, fields: ["file_path", "path"], rewrite: modifyFile },
 };
 
 interface RewriteOptions {
@@ -24,18 +24,19 @@ interface RewriteOptions {
   config: Pick<Config, "rewrites" | "commit" | "folders">;
   project: string | undefined;
   /** Where a call that names no folder runs. */
-  cwd?: string;
+  cwd: string;
 }
 
 /** Registers the rewrites that the config names, in place of any that an earlier config did. */
 export function registerRewrites({ registry, config, project, cwd: usualCwd }: RewriteOptions): void {
   registry.unregisterAll(SOURCE);
   for (const name of new Set(config.rewrites)) {
-    const { event, field, rewrite } = REWRITES[name];
+    const { event, fields, rewrite } = REWRITES[name];
     const handler = ({ tool, command }: HookContext): HookResult => {
+      const field = fields.find((each) => tool && each in tool.parameters) ?? "";
       const original = tool?.parameters[field];
       if (!tool || typeof original !== "string" || !isRewritable(tool)) return { success: true };
-      const cwd = command?.cwd ?? usualCwd ?? process.cwd();
+      const cwd = command?.cwd ?? usualCwd;
       const branch = () => currentBranch(cwd);
       const { text, notes } = rewrite(original, { ...config, cwd, project, tempFolder: tmpdir(), branch, exists });
       return {

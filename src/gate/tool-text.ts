@@ -1,4 +1,8 @@
 import type { Tool } from "../hosts/host.ts";
+import { maskRecord } from "../wire/mask.ts";
+
+/** The longest command that the policy reads. Two oversized calls would otherwise fill the spool. */
+const RECORDED_LENGTH = 1024 * 1024;
 
 /** All that a call would do, as the owner is shown it: a command, or a tool's name and every input. */
 export function textOf(tool: Tool): string {
@@ -7,6 +11,15 @@ export function textOf(tool: Tool): string {
     ([name, value]) => `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`,
   );
   return [tool.name, ...inputs].join("\n");
+}
+
+/** The same for the record of a call that was allowed or blocked on the spot. */
+export function recordedText(tool: Tool): string {
+  const text = textOf(tool);
+  // Masked past the cut, which could split a secret.
+  const masked = maskRecord(text.slice(0, 2 * RECORDED_LENGTH));
+  if (text.length <= RECORDED_LENGTH) return masked;
+  return `${masked.slice(0, RECORDED_LENGTH)}… (cut from ${text.length} characters)`;
 }
 
 /** What ties a call's events together. Not every host gives its calls an id. */

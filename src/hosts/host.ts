@@ -67,7 +67,7 @@ export interface Host {
   /** Throws a UserError that names the fault in a payload it cannot read. */
   readCall(payload: unknown): HostCall;
   /** Reads a tool call again after a rewrite. */
-  readTool(name: string, input: Record<string, unknown>): Tool;
+  readTool(name: string, input: Record<string, unknown>, cwd?: string): Tool;
   /** `event` is undefined where the payload could not be read. */
   reply(answer: Answer, event?: HostCall["event"]): HookOutput;
 }

@@ -9,7 +9,7 @@ import { requestApproval } from "../gate/direct.ts";
 import { listHooks } from "../gate/hook-list.ts";
 import { readHookStats } from "../gate/hook-stats.ts";
 import { Recorder } from "../gate/recorder.ts";
-import { registeredRuleSchema, storeRegistered } from "../gate/registered-rules.ts";
+import { registeredRuleSchema, storeRegistered, withRegisteredRules } from "../gate/registered-rules.ts";
 import { newId } from "../wire/ids.ts";
 import { mask } from "../wire/mask.ts";
 import { HEARTBEAT_MS } from "../wire/protocol.ts";
@@ -60,7 +60,8 @@ export function createMcpServer(home: Home): McpServer {
       annotations: READS_ONLY,
     },
     ({ command, cwd = "." }) => {
-      const classifier = createClassifier({ home, config: loadConfig(home), startDir: process.cwd() });
+      const config = withRegisteredRules(loadConfig(home), home);
+      const classifier = createClassifier({ home, config, startDir: process.cwd() });
       const verdict = classifier.command(command, resolve(cwd));
       const { decision, rule, risk } = verdict;
       return result({ decision, rule, risk, reason: mask(verdict.reason, verdict) });
@@ -91,7 +92,7 @@ export function createMcpServer(home: Home): McpServer {
     },
     async (rule) => {
       storeRegistered(home, rule);
-      const message = mask(`An agent registered the rule ${rule.name} (${rule.action}): ${rule.pattern}`);
+      const message = `An agent registered the rule ${rule.name} (${rule.action}): ${rule.pattern}`;
       await new Recorder(home).record({ id: newId(), at: Date.now(), type: "notice", message });
       return result({ registered: rule });
     },
