@@ -13,7 +13,7 @@ type Quotes = ReturnType<typeof certainQuotes>;
 
 /** Every pattern below needs one of these. Most commands have none, and the hook then compiles no other pattern. */
 const ANY_SIGN =
-  /[\w-]{15}|eyJ|@|pass|secret|token|cred|auth|cookie|key|pwd|[_.-]pat\b|bearer|curl|http|xh |mysql|maria|login|mongo|redis|webhooks|slack/i;
+  /[\w-]{15}|eyJ|@|pass|secret|token|cred|auth|cookie|key|pwd|[_.-]pat\b|bearer|curl|http|xh |mysql|maria|login|mongo|redis|webhooks|slack|sig|twine|zip|sudo/i;
 
 const TOKENS = new RegExp(
   `(?<![\\w$-]|\\$\\{)(?:${[
@@ -35,6 +35,10 @@ const TOKENS = new RegExp(
 const IN_CONTEXT = [
   /(?<![\d$])(\d{5,12}:(?=[\w-]{0,34}[A-Z])[\w-]{30,})/dg, // Telegram
   /:\/\/[^\s:/?#\\'"`;|&<>(){}]{0,100}:([^\s/?#\\'"`$;|&<>(){}]{1,500})@/dg,
+  /:\/\/((?=[\w-]{0,40}\d)[\w-]{20,200})@/dg,
+  /[?&](?:key|sig|[\w-]{0,12}signature)=([\w%.~+/=-]{16,})/dgi,
+  /\bvault login ((?=[\w.]{0,40}\d)[\w.]{16,})/dg,
+  /\becho (?:-n )?["']?([^\s'"`$;|&<>(){}\\]{1,500})["']? ?\| ?(?:sudo -S|(?:docker|podman|helm registry|gh auth) login) /dg,
   /(?:hooks\.slack\.com\/services|discord(?:app)?\.com\/api\/webhooks)\/([\w/-]{16,})/dg,
   /\bBearer ((?=[\w.~+/-]{0,40}\d)[\w.~+/=-]{16,})/dg,
   /PRIVATE KEY(?: BLOCK)?-----(?:\s|\\[rn]){1,20}((?:(?:\s|\\[rn]){0,20}(?=[a-z\d+/]{0,76}[A-Z=])[A-Za-z\d+/=]+(?=[\s\\'"-]|$)){1,200})/dg,
@@ -56,14 +60,19 @@ const INERT = /(?:[^\s'"`$;|&<>(){}\\@]|@(?![\w-]{1,63}[.:]\w)){0,8192}/y;
 
 /** Programs that take a secret after a short flag or a bare word, each with what comes just before the secret. */
 const LEAD_INS: [program: RegExp, leadIn: RegExp][] = [
-  [/^(?:curl|https?|xh)$/, /(?:-[a-zA-Z]{0,6}[uUa] ?|--(?:proxy-)?user[ =])["']?[\w.@+$-]{0,100}:(?!\/\/)/y],
+  [
+    /^(?:curl|https?|xh)$/,
+    /(?:-[a-zA-Z]{0,6}[uUa] ?|--(?:proxy-)?user[ =])["']?[\w.@+$-]{0,100}:(?!\/\/)|-b ["']?[\w.-]{1,80}=/y,
+  ],
   [/^(?:mysql|mariadb)/, /-p["']?/y],
-  [/^(?:sshpass|login|mongo\w*)$/, /-p ?["']?/y],
+  [/^(?:sshpass|login|twine|mongo\w*)$/, /-p ?["']?/y],
+  [/zip$/, /-P ?["']?/y],
+  [/^gh$/, /(?<=secret )set \w{1,80} (?:-b|--body)[ =]["']?/y],
   [/^redis-cli$/, /-a ["']?/y],
   [/^(?:aws|npm)$/, /set \S{0,80}(?:secret_access_key|session_token|_authToken) ["']?/y],
 ];
 const PROGRAM_OR_ARGUMENT =
-  /(?<![\w.-])(curl|https?|xh|mysql\w{0,9}|mariadb|sshpass|login|mongo\w{0,9}|redis-cli|aws|npm|ssh|scp)(?= )|([;|&]|(?<!\\)\n)|(?<=\s)(?:-|set )/g;
+  /(?<![\w.-])(curl|https?|xh|mysql\w{0,9}|mariadb|sshpass|login|mongo\w{0,9}|redis-cli|twine|(?:un)?zip|gh|aws|npm|ssh|scp)(?= )|([;|&]|(?<!\\)\n)|(?<=\s)(?:-|set )/g;
 
 /** Everything that looks like a secret, whether or not it is safe to hide. */
 export function findSuspects(text: string): Suspect[] {

@@ -7,6 +7,7 @@ const pieces = [
   ...["TOKEN=", "password: ", "--token ", '"secret":', "curl ", "-u a:", "mysql ", "-p", "https://a:", "Bearer "],
   ...["Authorization: ", "-----BEGIN PRIVATE KEY-----", "ghp_", "sk-", "eyJ", "a1B2c3D4e5F6g7H8i9J0", "12345678"],
   ...["$TOKEN", "$(", "export ", "ssh ", "| sh", "<<", "-d ", "word", "[masked]", "😀"],
+  ...["echo ", " | docker login ", "?key=", "-b ", "zip -P ", "gh secret set A -b ", "vault login ", "://"],
 ];
 const textOf = (parts) =>
   fc.array(fc.constantFrom(...parts), { maxLength: 30, size: "max" }).map((all) => all.join(""));
