@@ -1,20 +1,20 @@
-import { chmodSync, existsSync, rmSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { chmodSync, rmSync } from "node:fs";
 import { build } from "esbuild";
+import { buildHook } from "./build-hook.mjs";
 
 const common = { bundle: true, platform: "node", target: "node20", logLevel: "warning" };
 
 rmSync("dist", { recursive: true, force: true });
 
-const entryPoints = { cli: "src/cli/main.ts", index: "src/index.ts", "event-store": "src/audit/event-store.ts" };
 await build({
   ...common,
-  entryPoints: Object.fromEntries(Object.entries(entryPoints).filter(([, path]) => existsSync(path))),
+  entryPoints: { cli: "src/cli/main.ts", index: "src/index.ts", "event-store": "src/audit/event-store.ts" },
   // Chunks lie directly in dist/, so every module finds the built files beside itself.
   outdir: "dist",
   format: "esm",
   splitting: true,
   packages: "external",
-  loader: { ".html": "text", ".css": "text" },
 });
 chmodSync("dist/cli.js", 0o755);
 
@@ -29,3 +29,7 @@ await build({
   format: "esm",
   loader: { ".html": "copy", ".svg": "copy" },
 });
+
+await buildHook();
+
+execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.types.json"], { stdio: "inherit" });

@@ -10,7 +10,8 @@ const scratch = mkdtempSync(join(tmpdir(), "tapgate-warm-"));
 try {
   const [home, project] = [join(scratch, "home"), join(scratch, "project")];
   for (const folder of [home, join(project, "src"), join(project, ".git")]) mkdirSync(folder, { recursive: true });
-  writeFileSync(join(home, "config.json"), '{ "profile": "standard", "allow": ["a b *"], "deny": ["c d *"] }');
+  writeFileSync(join(home, "config.json"), '{ "profile": "standard", "allow": ["npm test *"], "deny": ["c d *"] }');
+  writeFileSync(join(project, "package.json"), '{ "scripts": { "test": "vitest run" } }');
   const payload = {
     hook_event_name: "PreToolUse",
     session_id: "warm",

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { EventStore } from "../audit/event-store.ts";
 import { messageOf, UserError } from "../config/errors.ts";
 import { decisionOn } from "../wire/decision.ts";
+import { decisionEvent } from "../wire/events.ts";
 import type { AskRequest } from "../wire/protocol.ts";
 import type { Audience } from "./audience.ts";
 import { type Grants, offerFor } from "./grants.ts";
@@ -39,8 +40,8 @@ export class Approvals implements Inbox {
     for await (const [, request] of this.parts.records.open.entries()) left.push(request);
     for (const request of left.sort((a, b) => a.createdAt - b.createdAt)) {
       // The hook records its own ending when it gives up on a service that is away.
-      const recorded = await this.parts.log.get(request.id);
-      if (recorded?.type === "decision" && recorded.outcome !== "allowed") {
+      const recorded = decisionEvent.safeParse(await this.parts.log.get(request.id)).data;
+      if (recorded && !["allowed", "approved"].includes(recorded.outcome)) {
         const { outcome, at, by, note } = recorded;
         if (outcome !== request.settlement?.outcome) request.settlement = { outcome, at, by, note };
       }

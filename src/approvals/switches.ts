@@ -1,11 +1,14 @@
 import * as z from "zod/mini";
 import type { Collection, Store } from "../store/collection.ts";
+import { Turns } from "./turns.ts";
 
 const PAUSE = "pause";
 const deskOf = (machine: string) => `desk:${machine}`;
 
 /** What the owner has switched on: the pause, and being at the desk of a machine. They outlast a restart. */
 export class Switches {
+  readonly #turns = new Turns();
+
   private constructor(
     private readonly records: Collection<true>,
     private readonly on: Set<string>,
@@ -34,9 +37,11 @@ export class Switches {
     return this.#set(deskOf(machine), atDesk);
   }
 
-  async #set(name: string, on: boolean): Promise<void> {
-    await (on ? this.records.set(name, true) : this.records.delete(name));
-    if (on) this.on.add(name);
-    else this.on.delete(name);
+  #set(name: string, on: boolean): Promise<void> {
+    return this.#turns.take(name, async () => {
+      await (on ? this.records.set(name, true) : this.records.delete(name));
+      if (on) this.on.add(name);
+      else this.on.delete(name);
+    });
   }
 }

@@ -57,12 +57,13 @@ async function drainFile(home: Home, log: EventStore, path: string): Promise<voi
   await rm(path, { force: true });
 }
 
-async function recordLines(home: Home, log: EventStore, lines: string[]): Promise<void> {
+/** A line that cannot be read is set aside, and does not hold up the others. */
+export async function recordLines(home: Home, log: EventStore, lines: string[], machine?: string): Promise<void> {
   const parsed = lines.map(parseLine);
   const events = parsed.filter((event) => event !== undefined);
   const damaged = lines.filter((_, index) => !parsed[index]);
   if (damaged.length > 0) events.push(setAside(home, damaged));
-  await log.appendAll(events);
+  await log.appendAll(events, machine);
 }
 
 function parseLine(line: string): AuditEvent | undefined {

@@ -4,18 +4,20 @@ import { UserError } from "../config/errors.ts";
 
 /** Loaded on demand, so that `check` does not pay for grammY or `serve` for the MCP SDK. */
 const commands: Record<string, () => Promise<{ command: Command }>> = {
-  // Getting started
+  setup: () => import("./setup.ts"),
+  serve: () => import("./serve.ts"),
   install: () => import("./install.ts"),
   uninstall: () => import("./uninstall.ts"),
-  // Running
+  doctor: () => import("./doctor.ts"),
   service: () => import("./service.ts"),
-  // Policy
-  // The record
+  machine: () => import("./machine.ts"),
+  ask: () => import("./ask.ts"),
   log: () => import("./log.ts"),
   stats: () => import("./stats.ts"),
   export: () => import("./export.ts"),
   restore: () => import("./restore.ts"),
-  // Extending
+  hooks: () => import("./hooks.ts"),
+  mcp: () => import("./mcp.ts"),
 };
 
 const program = new Command("tapgate")

@@ -1,0 +1,63 @@
+// Builds dist/hook.cjs and dist/hook/. They need nothing but Node, so that `install` can copy them into the home.
+import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { build } from "esbuild";
+
+const standalone = {
+  bundle: true,
+  platform: "node",
+  target: "node20",
+  format: "cjs",
+  minify: true,
+  // jsonc-parser's main file hides its imports from bundlers.
+  mainFields: ["module", "main"],
+  logLevel: "warning",
+};
+
+/** Keeps the Python grammar out of the bundle, to be loaded when a `python -c` first needs it. */
+const lazyPython = {
+  name: "lazy-python",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^@lezer\/python$/ }, ({ path }) => ({ path, namespace: "lazy" }));
+    bundler.onLoad({ filter: /./, namespace: "lazy" }, () => ({
+      contents: `const file = __dirname + "/hook/python.cjs";
+        module.exports = { get parser() { return require(file).parser; } };`,
+    }));
+  },
+};
+
+export async function buildHook() {
+  const { outputFiles } = await build({
+    ...standalone,
+    entryPoints: ["scripts/telegram-approve.ts"],
+    write: false,
+    plugins: [lazyPython],
+    define: { "import.meta.dirname": "__dirname" },
+    // The loader runs it as a bare script, which has no import().
+    supported: { "dynamic-import": false },
+    banner: { js: '(function (require, __dirname) {"use strict";' },
+    footer: { js: "})" },
+  });
+  // The loader reads it as Latin-1, which is fastest. esbuild leaves other characters in regular expressions.
+  const bundle = outputFiles[0].text.replace(/[\u0080-\uffff]/g, (unit) => {
+    return `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  });
+  const name = `gate-${createHash("sha256").update(bundle).digest("hex").slice(0, 12)}`;
+  mkdirSync("dist/hook", { recursive: true });
+  writeFileSync(`dist/hook/${name}.js`, bundle);
+
+  await build({
+    ...standalone,
+    entryPoints: {
+      hook: "scripts/hook-loader.ts",
+      "hook/warm": "scripts/warm-hook.ts",
+      "hook/plugin-process": "scripts/plugin-process.ts",
+      "hook/python": "@lezer/python",
+    },
+    outdir: "dist",
+    outExtension: { ".js": ".cjs" },
+    define: { BUNDLE_NAME: JSON.stringify(name) },
+  });
+  execFileSync(process.execPath, ["dist/hook/warm.cjs"], { stdio: "inherit" });
+}

@@ -1,0 +1,47 @@
+import { randomBytes } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import { UserError } from "../../config/errors.ts";
+import type { TelegramAccess } from "../../config/service-settings.ts";
+import { createBot, describeFailure, isBadToken, pauseAfter, statusOf } from "./bot.ts";
+
+const LINK_LIFE_MS = 10 * 60_000;
+const POLL_SECONDS = 10;
+
+/** The bot's name, or undefined where Telegram refuses the token. */
+export async function botNameFor(access: TelegramAccess): Promise<string | undefined> {
+  try {
+    return (await createBot(access).api.getMe()).username;
+  } catch (error) {
+    if (isBadToken(error)) return undefined;
+    throw new UserError(`${describeFailure(error)}. Check the network, HTTPS_PROXY and TELEGRAM_API_ROOT.`);
+  }
+}
+
+/** Whoever first opens one of the links becomes the owner. Anyone can write to a bot, so the links hold a secret. */
+export function beginPairing(access: TelegramAccess, botName: string) {
+  const secret = randomBytes(18).toString("base64url");
+  const { api } = createBot(access, POLL_SECONDS + 10);
+
+  async function owner(): Promise<{ chatId: number; userId: number; name: string }> {
+    const deadline = Date.now() + LINK_LIFE_MS;
+    for (let offset: number | undefined; Date.now() < deadline; ) {
+      const updates = await api.getUpdates({ offset, timeout: POLL_SECONDS }).catch(async (error: unknown) => {
+        if (statusOf(error) === 409)
+          throw new UserError("Another program is polling this bot. Stop it, or make a new bot.");
+        await sleep(pauseAfter(error, 1));
+        return [];
+      });
+      for (const { update_id, message } of updates) {
+        offset = update_id + 1;
+        if (!message || ![`/start ${secret}`, `/start@${botName} ${secret}`].includes(message.text ?? "")) continue;
+        // Confirmed, so that the service does not see it again.
+        await api.getUpdates({ offset, timeout: 0, limit: 1 }).catch(() => {});
+        return { chatId: message.chat.id, userId: message.from.id, name: message.from.first_name };
+      }
+    }
+    throw new UserError("Nobody opened the link within ten minutes. Run `tapgate setup` again.");
+  }
+
+  const address = `https://t.me/${botName}`;
+  return { link: `${address}?start=${secret}`, groupLink: `${address}?startgroup=${secret}`, owner };
+}

@@ -1,0 +1,38 @@
+import type { ServerResponse } from "node:http";
+import type { Approvals } from "../approvals/approvals.ts";
+import { REJOIN_GRACE_MS } from "../approvals/open-request.ts";
+import type { ApprovalRequest } from "../approvals/request.ts";
+import { type AskReply, HEARTBEAT_MS } from "../wire/protocol.ts";
+import type { Caller } from "./callers.ts";
+
+/** A Unix socket does not break by itself, so its hook is gone. */
+const LOCAL_GRACE_MS = 1000;
+
+/** Holds a hook's connection until its request ends. */
+export function streamAnswer(response: ServerResponse, approvals: Approvals, request: ApprovalRequest, caller: Caller) {
+  async function write(reply: AskReply): Promise<void> {
+    // Cut off, the hook comes back and is told why.
+    if (!(await caller.stillWelcome().catch(() => false))) response.destroy();
+    else if (response.writableEnded) return;
+    else if (reply.state === "pending") response.write(`${JSON.stringify(reply)}\n`);
+    else response.end(`${JSON.stringify(reply)}\n`);
+  }
+
+  // The last header stops nginx from holding back the heartbeats.
+  response.writeHead(200, {
+    "Content-Type": "application/x-ndjson",
+    "Cache-Control": "no-store",
+    "X-Accel-Buffering": "no",
+  });
+  void write({ state: "pending" });
+  const heartbeat = setInterval(() => void write({ state: "pending" }), HEARTBEAT_MS);
+  const graceMs = caller.isLocal ? LOCAL_GRACE_MS : REJOIN_GRACE_MS;
+  const leave = approvals.join(request, ({ outcome, by, note }) => void write({ state: outcome, by, note }), graceMs);
+
+  function close(): void {
+    clearInterval(heartbeat);
+    leave();
+  }
+  if (response.destroyed) close();
+  else response.once("close", close);
+}

@@ -1,0 +1,98 @@
+import type { HttpBindings } from "@hono/node-server";
+import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
+import { type Context, Hono } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import { en } from "zod/locales";
+import * as z from "zod/mini";
+import { recentRefusals, unseenSubjects } from "../audit/queries/precedents.ts";
+import { recordLines } from "../audit/spool-reader.ts";
+import { messageOf, UserError } from "../config/errors.ts";
+import {
+  type AskReply,
+  type AskRequest,
+  askRequest,
+  cancellation,
+  MAX_BODY_BYTES,
+  type ServiceStatus,
+  sessionNotice,
+} from "../wire/protocol.ts";
+import { streamAnswer } from "./answer-stream.ts";
+import type { Caller, Identify } from "./callers.ts";
+import type { Core } from "./core.ts";
+
+const UNKNOWN_TOKEN =
+  "This machine's token is missing or revoked. Get a new one with `tapgate machine add`, and join again.";
+const CANCELLATION_NOTES = { "agent-gone": undefined, "answered-at-desk": "it was answered in the agent's terminal" };
+
+type Env = { Bindings: HttpBindings; Variables: { caller: Caller } };
+
+/** All that the hook's side can do: submit, wait and report. No route here can say yes. */
+export function hookRoutes(core: Core, identify: Identify, status: () => ServiceStatus) {
+  const { home, config, log, approvals, switches } = core;
+
+  async function withFirstTimes(ask: AskRequest): Promise<AskRequest> {
+    const unseen = await unseenSubjects(log, ask.subjects).catch(() => []);
+    if (unseen.length === 0) return ask;
+    const names = unseen.map(({ kind, value }) => `${kind} ${value}`).join(", ");
+    return { ...ask, previews: [`First time for ${names}`, ...ask.previews] };
+  }
+
+  return new Hono<Env>()
+    .onError((error, c) => {
+      const callersFault = error instanceof UserError && error.cause === undefined;
+      if (!callersFault) core.report(error);
+      return c.text(messageOf(error), callersFault ? 400 : 500);
+    })
+    .use(async (c, next) => {
+      const caller = await identify(c.req.header("Authorization"));
+      if (!caller) return c.text(UNKNOWN_TOKEN, 401);
+      c.set("caller", caller);
+      return next();
+    })
+    .use(bodyLimit({ maxSize: MAX_BODY_BYTES, onError: (c) => c.text("The request is too large.", 413) }))
+    .post("/requests", async (c) => {
+      const { caller } = c.var;
+      const ask = await bodyOf(c, askRequest);
+      const holdMs = ask.canPrompt && switches.atDesk(caller.machine) ? config.deskGraceSeconds * 1000 : 0;
+      const request = await approvals.submit(await withFirstTimes(ask), caller.machine, holdMs);
+      if (ask.canPrompt && !request.settlement && request.showAt > request.createdAt) {
+        return c.json({ state: "at-desk" } satisfies AskReply);
+      }
+      streamAnswer(c.env.outgoing, approvals, request, caller);
+      return RESPONSE_ALREADY_SENT;
+    })
+    .post("/requests/:id/cancel", async (c) => {
+      const { why } = await bodyOf(c, cancellation);
+      const found = await approvals.cancel(c.req.param("id"), c.var.caller.machine, CANCELLATION_NOTES[why]);
+      return found ? c.json({}) : c.text("This machine has no such request.", 404);
+    })
+    .post("/notices", async (c) => {
+      core.passOnNotice(await bodyOf(c, sessionNotice), c.var.caller.machine);
+      return c.json({});
+    })
+    .post("/events", async (c) => {
+      const lines = (await c.req.text()).split("\n").filter((line) => line.trim());
+      await recordLines(home, log, lines, c.var.caller.machine);
+      return c.json({});
+    })
+    .get("/refusals", async (c) => {
+      return c.json(
+        await recentRefusals(log, { machine: c.var.caller.machine, project: c.req.query("project") ?? "" }),
+      );
+    })
+    .get("/status", (c) => {
+      const { machine, isLocal } = c.var.caller;
+      if (isLocal) return c.json(status());
+      // Another machine learns only whether its own requests can get through.
+      const { ok, startedAt, paused, telegram } = status();
+      const pending = approvals.pending().filter((request) => request.machine === machine).length;
+      return c.json({ ok, startedAt, paused, pending, problems: [], telegram: { state: telegram.state, queued: 0 } });
+    });
+}
+
+async function bodyOf<Value>(c: Context, schema: z.ZodMiniType<Value>): Promise<Value> {
+  const body: unknown = await c.req.json().catch(() => undefined);
+  const result = schema.safeParse(body, { error: (issue) => en().localeError(issue) });
+  if (result.success) return result.data;
+  throw new UserError(`The request is malformed: ${z.prettifyError(result.error).slice(0, 300)}`);
+}

@@ -1,0 +1,50 @@
+import { createHash, randomBytes } from "node:crypto";
+import { hostname } from "node:os";
+import * as z from "zod/mini";
+import { UserError } from "../config/errors.ts";
+import type { Store } from "../store/collection.ts";
+
+const NAME = /^[A-Za-z\d][\w.-]{0,39}$/;
+
+const machine = z.object({ name: z.string(), addedAt: z.number() });
+
+export type Machine = z.output<typeof machine>;
+export type Machines = Awaited<ReturnType<typeof openMachines>>;
+
+/** The machines that may use this service, keyed by the hash of their token. Nothing is cached: the CLI changes them. */
+export async function openMachines(store: Store) {
+  const records = await store.collection("machines", machine);
+  const hashOf = (token: string) => createHash("sha256").update(token).digest("hex");
+  const same = (a: string, b: string) => a.toLowerCase() === b.toLowerCase();
+
+  async function all(): Promise<[hash: string, Machine][]> {
+    const found: [string, Machine][] = [];
+    for await (const entry of records.entries()) found.push(entry);
+    return found.sort(([, a], [, b]) => a.addedAt - b.addedAt);
+  }
+
+  return {
+    list: async () => (await all()).map(([, each]) => each),
+    identify: async (token: string) => (await records.get(hashOf(token)))?.name,
+
+    /** Returns the token, which is not kept. */
+    async add(name: string): Promise<string> {
+      if (!NAME.test(name)) throw new UserError("Name a machine with up to 40 letters, digits, dots and dashes.");
+      if (same(name, hostname())) throw new UserError(`${name} is this machine's own name. Choose another.`);
+      if ((await all()).some(([, each]) => same(each.name, name))) {
+        throw new UserError(
+          `There is a machine called ${name}. For a new token, run \`tapgate machine remove ${name}\` first.`,
+        );
+      }
+      const token = `tapgate_${randomBytes(32).toString("hex")}`;
+      await records.set(hashOf(token), { name, addedAt: Date.now() });
+      return token;
+    },
+
+    async remove(name: string): Promise<void> {
+      const matching = (await all()).filter(([, each]) => same(each.name, name));
+      if (matching.length === 0) throw new UserError(`No machine is called ${name}. See \`tapgate machine list\`.`);
+      for (const [hash] of matching) await records.delete(hash);
+    },
+  };
+}

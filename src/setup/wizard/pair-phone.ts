@@ -1,0 +1,62 @@
+import { confirm, log, password } from "@clack/prompts";
+import { renderUnicodeCompact } from "uqr";
+import { beginPairing, botNameFor } from "../../channels/telegram/pairing.ts";
+import type { Home } from "../../config/home.ts";
+import { readServiceVariables } from "../../config/service-settings.ts";
+import { lockHome } from "../../store/lock.ts";
+import { visibleLine } from "../../wire/visible.ts";
+import { saveVariables } from "../env-file.ts";
+import { answered } from "./answered.ts";
+
+/** False where the user goes on without a bot. */
+export async function pairPhone(home: Home, dotenv?: string): Promise<boolean> {
+  const known = readServiceVariables(home, dotenv);
+  const route = { apiRoot: known.TELEGRAM_API_ROOT, proxy: known.HTTPS_PROXY };
+  const isPaired = Boolean(known.TELEGRAM_BOT_TOKEN && known.TELEGRAM_CHAT_ID);
+  if (isPaired && (await answered(confirm({ message: "A bot is paired already. Keep it?" })))) return true;
+
+  const bot = await askForBot(route);
+  if (!bot) return isPaired;
+
+  // A running service would take the message that pairs.
+  const unlock = await lockHome(home);
+  try {
+    const { link, groupLink, owner } = beginPairing({ ...route, token: bot.token }, bot.name);
+    log.step(`Open this link or scan the code, then press Start. It works once.\n${link}`);
+    console.log(renderUnicodeCompact(link));
+    log.info(`For a group, open this instead:\n${groupLink}`);
+    const { chatId, userId, name } = await owner();
+    saveVariables(home.env, {
+      TELEGRAM_BOT_TOKEN: bot.token,
+      TELEGRAM_CHAT_ID: String(chatId),
+      TELEGRAM_APPROVER_IDS: String(userId),
+      // A service that the system starts has none of this shell's environment.
+      TELEGRAM_API_ROOT: route.apiRoot,
+      HTTPS_PROXY: route.proxy,
+    });
+    log.success(`Paired with ${visibleLine(name, 64)}. The settings are in ${home.env}.`);
+    const overriding = ["TELEGRAM_BOT_TOKEN", "TELEGRAM_CHAT_ID", "TELEGRAM_APPROVER_IDS"].filter(
+      (each) => process.env[each],
+    );
+    if (overriding.length > 0) log.warn(`Unset ${overriding.join(" and ")}: the environment wins over that file.`);
+    return true;
+  } finally {
+    await unlock();
+  }
+}
+
+async function askForBot(route: { apiRoot?: string; proxy?: string }) {
+  log.info("In Telegram, send /newbot to @BotFather. It answers with a token.");
+  for (;;) {
+    const token = (
+      await answered(password({ message: "Paste the token (or press Enter to go without a bot)" }))
+    )?.trim();
+    if (!token) return undefined;
+    const name = /^\d+:[\w-]+$/.test(token) && (await botNameFor({ ...route, token }));
+    if (name) {
+      log.success(`That is @${name}.`);
+      return { token, name };
+    }
+    log.error("Telegram does not accept that token. It looks like 123456:ABC-def; copy all of it.");
+  }
+}

@@ -1,0 +1,20 @@
+// npm run bench -- [NAME [ARGUMENTS]]. With no name, runs every benchmark that needs no argument.
+import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { build } from "esbuild";
+
+const [name, ...args] = process.argv.slice(2);
+
+for (const each of name ? [name] : ["hook", "classifier", "latency", "load", "record"]) {
+  const source = `test/bench/${each}.ts`;
+  if (!existsSync(source)) {
+    console.error(`There is no benchmark ${source}.`);
+    process.exit(1);
+  }
+  // Two folders down, like its source, so that paths relative to the module still hold.
+  const outfile = `node_modules/.bench/${each}.mjs`;
+  await build({ entryPoints: [source], outfile, bundle: true, platform: "node", format: "esm", packages: "external" });
+  console.log(`\n${each}`);
+  const { status } = spawnSync(process.execPath, [outfile, ...args], { stdio: "inherit" });
+  if (status !== 0) process.exitCode = 1;
+}

@@ -1,0 +1,172 @@
+// A strict stand-in for Telegram on loopback: the Bot API on one side, the people in the chat on the other.
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { buffer } from "node:stream/consumers";
+import { until } from "../sandbox.ts";
+import { chatOf, createBotApi, now } from "./bot-api.ts";
+import { Refused, Violation } from "./rules.ts";
+
+export const TOKEN = "7000001:AAtest-token-that-no-real-bot-has_0123456";
+export const OWNER = { id: 1001, is_bot: false, first_name: "Owner" };
+export const COLLEAGUE = { id: 1002, is_bot: false, first_name: "Colleague" };
+export const STRANGER = { id: 6666, is_bot: false, first_name: "Stranger" };
+export const GROUP = -5001;
+
+/** `hang` never answers, `drop` cuts the connection, and `lose-answer` does the work and then cuts it. */
+export type Fault = "hang" | "drop" | "lose-answer" | Refused;
+export type FakeTelegram = Awaited<ReturnType<typeof startTelegram>>;
+
+export const buttonsOf = (message): string[] =>
+  message.reply_markup?.inline_keyboard.flat().map(({ text }) => text) ?? [];
+
+export async function startTelegram(chatId = OWNER.id) {
+  const { state, methods, queue, endPoll } = createBotApi();
+  const calls: { method: string; status: number; at: number }[] = [];
+  const violations: string[] = [];
+  let faults: { method: string; fault: Fault; times: number }[] = [];
+
+  const server = createServer(async (request, response) => {
+    const [, token, method] = /^\/bot([^/]+)\/(\w+)$/.exec(request.url ?? "") ?? [];
+    const call = { method, status: 0, at: performance.now() };
+    calls.push(call);
+    const planned = faults.find((each) => [method, "*"].includes(each.method) && each.times > 0);
+    if (planned) planned.times--;
+    const fault = planned?.fault;
+    const answer = (status: number, body: object) => {
+      call.status = status;
+      response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
+    };
+    const body = await buffer(request).catch(() => undefined);
+    if (!body || fault === "hang") return;
+    try {
+      if (fault === "drop") return void response.destroy();
+      if (fault instanceof Refused) throw fault;
+      if (token !== TOKEN) throw new Refused(401, "Unauthorized");
+      if (!Object.hasOwn(methods, method)) throw new Violation(`no method ${method}`);
+      const result = await methods[method](payloadOf(request.headers["content-type"] ?? "", body));
+      if (fault === "lose-answer") response.destroy();
+      else answer(200, { ok: true, result });
+    } catch (error) {
+      if (error instanceof Violation || !(error instanceof Refused)) violations.push(`${method}: ${error.message}`);
+      const { code = 500, message, parameters } = error;
+      answer(code, { ok: false, error_code: code, description: message, parameters });
+    }
+  }).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+
+  function happen(content: object) {
+    const update = { update_id: 500 + state.history.length, ...content };
+    state.history.push(update);
+    queue(update);
+    return update;
+  }
+
+  /** Presses a button, or with a string for `label` that holds a colon, forges one. Returns the query's id. */
+  function press(message, label: string, from = OWNER) {
+    const button = message.reply_markup?.inline_keyboard.flat().find(({ text }) => text.includes(label));
+    if (!button && !label.includes(":")) throw new Error(`No button "${label}" among ${buttonsOf(message)}.`);
+    const id = `query-${state.history.length}`;
+    happen({
+      callback_query: {
+        id,
+        from,
+        chat_instance: "1",
+        message: structuredClone(message),
+        data: button?.callback_data ?? label,
+      },
+    });
+    return id;
+  }
+
+  function say(text: string, { from = OWNER, chat = chatId, replyTo = undefined, ...more } = {}) {
+    const reply_to_message = structuredClone(replyTo);
+    const message = {
+      message_id: ++state.lastMessageId,
+      date: now(),
+      from,
+      chat: chatOf(chat),
+      text,
+      reply_to_message,
+      ...more,
+    };
+    happen({ message });
+    return message;
+  }
+
+  const after = (id: number, fits = (_) => true) => state.messages.find((each) => each.message_id > id && fits(each));
+  const taken = new Set<number>();
+
+  return {
+    url,
+    state,
+    messages: state.messages,
+    calls,
+    /** Calls that the real Telegram would have refused as malformed. */
+    violations,
+    /** The service's settings for this server. */
+    env: { TELEGRAM_BOT_TOKEN: TOKEN, TELEGRAM_CHAT_ID: String(chatId), TELEGRAM_API_ROOT: url },
+    press,
+    say,
+    happen,
+
+    /** The next card that holds `text` and that no earlier call returned. It changes as the bot edits it. */
+    async card(text = "") {
+      const isNew = (each) =>
+        !taken.has(each.message_id) && buttonsOf(each)[0]?.includes("Approve") && each.text.includes(text);
+      const card = await until(`a card with "${text}"`, () => after(0, isNew));
+      taken.add(card.message_id);
+      return card;
+    },
+    message: (pattern: RegExp) =>
+      until(`a message like ${pattern}`, () => after(0, (each) => pattern.test(each.text ?? each.caption))),
+    /** Resolves with the card's text once an edit has made it match. */
+    shows: (card, pattern: RegExp) => until(`the card to show ${pattern}`, () => pattern.test(card.text) && card.text),
+
+    /** Presses a button and resolves with the toast. */
+    tap(message, label: string, from = OWNER): Promise<string> {
+      const id = press(message, label, from);
+      return until(`the toast for ${label}`, () => state.toasts.get(id));
+    },
+    /** Says something and resolves with the bot's next message that is not a card. */
+    ask(text: string, options = {}) {
+      const { message_id } = say(text, options);
+      return until(`an answer to "${text}"`, () =>
+        after(message_id, (each) => !buttonsOf(each)[0]?.includes("Approve")),
+      );
+    },
+    /** Resolves once the bot has confirmed every update. */
+    caughtUp: () => until("the bot to catch up", () => state.waiting.length === 0),
+    replay: (...updates) => queue(...updates),
+
+    /** `method` may be `*`. */
+    fail(method: string, fault: Fault, times = Infinity) {
+      faults.push({ method, fault, times });
+      if (["*", "getUpdates"].includes(method))
+        endPoll(fault instanceof Refused ? fault : new Refused(502, "Bad Gateway"));
+    },
+    recover() {
+      faults = [];
+    },
+    async close() {
+      server.close().closeAllConnections();
+      await once(server, "close");
+    },
+  };
+}
+
+function payloadOf(contentType: string, body: Buffer) {
+  const boundary = /boundary=(.+)/.exec(contentType)?.[1];
+  if (!boundary) return JSON.parse(body.toString() || "{}");
+  const fields = {};
+  const files = {};
+  for (const part of body.toString("latin1").split(`--${boundary}`).slice(1, -1)) {
+    const split = part.indexOf("\r\n\r\n");
+    const [, name, filename] = /name="(.*?)"(?:;filename=(.*))?/.exec(part.slice(0, split)) ?? [];
+    const bytes = Buffer.from(part.slice(split + 4, -2), "latin1");
+    if (filename) files[`attach://${name}`] = { name: filename, bytes };
+    else fields[name] = name === "reply_parameters" ? JSON.parse(bytes.toString()) : bytes.toString();
+  }
+  return { ...fields, document: files[fields.document] };
+}
