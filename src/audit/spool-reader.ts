@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { open, rm } from "node:fs/promises";
 import { join } from "node:path";
-import { codeOf } from "../config/errors.ts";
+import { codeOf, UserError } from "../config/errors.ts";
 import { type Home, writePrivateFile } from "../config/home.ts";
 import type { AuditEvent } from "../wire/events.ts";
 import { spooledEvent } from "../wire/protocol.ts";
@@ -24,6 +24,9 @@ export async function drainSpool(home: Home, log: EventStore): Promise<void> {
 
 /** Opens the home's log, brought up to date with the spool, for the length of `work`. */
 export async function withLog<Result>(home: Home, work: (log: EventStore) => Promise<Result>): Promise<Result> {
+  if (existsSync(home.remote) && !existsSync(home.database)) {
+    throw new UserError("This machine reports to a service on another, which keeps the record. Run this there.");
+  }
   const log = await EventStore.open(home.database);
   try {
     await drainSpool(home, log);

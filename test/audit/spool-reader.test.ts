@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { drainSpool } from "../../src/audit/spool-reader.ts";
 import { appendToSpool, sealSpool } from "../../src/wire/spool.ts";
+import { sandbox } from "../support/fixtures.ts";
 import { openLog } from "./open-log.ts";
 import { decision } from "./samples.ts";
 
@@ -48,4 +49,10 @@ test("a machine that reports to another keeps its spool for that one", async () 
   appendToSpool(home, decision());
   await drainSpool(home, log);
   expect(readdirSync(home.spool)).toEqual(["events.jsonl"]);
+});
+
+test("such a machine says where the record is, rather than that it is empty", async () => {
+  const box = sandbox();
+  box.write(box.home.remote, {});
+  expect(await box.cli(["stats"])).toMatchObject({ code: 1, stderr: expect.stringContaining("keeps the record") });
 });
