@@ -1,7 +1,7 @@
 import type { Config } from "../config/config.ts";
 import { UserError } from "../config/errors.ts";
 import { type HookContext, HookEvent } from "../hooks/events.ts";
-import { createHookExecutor, type HookRun } from "../hooks/executor.ts";
+import { createWatchedExecutor, type HookRun } from "../hooks/executor.ts";
 import { createHookRegistry } from "../hooks/registry.ts";
 import { maskRecord } from "../wire/mask.ts";
 import { visibleLine } from "../wire/visible.ts";
@@ -16,8 +16,9 @@ export type Engine = ReturnType<typeof createEngine>;
 /** The one registry of a hook process, and the one way that events pass through it. */
 export function createEngine() {
   const registry = createHookRegistry();
-  const executor = createHookExecutor(registry);
   const runs: HookRun[] = [];
+  // The approval step puts the runs before it on record, while its own event is still under way.
+  const executor = createWatchedExecutor(registry, (run) => runs.push(run));
   let plugins: { shutdown(): Promise<void> } | undefined;
 
   /** Fires the events in order, each with the context that the last one left, until one is aborted. */
@@ -25,7 +26,6 @@ export function createEngine() {
     let context = first;
     for (const event of events) {
       const execution = await executor.execute(event, context);
-      runs.push(...execution.runs);
       context = execution.finalContext;
       if (execution.aborted) return { context, refusal: execution.message };
     }

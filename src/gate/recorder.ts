@@ -32,9 +32,11 @@ export class Recorder {
   }
 }
 
+/** The runs followed one another, and the last has just ended. */
 export function stepsOf(runs: HookRun[]): Step[] {
-  return runs.map(({ name, durationMs, result, error }) => ({
-    at: Date.now(),
+  const now = Date.now();
+  return runs.map(({ name, durationMs, result, error }, index) => ({
+    at: runs.slice(index).reduce((time, run) => time - run.durationMs, now),
     kind: error === undefined ? "decision" : "error",
     name,
     durationMs,

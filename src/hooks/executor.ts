@@ -30,6 +30,15 @@ export interface HookExecutor {
 }
 
 export function createHookExecutor(registry: HookRegistry, bus?: EventBus): HookExecutor {
+  return createWatchedExecutor(registry, () => {}, bus);
+}
+
+/** @internal `onRun` hears of each run as it ends, before the next hook starts. */
+export function createWatchedExecutor(
+  registry: HookRegistry,
+  onRun: (run: HookRun) => void,
+  bus?: EventBus,
+): HookExecutor {
   return {
     async execute(event, given = {}) {
       const hooks = registry.getHooks(event);
@@ -48,6 +57,7 @@ export function createHookExecutor(registry: HookRegistry, bus?: EventBus): Hook
       for (const hook of hooks) {
         const run = await runHook(hook, context, bus);
         runs.push(run);
+        onRun(run);
         if (run.result?.abort) message = run.result.message || `Blocked by ${hook.name}.`;
         else if (run.error !== undefined && !hook.continueOnError) message = `${label(hook)} failed: ${run.error}`;
         else if (run.result && run.error === undefined) context = withResult(context, hook, run.result);

@@ -57,9 +57,9 @@ test("each result belongs to the decision just before it, in its own session and
 test("`log` lists decisions, and `log ID` tells why one ran, with no way to drive the terminal", async () => {
   const at = Date.UTC(2026, 2, 1, 12);
   const approval = { outcome: "approved", by: "owner", waitedMs: 4000, rule: "push", reason: "It pushes." };
-  const steps = [step({ at }), step({ at: at + 4000, name: "answer" })];
+  const steps = [step({ at })];
   const { box } = await openLog([
-    decision({ id: "first", at, call: "c", command: "git push\n\x1b[2Jls", steps, ...approval }),
+    decision({ id: "first", at: at + 4002, call: "c", command: "git push\n\x1b[2Jls", steps, ...approval }),
     { type: "step", request: "first", step: step({ at: at + 5, kind: "api-call", name: "sendMessage" }) },
     result({ at: at + 5000, call: "c", ok: false, durationMs: 900 }),
     decision({ id: "second", at: at + 9000 }),
@@ -68,7 +68,7 @@ test("`log` lists decisions, and `log ID` tells why one ran, with no way to driv
   const log = (...args) => box.cli(["log", ...args], { env: { TZ: "UTC" } });
   expect((await log()).stdout).toMatchInlineSnapshot(`
     "2026-03-01 12:00:09  second  allowed      read-only             ls
-    2026-03-01 12:00:00  first  approved     owner                 git push\\n\\u{001B}[2Jls
+    2026-03-01 12:00:04  first  approved     owner                 git push\\n\\u{001B}[2Jls
     "
   `);
   expect((await log("first")).stdout).toMatchInlineSnapshot(`
@@ -80,15 +80,15 @@ test("`log` lists decisions, and `log ID` tells why one ran, with no way to driv
     Reason    It pushes.
     Waited    4 s
     Result    failed
-    Time      2026-03-01 12:00:00
+    Time      2026-03-01 12:00:04
     Agent     claude, Bash
     Machine   laptop
     Session   s1
     Project   /srv/shop
 
            +0 ms  ✓  decision    classify                    2 ms
+           +2 ms  ✓  decision    wait for a person            4 s  approved by owner
            +5 ms  ✓  api-call    sendMessage                 2 ms
-            +4 s  ✓  decision    answer                      2 ms
           +4.1 s  ✗  error       run                       900 ms  failed
     "
   `);

@@ -31,10 +31,9 @@ function sampleWeek() {
   );
   const at = Date.now() - 20_000;
   const steps = [
-    step({ at, detail: "ask" }),
-    step({ at: at + 3, kind: "extraction", name: "subjects" }),
+    step({ at, name: "policy", detail: "asks" }),
+    step({ at: at + 3, kind: "extraction", name: "previews", durationMs: 12 }),
     step({ at: at + 20, kind: "api-call", name: "sendMessage", durationMs: 310 }),
-    step({ at: at + 330, name: "answer", durationMs: 6200, detail: "approved" }),
   ];
   const push = {
     command: "git push origin fix/cart",
@@ -44,7 +43,7 @@ function sampleWeek() {
   };
   return [
     ...routine,
-    decision({ at, call: "c", outcome: "approved", by: "owner", waitedMs: 6500, steps, ...push }),
+    decision({ at: at + 6518, call: "c", outcome: "approved", by: "owner", waitedMs: 6500, steps, ...push }),
     result({ at: at + 8400, call: "c", durationMs: 1800 }),
     ...Array.from({ length: 11 }, () => telegramCall()),
     telegramCall({ status: 429, retryAfter: 3 }),

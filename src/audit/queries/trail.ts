@@ -15,7 +15,8 @@ export async function readTrail(log: EventStore, id: string): Promise<Trail | un
      WHERE type = 'step' AND json_extract(body, '$.request') = ? ORDER BY seq`,
     id,
   );
-  const steps = [...decision.steps, ...separate.map((each) => eventOf<"step">(each).step)].sort((a, b) => a.at - b.at);
+  const steps = [...decision.steps, ...waitOf(decision), ...separate.map((each) => eventOf<"step">(each).step)];
+  steps.sort((a, b) => a.at - b.at);
 
   const ran = await resultOf(log, decision);
   if (!ran) return { ...decision, steps };
@@ -29,6 +30,15 @@ export async function readTrail(log: EventStore, id: string): Promise<Trail | un
     detail: ok ? "succeeded" : "failed",
   };
   return { ...decision, steps: [...steps, last], result: { at, ok, durationMs } };
+}
+
+function waitOf({ at, waitedMs, outcome, by }: Recorded<"decision">): Step[] {
+  if (waitedMs === undefined) return [];
+  const ok = outcome !== "unreachable";
+  const detail = by ? `${outcome} by ${by}` : outcome;
+  return [
+    { at: at - waitedMs, kind: ok ? "decision" : "error", name: "wait for a person", durationMs: waitedMs, ok, detail },
+  ];
 }
 
 /** Where a host gives calls no ids, one `call` recurs, and each result belongs to the decision just before it. */
