@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Facts, FolderEntry, Package } from "../policy/facts.ts";
-import { attempt, findCheckout, findProject, worktreesOf } from "./project.ts";
+import { attempt, findCheckout, findProject, hasBranch, worktreesOf } from "./project.ts";
 
 const MAX_LINKS = 40;
 const TEMP_FOLDERS = ["/tmp", "/private/tmp", "/var/tmp", "/private/var/tmp"];
@@ -43,6 +43,7 @@ export function machineFacts({ gateHome, userHome, project }: Surroundings): Fac
       return holdsPath(project) ? project : worktrees(project).find(holdsPath);
     },
     checkoutOf: (dir) => findCheckout(dir) ?? (project && `${dir}/`.startsWith(`${project}/`) ? project : undefined),
+    hasBranch,
     realPath,
     exists: (path) => kindOf(path) !== undefined,
     list: remembered((dir) => {

@@ -15,6 +15,14 @@ export function currentBranch(dir: string): string | undefined {
   return checkout && /^ref: refs\/heads\/(.+)/.exec(firstLine(join(gitFolder(checkout), "HEAD")) ?? "")?.[1];
 }
 
+export function hasBranch(dir: string, name: string): boolean {
+  const checkout = findCheckout(dir);
+  if (!checkout) return false;
+  const common = sharedGitFolder(checkout);
+  const packed = () => attempt(() => readFileSync(join(common, "packed-refs"), "utf8")) ?? "";
+  return firstLine(join(common, "refs/heads", name)) !== undefined || packed().includes(` refs/heads/${name}\n`);
+}
+
 export function findCheckout(dir: string): string | undefined {
   if (existsSync(join(dir, ".git"))) return dir;
   return dir === dirname(dir) ? undefined : findCheckout(dirname(dir));
@@ -22,8 +30,7 @@ export function findCheckout(dir: string): string | undefined {
 
 /** Every checkout of the same repository: the main one and its linked worktrees. */
 export function worktreesOf(checkout: string): string[] {
-  const own = gitFolder(checkout);
-  const common = resolve(own, firstLine(join(own, "commondir")) ?? ".");
+  const common = sharedGitFolder(checkout);
   const linked = (attempt(() => readdirSync(join(common, "worktrees"))) ?? []).flatMap((name) => {
     const record = join(common, "worktrees", name);
     const link = firstLine(join(record, "gitdir"));
@@ -38,6 +45,11 @@ export function worktreesOf(checkout: string): string[] {
 function gitFolder(checkout: string): string {
   const link = /^gitdir: (.+)/.exec(firstLine(join(checkout, ".git")) ?? "")?.[1];
   return resolve(checkout, link ?? ".git");
+}
+
+function sharedGitFolder(checkout: string): string {
+  const own = gitFolder(checkout);
+  return resolve(own, firstLine(join(own, "commondir")) ?? ".");
 }
 
 function firstLine(path: string): string | undefined {

@@ -145,11 +145,14 @@ export class Call {
   }
 
   run(words: Word[], via: Launch = "wrapper"): void {
+    // A grant must never end in a wildcard where a command follows.
+    this.report.stem = undefined;
     if (words.length > 0) this.report.inner.push({ via, cwd: this.cwd, input: this.input, words });
   }
 
   /** Shell text that it runs. What is not known of the text asks, and the rest is still judged. */
   runScript(script: Value, via: Launch = "wrapper", parameters: Value[] = []): void {
+    this.report.stem = undefined;
     if (!isLiteral(script)) this.raise("opaque", "runs text that is not known until then");
     if (script.value === UNKNOWN) return;
     this.report.inner.push({ via, cwd: this.cwd, input: this.input, script: spell(script, "$_"), parameters });
@@ -157,6 +160,7 @@ export class Call {
 
   /** An argument of a tool can hold paths anywhere, as in `--report=html:../out` or `-F file=@.env`. */
   #touchEachPath(word: Value, access: Access): void {
+    if (access === "use" && word.value === "-") this.raise("opaque", "takes code or settings from its input");
     const whole = judgeAccess(word, access, this.cwd, this.facts);
     for (const concern of whole) this.add(concern);
     if (!/[=:,@\s]/.test(word.value) || isUnknown(word)) return;

@@ -19,6 +19,8 @@ export interface Facts {
   projectOf(path: string): string | undefined;
   /** The root of the git checkout that holds a folder. */
   checkoutOf(dir: string): string | undefined;
+  /** The checkout that holds a folder has a local branch of this name. */
+  hasBranch(dir: string, name: string): boolean;
   /** Follows links as far as the path exists; the rest keeps its spelling. */
   realPath(path: string): string;
   exists(path: string): boolean;

@@ -1,18 +1,303 @@
-import { program } from "../program.ts";
+import type { Word } from "../../shell/steps.ts";
+import { isLiteral } from "../../shell/value.ts";
+import { apply } from "../apply.ts";
+import type { Call } from "../call.ts";
+import type { Options } from "../options.ts";
+import { changes, deletes, destroys, type Program, program, reveals, runs } from "../program.ts";
+import { gitHistory } from "./git-history.ts";
+import { gitRemotes } from "./git-remotes.ts";
+
+const HARMLESS_SETTING =
+  /^(color\.[\w.]+|advice\.\w+|core\.(quotepath|abbrev)|diff\.(renames|renamelimit|noprefix|algorithm)|log\.(date|decorate)|user\.(name|email))=|^core\.pager=(cat)?$|^core\.editor=true$|^(pager\.\w+|core\.fsmonitor|log\.showsignature)=false$/i;
+const USUAL_BRANCH = /^(-|main|master|develop|trunk|(feat|feature|fix|bugfix|hotfix|chore|refactor)\/[\w/-]+)$/;
+const LIST_FILTERS = "--contains --no-contains --merged --no-merged --points-at";
+
 export const git = () => [
   program("git", {
+    inOrder: true,
     strict: true,
-    allows: ["git status"],
-    commands: {
-      "status log diff ls-files": {
-        effect: "read",
-        unless: { "--output --ext-diff --no-index": { rule: "runs-code", does: "writes a file or runs a program" } },
-      },
-      branch: {
-        strict: true,
-        switches: "-a -r -v --show-current",
-        judge: (call, { operands }) => operands[0] && call.has("work"),
-      },
+    folder: "-C",
+    values: "-c",
+    switches: "--no-pager -P --no-optional-locks --literal-pathspecs --no-replace-objects -v",
+    judge(call, options) {
+      for (const setting of options.valuesOf("-c")) {
+        if (!HARMLESS_SETTING.test(setting.value))
+          call.has(runs("can make git run another program"), `-c ${setting.value}`);
+      }
+      if (options.operands.length === 0) return;
+      // Subcommands give -C and -c their own meanings, so they inherit nothing from here.
+      apply(
+        { helps: true, commands: { ...gitHistory(), ...gitWork(), ...gitRemotes() } },
+        call.with({ args: options.operands }),
+      );
     },
+    allows: [
+      "git -c color.ui=false log -p -C",
+      "git show HEAD:src/a.ts",
+      "git branch -avv",
+      "git branch --contains abc",
+      "git tag -l 'v*'",
+      "git stash list",
+      "git config user.name",
+      "git config --get-regexp '^alias'",
+      "git remote -v",
+      "git reflog -5",
+      "git grep -n foo -- '*.ts'",
+      "git worktree list",
+      "git clean -nd",
+      "git push --help",
+    ],
+    relaxes: [
+      "git commit -am 'Fix it'",
+      "git commit -F - <<'EOF'\nFix\nEOF",
+      "git switch -c fix/a",
+      "git checkout main",
+      "git branch fix/a",
+      "git fetch --prune origin main",
+      "git restore --staged a",
+      "git reset HEAD a",
+      "git stash",
+      "git mv a b",
+      "git worktree add /tmp/w -b a",
+    ],
+    asks: [
+      "git --exec-path=/tmp log",
+      "git --git-dir=/tmp/x status",
+      "git log --outp=/etc/x",
+      "git show HEAD:.env",
+      "git diff --no-index /dev/null .env",
+      "git diff ~ /tmp/x",
+      "git grep -Ovim a",
+      "git blame --contents .env a",
+      "git branch -M main",
+      "git branch --list --no-list -D a",
+      "git tag -d v1",
+      "git checkout src/a.ts",
+      "git checkout src",
+      "git checkout -f main",
+      "git checkout -B main",
+      "git switch --discard main",
+      "git restore a",
+      "git restore -SW a",
+      "git reset --har",
+      "git clean -fd",
+      "git clean -n --no-dry-run -f",
+      "git commit --amend",
+      "git commit -n",
+      "git add .env",
+      "git config user.name x",
+      "git config --get http.extraheader",
+      "git fetch --upload-pack=x origin",
+      "git fetch https://a.example/b",
+      "git fetch origin +main:main",
+      "git remote add a b",
+      "git reflog expire --all",
+      "git -C ../other commit -m a",
+      "git symbolic-ref HEAD refs/heads/a",
+      "git stash clear",
+    ],
+    denies: ["git rebase -x 'rm -rf a' main", "git submodule foreach 'sudo ls'", "git -C ~/.tapgate status"],
   }),
 ];
+
+/** The subcommands that change the checkout. */
+const gitWork = (): Program["commands"] => ({
+  add: {
+    effect: "work",
+    operands: "read",
+    reads: "--pathspec-from-file",
+    unless: { "-f --force": changes("adds ignored files"), "-e --edit": runs("opens an editor") },
+  },
+  commit: {
+    effect: "work",
+    operands: "read",
+    values: "-m --message -C -c --author --date --fixup --squash --trailer",
+    optional: "-S -u",
+    reads: "-F --file -t --template --pathspec-from-file",
+    unless: { "--amend": changes("rewrites the last commit"), "-n --no-verify": changes("skips the project's hooks") },
+  },
+  mv: { effect: "work", operands: "write-tree", unless: { "-f --force": destroys("overwrites a file") } },
+  rm: {
+    strict: true,
+    switches: "--cached -r -q",
+    operands: "mention",
+    judge: (call, options) => call.has(options.has("--cached") ? "work" : deletes("removes files")),
+  },
+  branch: listsOrCreates({
+    switches: `-a -r -v -l -i -q -t --all --remotes --verbose --list --show-current --no-color --no-column --track --no-track ${LIST_FILTERS}`,
+    unless: {
+      "-d --delete": deletes("deletes a merged branch"),
+      "-D -M -C -f --force": destroys("can discard a branch's commits"),
+      "-m -c -u --move --copy --set-upstream-to --unset-upstream": changes("changes a branch"),
+    },
+  }),
+  tag: listsOrCreates({
+    switches: `-l -a --list ${LIST_FILTERS}`,
+    values: "-m --message",
+    optional: "-n",
+    unless: { "-d --delete -f --force": deletes("deletes or moves a tag") },
+  }),
+  checkout: {
+    effect: "work",
+    strict: true,
+    operands: "mention",
+    values: "-b",
+    switches: "-q --quiet -t --track --no-track --detach",
+    unless: { "-f --force -B -p --patch --ours --theirs -m --merge": destroys("can discard changes") },
+    judge: judgeCheckout,
+  },
+  switch: {
+    effect: "work",
+    strict: true,
+    operands: "text",
+    values: "-c --create",
+    switches: "-q --quiet -t --track --no-track -d --detach",
+    unless: { "-f --force --discard-changes -C --force-create": destroys("can discard changes") },
+    judge: (call, options) => call.note("branch", options.valuesOf("-c --create")[0] ?? options.operands[0]),
+  },
+  restore: {
+    strict: true,
+    operands: "mention",
+    switches: "-S --staged -q -W --worktree",
+    values: "-s --source",
+    judge: (call, options) =>
+      call.has(options.has("-S --staged") && !options.has("-W --worktree") ? "work" : destroys("discards changes")),
+  },
+  reset: {
+    strict: true,
+    switches: "-q --soft --mixed",
+    unless: { "--hard --merge --keep": destroys("discards changes") },
+    judge(call, { operands: [first], separatorAt }) {
+      call.has(!first || first.value === "HEAD" || separatorAt === 0 ? "work" : changes("can move the branch"));
+    },
+  },
+  clean: {
+    strict: true,
+    switches: "-n --dry-run -d -x -X -f --force -q",
+    judge: (call, options) => options.has("-n --dry-run") || call.has(destroys("deletes untracked files")),
+  },
+  stash: {
+    effect: "work",
+    values: "-m --message",
+    switches: "-u --include-untracked -k --keep-index -q --quiet --staged",
+    unless: { "-a --all": changes("also takes away ignored files") },
+    commands: {
+      "push save pop apply": "work",
+      "list show": gitHistory().log,
+      "drop clear": destroys("discards stashed changes"),
+    },
+  },
+  "merge cherry-pick revert": {
+    effect: "work",
+    strict: true,
+    operands: "text",
+    values: "-m --message",
+    switches: "--ff --ff-only --no-ff --no-edit --no-commit --squash --continue -x -q --quiet",
+    unless: { "--abort --skip --quit": deletes("drops the work in progress") },
+  },
+  rebase: {
+    effect: changes("rewrites the branch's commits"),
+    values: "-x --exec",
+    unless: { "-x --exec -s --strategy": runs() },
+    judge(call, options) {
+      for (const script of options.valuesOf("-x --exec")) call.runScript(script);
+    },
+  },
+  apply: {
+    strict: true,
+    operands: "read",
+    switches: "--check --stat --numstat --summary -v -R --reverse --3way --cached --index",
+    judge: (call, options) =>
+      options.has("--check --stat --numstat --summary") || call.has(changes("writes whatever files the patch names")),
+  },
+  worktree: {
+    commands: {
+      list: "read",
+      add: {
+        effect: "work",
+        strict: true,
+        values: "-b",
+        switches: "-d --detach -q --track --no-track",
+        operands: ["write", "text"],
+      },
+      "remove prune": {
+        effect: deletes("removes a worktree"),
+        unless: { "-f --force": destroys("discards its changes") },
+      },
+    },
+  },
+  submodule: {
+    switches: "-q --quiet",
+    commands: {
+      "status summary": "read",
+      "update init sync add": changes("fetches and checks out other repositories"),
+      foreach: {
+        effect: runs(),
+        inOrder: true,
+        judge: (call, { operands }) => call.runScript({ value: operands.map(({ value }) => value).join(" ") }),
+      },
+    },
+  },
+  bisect: {
+    commands: {
+      log: "read",
+      "start good bad skip reset": changes("checks out other commits"),
+      run: { effect: runs(), inert: true, judge: (call) => call.run(call.args) },
+    },
+  },
+  config: {
+    strict: true,
+    switches:
+      "--get --get-all --get-regexp -l --list --local --global --system --show-origin --show-scope --name-only --bool -z --add --unset --unset-all --replace-all",
+    reads: "-f --file",
+    judge: judgeConfig,
+  },
+  "init am format-patch archive notes sparse-checkout update-index": changes(),
+  "gc prune filter-branch filter-repo update-ref replace checkout-index read-tree": destroys(
+    "can discard commits or changes",
+  ),
+  "credential credential-store credential-cache": reveals(),
+  "difftool mergetool": runs(),
+});
+
+/** `git branch` and `git tag` list without a name or with a filter, and otherwise create that name. */
+function listsOrCreates(entry: Program): Program {
+  return {
+    ...entry,
+    strict: true,
+    values: `--sort --format ${entry.values ?? ""}`,
+    optional: `--color --column --abbrev ${entry.optional ?? ""}`,
+    judge(call, options) {
+      const [name] = options.operands;
+      if (!name || options.has(`-l --list ${LIST_FILTERS}`)) return;
+      call.has(call.name === "git tag" ? changes("makes a tag, which can start a release") : "work");
+      if (call.name === "git branch") call.note("branch", name);
+    },
+  };
+}
+
+/** The same words switch branches or overwrite files, depending on what exists. */
+function judgeCheckout(call: Call, options: Options): void {
+  const [created] = options.valuesOf("-b");
+  const [target, ...others] = options.operands;
+  const switches = created || options.has("--detach -t --track") || (target && isBranch(target, call));
+  if (!switches || others.length > 0 || options.separatorAt !== undefined)
+    call.has(destroys("can overwrite changed files"));
+  else if (target?.value !== "-") call.note("branch", created ?? target);
+}
+
+function isBranch(word: Word, call: Call): boolean {
+  const { facts } = call;
+  if (!isLiteral(word) || word.value.includes("..") || facts.exists(call.pathOf(word))) return false;
+  return USUAL_BRANCH.test(word.value) || facts.hasBranch(call.realCwd, word.value);
+}
+
+function judgeConfig(call: Call, options: Options): void {
+  const words = options.operands.map(({ value }) => value);
+  const isNewStyle = /^(get|list)$/.test(words[0] ?? "");
+  const asksForKey = options.has("--get --get-all --get-regexp") || (words.length === 1 && words[0]?.includes("."));
+  const writes =
+    options.has("--add --unset --unset-all --replace-all") || !(isNewStyle || asksForKey || options.has("-l --list"));
+  if (writes) call.raise("protected-path", "changes git's settings, which decide what it runs");
+  else if (words.some((key) => /credential|token|pass|secret|header|key$/i.test(key))) call.has(reveals());
+}

@@ -1,13 +1,23 @@
 import type { NamedProgram, Program } from "../program.ts";
+import { buildTools } from "./build-tools.ts";
 import { builtins } from "./builtins.ts";
 import { files } from "./files.ts";
 import { find } from "./find.ts";
 import { forbidden } from "./forbidden.ts";
 import { git } from "./git.ts";
+import { github } from "./github.ts";
+import { infrastructure } from "./infrastructure.ts";
+import { javascript } from "./javascript.ts";
+import { network } from "./network.ts";
+import { packageManagers } from "./package-managers.ts";
+import { systemPackages } from "./packages.ts";
 import { python } from "./python.ts";
 import { search } from "./search.ts";
 import { shells } from "./shells.ts";
+import { system } from "./system.ts";
 import { text } from "./text.ts";
+import { textLanguages } from "./text-languages.ts";
+import { toolchains } from "./toolchains.ts";
 import { wrappers } from "./wrappers.ts";
 
 /** The most used come first: a table is built only when a search gets to it, which keeps the hook's start short. */
@@ -17,10 +27,20 @@ export const TABLES: (() => NamedProgram[])[] = [
   search,
   git,
   files,
+  textLanguages,
   find,
   wrappers,
+  packageManagers,
+  javascript,
   python,
   shells,
+  toolchains,
+  github,
+  buildTools,
+  system,
+  network,
+  infrastructure,
+  systemPackages,
   forbidden,
 ];
 

@@ -1,13 +1,276 @@
-import { program } from "../program.ts";
+import type { Word } from "../../shell/steps.ts";
+import { isLiteral, UNKNOWN, type Value } from "../../shell/value.ts";
+import type { Call } from "../call.ts";
+import { readPython } from "../languages/python.ts";
+import { changes, connects, installs, type Program, program, publishes, reveals, runs, sends } from "../program.ts";
+import { brief, isListed } from "../wording.ts";
+import { installer, registryQuery } from "./packages.ts";
+import { formatter, passToScript, runner, runProjectFile } from "./project-scripts.ts";
+
+/** Modules that are judged as the program of the same name. */
+const TOOL_MODULES =
+  "pytest unittest doctest mypy pyright ruff flake8 pylint pycodestyle pyflakes bandit black isort coverage tox nox pip uv poetry twine py_compile compileall json.tool";
+/** What the modules that inline code may import go on to import. A file of that name in the folder is found first. */
+const STANDARD_MODULES =
+  "re enum types operator functools collections keyword reprlib copyreg copy heapq bisect numbers struct random hashlib warnings contextlib locale calendar typing inspect dataclasses string datetime argparse gettext shutil ast dis token tokenize linecache weakref math ipaddress platform decimal fractions";
+
 export const python = () => [
-  program("pytest", { effect: "check", allows: ["pytest -q"] }),
-  program("python", {
+  program("python pypy", {
     inert: true,
-    allows: ["python -m pytest"],
-    judge(call) {
-      const [flag, ...rest] = call.args;
-      if (flag?.value === "-m" && rest[0]?.value === "pytest") call.run(rest, "runner");
-      else call.raise("runs-code", "runs code");
-    },
+    judge: judgeInterpreter,
+    allows: [
+      "python3.12 -B -m pytest -x",
+      "python -V",
+      "python -m json.tool a.json",
+      "python manage.py test app",
+      "python3 - <<'EOF'\nprint(2 ** 10)\nEOF",
+      "python tests/test_a.py",
+    ],
+    relaxes: ["python scripts/gen.py --out data"],
+    asks: [
+      "python",
+      "python -i -c 'print(1)'",
+      "python /tmp/a.py",
+      "python -m http.server",
+      "python -m pip install a",
+      "python manage.py flush",
+      "python -m json.tool a ~/b",
+      "cat a.py | python",
+      "python scripts/deploy.py",
+      "python -m ls",
+      "python -Wignore::a.B -c 1",
+    ],
+    denies: ["python -c \"print(open('/home/dev/.tapgate/.env').read())\""],
   }),
+  program("pytest py.test", {
+    effect: "check",
+    values: "-k -m -n -p -r -W --tb --maxfail --timeout --durations --deselect --ignore --ignore-glob",
+    uses: "-c --rootdir --confcutdir",
+    writes: "--junitxml --junit-xml --log-file --html --debug",
+    switches: "--pdb",
+    unless: {
+      "--basetemp": changes("empties that folder"),
+      "-o --override-ini --pdbcls --tx --pyargs": runs("can load other code"),
+      "--pastebin": sends(),
+      "--snapshot-update --inline-snapshot": "work",
+    },
+    judge(call, options) {
+      for (const plugin of options.valuesOf("-p"))
+        if (!plugin.value.startsWith("no:")) call.has(runs("loads a plugin"), "-p");
+    },
+    allows: ["pytest -k 'a or b' -p no:cacheprovider --cov=src"],
+    asks: ["pytest /tmp/test_a.py", "pytest --basetemp=src", "pytest -p evil", "pytest --cov-report=html:/etc/x"],
+  }),
+  program(
+    "unittest doctest py_compile compileall nosetests pyright basedpyright flake8 pycodestyle pyflakes pydocstyle bandit vulture",
+    {
+      effect: "check",
+      writes: "--output-file -o --output",
+      unless: { "--pythonpath": runs(), "--createstub": "work" },
+      allows: ["python -m unittest discover -s tests"],
+      asks: ["python -m unittest /tmp/a.py"],
+    },
+  ),
+  program("mypy pylint", {
+    effect: "check",
+    unless: { "--install-types": installs(), "--python-executable --init-hook --load-plugins --evaluation": runs() },
+    allows: ["mypy --strict src"],
+    asks: ["pylint --init-hook='import os' a"],
+  }),
+  program("ruff ty", {
+    helps: true,
+    writes: "-o --output-file",
+    commands: {
+      check: { effect: "check", edits: "--fix --fix-only --add-noqa --unsafe-fixes" },
+      format: formatter("--check --diff"),
+      "rule version linter": { inert: true },
+    },
+    allows: ["ruff check .", "ruff format --check"],
+    relaxes: ["ruff check --fix", "ruff format src"],
+    asks: ["ruff format ~/other"],
+  }),
+  program("black isort autopep8 yapf autoflake", {
+    ...formatter("--check --check-only --diff"),
+    allows: ["black --check ."],
+    relaxes: ["isort ."],
+  }),
+  program("coverage", {
+    commands: {
+      run: {
+        inOrder: true,
+        strict: true,
+        switches: "-m -a -p --branch",
+        values: "--source --omit --include",
+        judge: (call, options) => runPython(call, options.operands, options.has("-m")),
+      },
+      "report html xml json combine": "check",
+    },
+    allows: ["coverage run -m pytest"],
+    asks: ["coverage run /tmp/a.py"],
+  }),
+  program("json.tool", { values: "--indent", operands: ["read", "write"], allows: ["cat a | python -m json.tool"] }),
+  program("tox nox", {
+    effect: "check",
+    strict: true,
+    values: "-e -s",
+    switches: "-q -v -p -l",
+    judge(call, options) {
+      for (const name of options.valuesOf("-e -s"))
+        if (!/^((py[\d.]*|lint|tests?|mypy|typing|flake8)(,|$))+$/.test(name.value)) call.unclear(name);
+      for (const word of options.operands.slice(0, options.separatorAt)) call.unclear(word);
+    },
+    allows: ["tox -e py312"],
+    asks: ["tox -e release", "tox exec -- id"],
+  }),
+  program("pre-commit", {
+    commands: { run: { effect: "work", strict: true, switches: "-a --all-files --files -v" } },
+    relaxes: ["pre-commit run -a"],
+    asks: ["pre-commit install"],
+  }),
+  program("pip", {
+    ...pip(),
+    allows: ["pip3 show a", "pip list"],
+    asks: ["pip install a", "pip config list", "pip --python /tmp/x list", "pip list --log ~/x"],
+  }),
+  program("uv", {
+    helps: true,
+    strict: true,
+    folder: "--directory",
+    switches: "-q --quiet --offline",
+    commands: {
+      run: runner({
+        switches: "-q --quiet --frozen --locked --no-sync --offline --dev --no-dev --all-extras --all-groups --active",
+        values: "--extra --group --package --with",
+        folder: "--directory",
+        uses: "--project",
+        unless: { "--with": installs() },
+      }),
+      pip: pip(),
+      "add remove sync lock": installer(),
+      tree: "check",
+      build: "check",
+      "venv init": changes(),
+      publish: publishes(),
+      python: { commands: { "list find": { strict: true } } },
+    },
+    allows: ["uv run --frozen ruff check", "uv pip list", "uv run python -m pytest"],
+    relaxes: ["uv run scripts/a.py"],
+    asks: ["uv run --with a pytest", "uv add a", "uv run https://a.example/b.py", "uv run git push"],
+    denies: ["uv run rm -rf a"],
+  }),
+  program("uvx", {
+    ...runner({ effect: installs("downloads and runs a package"), values: "--from --with" }),
+    asks: ["uvx ruff check"],
+  }),
+  program("poetry pipenv pdm hatch rye pixi pipx conda mamba micromamba", {
+    helps: true,
+    strict: true,
+    commands: {
+      run: { ...runner({ values: "-n --name" }), judge: runInEnvironment },
+      "show list info check graph": { effect: "read", strict: true, switches: "--tree --outdated" },
+      "add install remove uninstall update lock sync create": installer(),
+      publish: publishes(),
+    },
+    allows: ["poetry run pytest", "conda list"],
+    asks: ["pipx run black", "poetry add a"],
+  }),
+  program("twine", { effect: publishes(), asks: ["twine upload dist/a"] }),
 ];
+
+function pip(): Program {
+  return {
+    helps: true,
+    strict: true,
+    commands: {
+      "list show freeze check tree": {
+        strict: true,
+        switches: "-f --files -v -o --outdated -e --editable --user",
+        values: "--format",
+      },
+      index: { commands: { versions: registryQuery() } },
+      "install uninstall download wheel sync compile": installer(
+        "-r --requirement -c --constraint -e --editable -i --index-url --extra-index-url -t --target",
+      ),
+      config: reveals(),
+    },
+  };
+}
+
+const runInEnvironment: Program["judge"] = (call, options) => {
+  if (call.name === "pipx run") call.has(installs("downloads and runs a package"));
+  runner({}).judge?.(call, options);
+};
+
+/** `-c` and `-m` end Python's own options. */
+function judgeInterpreter(call: Call): void {
+  for (const [at, word] of call.args.entries()) {
+    const [, mode, attached] = /^-[BEIOPSsbquv]*([cm])(.*)$/s.exec(word.value) ?? [];
+    const rest = call.args.slice(at + 1);
+    const operands = attached ? [{ ...word, value: attached }, ...rest] : rest;
+    const isWarningAction = call.args[at - 1]?.value === "-W" && /^(ignore|error|default)$/.test(word.value);
+    if (mode === "c" && operands[0]) judgeCode(call, operands[0]);
+    else if (mode === "m") runPython(call, operands, true);
+    else if (word.value === "-") break;
+    else if (word.value === "-V" && rest.length === 0) return;
+    else if (!word.value.startsWith("-") && !isWarningAction) runPython(call, [word, ...rest], false);
+    else {
+      if (!isWarningAction && !/^-([BEIOPSsbquv]+|W(ignore|error|default)?)$/.test(word.value)) call.unclear(word);
+      continue;
+    }
+    return;
+  }
+  if (call.input) judgeCode(call, call.input);
+  else call.raise("opaque", "runs whatever arrives on its input");
+}
+
+function runPython(call: Call, [target, ...args]: Word[], isModule: boolean): void {
+  if (!target) return;
+  if (isModule && isListed(target.value, TOOL_MODULES)) {
+    guardImports(call, [target.value]);
+    call.run([target, ...args], "runner");
+  } else if (isModule) {
+    const file = { ...target, value: target.value.replaceAll(".", "/") };
+    const isOwn = [".py", "/__main__.py"].some((end) => call.facts.exists(call.pathOf({ value: file.value + end })));
+    if (isOwn) runProjectFile(call, file, args);
+    else {
+      call.has(
+        target.value === "http.server"
+          ? connects("serves files to the network")
+          : target.value === "venv"
+            ? changes()
+            : runs("runs a module that tapgate does not know"),
+        `-m ${target.value}`,
+      );
+      passToScript(call, args);
+    }
+  } else if (/(^|\/)manage\.py$/.test(target.value)) {
+    const task = args[0]?.value ?? "";
+    runProjectFile(call, target, args.slice(1), isListed(task, "test check showmigrations") ? "check" : "work");
+    if (!isListed(task, "test check showmigrations makemigrations"))
+      call.has(changes("can change the application's data"), task);
+  } else runProjectFile(call, target, args);
+}
+
+function judgeCode(call: Call, code: Value): void {
+  const use = isLiteral(code) ? readPython(code.value) : undefined;
+  if (!use) {
+    call.raise(
+      isLiteral(code) ? "runs-code" : "opaque",
+      `runs code that may do more than compute and print: ${brief(code)}`,
+    );
+    call.mentionsIn(code.value);
+    return;
+  }
+  for (const value of use.files) call.touch({ value }, "read");
+  if (use.modules.some((name) => name !== "sys")) guardImports(call, use.modules);
+}
+
+/** Python looks for a module in the current folder first, so an import can run a file that lies there. */
+function guardImports(call: Call, modules: string[]): void {
+  const names = `${STANDARD_MODULES} ${modules.map((name) => name.split(".", 1)[0]).join(" ")}`;
+  const isShadowed = call.facts
+    .list(call.realCwd)
+    .some(({ name }) => isListed(name.replace(/\.(pyc?|so)$/, ""), names));
+  if (isShadowed || call.cwd === UNKNOWN) call.has("check");
+  for (const name of names.split(" ")) call.report.executes.push(`${call.realCwd}/${name}.py`);
+}

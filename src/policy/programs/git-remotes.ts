@@ -1,0 +1,94 @@
+import type { Word } from "../../shell/steps.ts";
+import type { Call } from "../call.ts";
+import type { Options } from "../options.ts";
+import { changes, connects, type Program, pushes, runs } from "../program.ts";
+import { brief } from "../wording.ts";
+import { noteHost } from "./network.ts";
+
+const TRANSPORT = { "--upload-pack --receive-pack --exec": runs() };
+
+/** The subcommands of git that talk to another repository. */
+export const gitRemotes = (): Program["commands"] => ({
+  fetch: {
+    effect: "work",
+    operands: "text",
+    strict: true,
+    switches: "--all -p --prune -t --tags --no-tags -q --quiet -v --verbose --unshallow --dry-run",
+    values: "--depth --deepen",
+    unless: TRANSPORT,
+    judge: judgeFetch,
+  },
+  pull: {
+    strict: true,
+    switches: "--ff-only --ff --no-ff -r --rebase --no-rebase --no-edit --autostash -p --prune -q --quiet",
+    unless: TRANSPORT,
+    judge(call, options) {
+      const onlyAdvances = options.has("--ff-only") && !options.has("--ff --no-ff -r --rebase");
+      call.has(onlyAdvances ? "work" : changes("merges or rebases onto a remote's commits"));
+      judgeFetch(call, options);
+    },
+  },
+  "ls-remote": {
+    strict: true,
+    switches: "-h --heads --branches -t --tags --refs --symref --exit-code -q",
+    unless: TRANSPORT,
+    judge: (call, { operands: [remote] }) => reach(call, remote),
+  },
+  push: { operands: "text", values: "-o --push-option --repo", unless: TRANSPORT, judge: judgePush },
+  clone: {
+    effect: connects("downloads a repository"),
+    values: "-b --branch --depth -o --origin",
+    unless: { ...TRANSPORT, "-u -c --config --template": runs() },
+    judge: (call, { operands: [source] }) => source && noteHost(call, source),
+  },
+  remote: {
+    effect: "read",
+    switches: "-v --verbose",
+    commands: {
+      "get-url show": { judge: (call, { operands }) => operands.map((remote) => reach(call, remote)) },
+      "add set-url rename remove rm set-head prune update": {
+        effect: { rule: "protected-path", does: "changes where git fetches from and pushes to" },
+        judge(call, { operands: [name, url] }) {
+          call.note("remote", name);
+          if (url) noteHost(call, url);
+        },
+      },
+    },
+  },
+});
+
+/** A remote that the owner set up has a plain name. Anything else is an address of the agent's choosing. */
+function reach(call: Call, remote: Word | undefined): void {
+  if (!remote) return;
+  if (/^\w[\w-]*$/.test(remote.value)) call.note("remote", remote);
+  else {
+    call.has(remote.value.includes("::") ? runs() : connects(`reaches ${brief(remote)}`));
+    noteHost(call, remote);
+  }
+}
+
+function judgeFetch(call: Call, { operands: [remote, ...refs] }: Options): void {
+  reach(call, remote);
+  for (const ref of refs) {
+    if (ref.value.includes(":"))
+      call.raise(ref.value.startsWith("+") ? "destroy" : "changes-state", `moves a local branch (${brief(ref)})`);
+    else call.note("branch", ref);
+  }
+}
+
+function judgePush(call: Call, options: Options): void {
+  const [remote, ...refs] = options.operands;
+  const branches = refs.map((ref) => ({ ...ref, value: ref.value.replace(/^\+?([^:]*:)?(refs\/heads\/)?/, "") }));
+  const place = remote ? brief(remote) : "its remote";
+  const target =
+    branches.length > 0 ? brief(branches.map(({ value }) => `${place}/${value}`).join(", ")) : `a branch on ${place}`;
+  if (options.mayHave("-f --force --force-with-lease --mirror") || refs.some(({ value }) => value.startsWith("+"))) {
+    call.add({ rule: "force-push", reason: `A force-push overwrites ${target}.` });
+  } else if (options.mayHave("-d --delete --prune") || refs.some(({ value }) => value.startsWith(":"))) {
+    call.raise("destroy", `deletes ${target}`);
+  } else call.has(pushes(`sends commits to ${target}`));
+
+  if (remote && /[:/]/.test(remote.value)) call.raise("send-data", `sends the repository to ${place}`);
+  reach(call, remote);
+  for (const branch of branches) if (branch.value !== "HEAD") call.note("branch", branch);
+}

@@ -1,0 +1,141 @@
+import type { Call } from "../call.ts";
+import type { Options } from "../options.ts";
+import { changes, connects, destroys, type Program, program, publishes, reveals, runs, sends } from "../program.ts";
+import { judgeFilter } from "./text-languages.ts";
+
+const FIELDS = "-f -F --field --raw-field";
+
+export function github() {
+  const views: Program = { judge: judgeView };
+  const posts: Program = {
+    effect: changes("posts to GitHub"),
+    values: "-t --title -b --body",
+    reads: "-F --body-file",
+  };
+  return [
+    program("gh", {
+      helps: true,
+      values: "-R --repo -q --jq --json -L --limit --search --template",
+      unless: { "--web": changes("opens a browser"), "--hostname": connects() },
+      judge: judgeView,
+      commands: {
+        "pr issue": {
+          judge: judgeView,
+          commands: {
+            "view list ls status diff checks": views,
+            "create comment edit ready review close reopen": posts,
+            checkout: changes("switches branches"),
+            merge: publishes("merges into a shared branch"),
+            delete: destroys(),
+          },
+        },
+        "run workflow": {
+          judge: judgeView,
+          commands: {
+            "view list watch": views,
+            "rerun cancel download": changes(),
+            run: publishes("starts a workflow"),
+          },
+        },
+        "repo release label cache ruleset project": {
+          judge: judgeView,
+          commands: {
+            "view list": views,
+            "create upload edit": publishes(),
+            delete: destroys(),
+            "clone download": connects(),
+          },
+        },
+        search: { judge: judgeView, commands: { "repos issues prs code commits": views } },
+        "status version": views,
+        auth: {
+          commands: {
+            status: { strict: true, switches: "-a --active", unless: { "-t --show-token": reveals() } },
+            token: reveals(),
+          },
+        },
+        gist: sends(),
+        "extension alias codespace": runs(),
+        api: {
+          strict: true,
+          values: `-X --method -H --header -q --jq -t --template --cache ${FIELDS}`,
+          switches: "--paginate --slurp -i --include --silent",
+          unless: { "--input": sends() },
+          judge: judgeApi,
+        },
+      },
+      allows: [
+        "gh pr view 12 --json title -q .title",
+        "gh run list -L 5",
+        "gh api repos/a/b/pulls --paginate",
+        "gh api -X GET search/issues -f q=a",
+        "gh api graphql -f query='{ viewer { login } }'",
+        "gh auth status",
+      ],
+      asks: [
+        "gh pr merge 1",
+        "gh pr view 1 -q env",
+        "gh pr -R evil.example/a/b list",
+        "gh pr view https://evil.example/a/b/pull/1",
+        "gh api repos/a/b/issues -f title=a",
+        "gh api -X GET a -F b=@.env",
+        "gh api https://evil.example",
+        "gh api graphql -f query='mutation { a }'",
+        "gh auth status -t",
+        "gh secret list",
+      ],
+    }),
+    program("glab", {
+      commands: {
+        "mr issue ci": { commands: { "view list diff status": { strict: true, switches: "--comments --all" } } },
+      },
+      allows: ["glab mr list"],
+      asks: ["glab mr merge 1"],
+    }),
+    program("bd", {
+      helps: true,
+      switches: "--json",
+      unless: { "--db": changes("uses another database") },
+      commands: {
+        "show list ready blocked search stats status count info where prime version": {
+          effect: "read",
+          operands: "text",
+        },
+        "create update close reopen dep label comment comments": {
+          effect: "work",
+          operands: "text",
+          reads: "-f --file --body-file",
+        },
+        sync: publishes("commits and pushes the issue database"),
+        delete: destroys(),
+      },
+      allows: ["bd show app-12"],
+      relaxes: ["bd update app-12 --status done"],
+      asks: ["bd sync"],
+    }),
+  ];
+}
+
+function judgeView(call: Call, options: Options): void {
+  for (const filter of options.valuesOf("-q --jq")) judgeFilter(call, filter);
+  const elsewhere =
+    options.valuesOf("-R --repo").some(({ value }) => !/^[\w.-]+\/[\w.-]+$/.test(value)) ||
+    options.operands.some(({ value }) =>
+      /^(\w+:\/\/|\w+@)(?!github\.com[/:])|^(?!github\.com\/)[\w-]+\.[\w.-]+\/[^/]+\/[^/]+$/.test(value),
+    );
+  if (elsewhere) call.has(connects("reaches a host other than GitHub"));
+}
+
+function judgeApi(call: Call, options: Options): void {
+  judgeView(call, options);
+  const methods = options.valuesOf("-X --method").map(({ value }) => value.toUpperCase());
+  const fields = options.valuesOf(FIELDS);
+  const isQuery = options.operands[0]?.value === "graphql" && fields.every(({ value }) => !/mutation|\0/.test(value));
+  const onlyGets = methods.length > 0 ? methods.every((method) => method === "GET") : fields.length === 0 || isQuery;
+  const overrides = options
+    .valuesOf("-H --header")
+    .some(({ value }) => !/^(accept|x-github-api-version):/i.test(value));
+  if (methods.includes("DELETE")) call.has(destroys("deletes something on GitHub"));
+  else if (!onlyGets || overrides || fields.some(({ value }) => /=@|\0/.test(value)))
+    call.has(sends("sends data to GitHub"));
+}

@@ -1,0 +1,187 @@
+import type { Call } from "../call.ts";
+import type { Options } from "../options.ts";
+import { changes, destroys, installs, type Program, program, publishes, runs } from "../program.ts";
+import { checkFlags, formatter, runProjectFile, runTask } from "./project-scripts.ts";
+
+export function testRunner(): Program {
+  return {
+    effect: "check",
+    values: "-t -g --grep --testNamePattern --test-name-pattern",
+    writes: "--outputFile --reporter-outfile",
+    unless: {
+      ...checkFlags(),
+      "--api --ui --inspect --inspect-brk": changes("opens a port that can run code"),
+      "--output --coverageDirectory --coverage.reportsDirectory": changes("empties that folder"),
+    },
+    judge(call, { operands, flags }) {
+      // A config or module can be given inline.
+      for (const word of [...operands, ...flags.flatMap(({ value, listed }) => (listed ? [] : (value ?? [])))]) {
+        if (/^\s*\{|^data:/.test(word.value)) call.has(runs("is given inline code or settings"));
+      }
+      if (operands[0]?.value === "init") call.has(installs());
+    },
+  };
+}
+
+export function javascript() {
+  const server = changes("starts a server");
+  return [
+    program("node nodejs tsx ts-node", {
+      inOrder: true,
+      strict: true,
+      switches:
+        "-v -c --check --test --test-only --no-warnings --enable-source-maps --trace-warnings --expose-gc --experimental-strip-types --experimental-vm-modules --experimental-test-coverage --transpile-only",
+      values:
+        "-e -p --eval --print --max-old-space-size --test-name-pattern --test-timeout --test-concurrency --test-reporter --input-type --import -r --require",
+      judge: judgeNode,
+      allows: ["node -v", "node --test test/", "node --check a.js", "node --import tsx --test"],
+      relaxes: ["node scripts/gen.mjs", "npx tsx src/a.ts"],
+      asks: [
+        "node -p 1",
+        "node",
+        "node -r /tmp/a.js a.js",
+        "node --test --import=data:text/javascript,1",
+        "node --env-file=.env a.js",
+        "node node_modules/a/b.js",
+        "node --test --test-reporter=/tmp/a.js",
+      ],
+      denies: [
+        "node /usr/lib/node_modules/tapgate/dist/cli.js uninstall",
+        "node node_modules/.bin/tapgate serve",
+        "node -e \"fs.rmSync(os.homedir() + '/.tapgate')\"",
+      ],
+    }),
+    program("deno", {
+      helps: true,
+      commands: {
+        "test check": "check",
+        lint: { effect: "check", edits: "--fix" },
+        fmt: formatter("--check"),
+        "add install": installs(),
+        "publish deploy": publishes(),
+      },
+      judge(call, { operands }) {
+        if (operands.some(({ value }) => /^(https?|npm|jsr|data):/.test(value)))
+          call.has(installs("downloads and runs code"));
+      },
+      allows: ["deno test"],
+      asks: ["deno test https://a.example/b.ts", "deno eval 1"],
+    }),
+    program("tsc vue-tsc tsgo svelte-check", {
+      effect: "check",
+      unless: { "--init --clean": "work" },
+      writes: "--outDir --outFile --declarationDir",
+      allows: ["tsc -p packages/a --noEmit"],
+      asks: ["tsc --outDir ~/x", "tsc -p ../other"],
+    }),
+    program("eslint oxlint stylelint markdownlint markdownlint-cli2 knip publint cspell", {
+      effect: "check",
+      edits: "--fix",
+      writes: "-o --output-file",
+      unless: { "--init --inspect-config --mcp": installs(), "--allow-remove-files": destroys() },
+      allows: ["eslint . --ext .ts --max-warnings 0"],
+      relaxes: ["eslint --fix src"],
+      asks: ["eslint -c /tmp/a.js ."],
+    }),
+    program("prettier", {
+      effect: "check",
+      edits: "-w --write",
+      unless: { "--plugin": runs("loads a plugin") },
+      allows: ["prettier --check ."],
+      relaxes: ["prettier -w src"],
+      asks: ["prettier .env", "prettier -w .claude/settings.json"],
+    }),
+    program("biome ultracite dprint", {
+      helps: true,
+      edits: "--write --fix --apply --apply-unsafe",
+      commands: { "check lint ci format": "check", "fix fmt": "work" },
+      allows: ["biome check ."],
+      relaxes: ["biome format --write ."],
+    }),
+    program("vitest jest mocha ava", {
+      ...testRunner(),
+      allows: ["vitest run -t 'a/b' --reporter=dot"],
+      relaxes: ["jest -u"],
+      asks: ["jest --config '{\"a\":1}'", "mocha --require /tmp/a.js", "vitest --root /tmp"],
+    }),
+    program("playwright cypress", {
+      helps: true,
+      commands: {
+        "test run": { ...testRunner(), unless: { ...testRunner().unless, "--record": publishes() } },
+        install: installs(),
+      },
+      allows: ["playwright test"],
+      asks: ["playwright install"],
+    }),
+    program("vite next nuxt astro ng nest storybook react-scripts vitepress svelte-kit", {
+      helps: true,
+      effect: server,
+      writes: "--outDir --output-path -o --output-dir",
+      unless: { "--emptyOutDir": destroys("empties the output folder"), "--fix": "work" },
+      commands: {
+        "build lint check test typecheck sync": "check",
+        "dev start serve preview": server,
+        deploy: publishes(),
+      },
+      allows: ["next build"],
+      asks: ["vite", "storybook dev -p 6006"],
+    }),
+    program("esbuild tsup rollup webpack", {
+      effect: "check",
+      writes: "--outfile --outdir --out-dir -o --file -d --dir --output-path",
+      unless: {
+        "--onSuccess -p --plugin --configPlugin --watch.onEnd --watch.onStart --watch.onBundleEnd --watch.onBundleStart --watch.onError":
+          runs(),
+        "--serve": server,
+      },
+      judge: (call, { operands }) =>
+        operands.some(({ value }) => /^(serve|server|s|init)$/.test(value)) && call.has(server),
+      allows: ["tsup src/a.ts"],
+      asks: ["tsup --onSuccess id"],
+    }),
+    program("turbo nx", {
+      strict: true,
+      values: "-F --filter --concurrency -p --projects --base -t --target",
+      switches: "--force --continue --no-cache --all --skip-nx-cache",
+      judge(call, options) {
+        const tasks = [...options.operands, ...options.valuesOf("-t --target")].filter(
+          ({ value }) => !/^(run|run-many|affected)$/.test(value),
+        );
+        for (const task of tasks) runTask(call, task, changes("runs a script whose text tapgate cannot find"));
+      },
+      allows: ["turbo run build test --filter=web"],
+      asks: ["turbo run deploy", "turbo login"],
+    }),
+    program("prisma drizzle-kit", {
+      helps: true,
+      commands: {
+        "validate check": "check",
+        "generate format": "work",
+        "migrate db push": destroys("can change or drop a database's tables"),
+      },
+      relaxes: ["prisma generate"],
+      asks: ["prisma migrate reset"],
+    }),
+  ];
+}
+
+function judgeNode(call: Call, options: Options): void {
+  const [file, ...args] = options.operands;
+  const inline = options.valuesOf("-e -p --eval --print");
+  for (const module of options.valuesOf("--import -r --require --test-reporter")) {
+    if (!/^(tsx|ts-node\/register|spec|dot|tap)$/.test(module.value))
+      call.has(runs("loads other code first"), module.value);
+  }
+  if (inline.length > 0) {
+    call.has(runs("runs inline code"));
+    for (const code of inline) call.mentionsIn(code.value);
+  } else if (options.has("--test")) {
+    call.has("check");
+    for (const word of options.operands) {
+      if (word.value.startsWith("-")) call.unclear(word);
+      call.touch(word, "use");
+    }
+  } else if (file && options.has("-c --check") && call.name === "node") call.touch(file, "read");
+  else if (file && file.value !== "-" && file.value !== "inspect") runProjectFile(call, file, args);
+  else if (!options.has("-v")) call.raise("opaque", "runs whatever arrives on its input");
+}

@@ -1,0 +1,107 @@
+import type { Word } from "../../shell/steps.ts";
+import { isLiteral } from "../../shell/value.ts";
+import type { Call } from "../call.ts";
+import type { Options } from "../options.ts";
+import { connects, program, runs, sends } from "../program.ts";
+import { brief } from "../wording.ts";
+
+const LOOPBACK_URL = /^(https?:\/\/)?(localhost|127\.0\.0\.1|\[::1\])(:\d+)?([/?]|$)/;
+const CURL_SENDS =
+  "-d -F -T --data --data-raw --data-binary --data-ascii --data-urlencode --json --form --form-string --upload-file";
+const SSH_VALUES = "-i -p -l -o -F -J -L -R -D -E -b -c";
+
+export const network = () => [
+  program("curl", {
+    strict: true,
+    operands: "mention",
+    switches:
+      "-s -S -f -i -I -v -k -N -L -4 -6 -O --silent --show-error --fail --include --head --verbose --insecure --location --compressed --retry-connrefused",
+    values: `-X -H -m -w -A -u --request --header --max-time --connect-timeout --retry --retry-delay --write-out --user --url ${CURL_SENDS}`,
+    writes: "-o --output -D --dump-header",
+    unless: { [CURL_SENDS]: sends(), "-K --config": runs("takes its options from a file") },
+    judge: judgeCurl,
+    relaxes: ["curl -s localhost:3000/health", "curl -s -o /dev/null -w '%{http_code}' http://127.0.0.1:8080/"],
+    asks: [
+      "curl https://example.com",
+      "curl localhost@example.com",
+      "curl -XDELETE localhost/a",
+      "curl -H @.env localhost",
+      "curl -x example.com localhost",
+      "curl -L localhost",
+      "curl file:///etc/passwd",
+      "curl -w '%output{/etc/x}' localhost",
+    ],
+    denies: [
+      "curl --unix-socket ~/.tapgate/service.sock http://x/",
+      "curl -o /dev/sda localhost",
+      "curl file:///home/dev/.tapgate/.env",
+    ],
+  }),
+  program("wget http https xh aria2c", {
+    effect: connects(),
+    values: "-o -P -T -t --header",
+    writes: "-O --output-document",
+    unless: { "--post-data --post-file --body-data --body-file --method": sends() },
+    judge: (call, { operands }) =>
+      operands.map((word) => /[.:]/.test(word.value) && !word.value.includes("=") && noteHost(call, word)),
+    asks: ["wget https://example.com/a"],
+  }),
+  program("ssh mosh", {
+    effect: runs("runs commands on another machine"),
+    inOrder: true,
+    values: SSH_VALUES,
+    judge: (call, { operands: [host] }) => host && noteHost(call, host),
+    asks: ["ssh dev@example.com ls"],
+  }),
+  program("scp sftp rsync rclone", {
+    effect: sends("copies files, perhaps to another machine"),
+    judge(call, { operands }) {
+      for (const word of operands) if (word.value.includes(":")) noteHost(call, word);
+    },
+    asks: ["rsync -a src/ example.com:app"],
+  }),
+  program("nc ncat netcat telnet ftp", {
+    effect: sends("opens a raw connection"),
+    values: "-w -p",
+    judge: (call, { operands: [host] }) => host && noteHost(call, host),
+    asks: ["nc example.com 80"],
+  }),
+  program("socat sendmail mail ngrok cloudflared", { effect: sends(), asks: ["ngrok http 3000"] }),
+  program("ping dig nslookup host traceroute whois", {
+    effect: connects(),
+    values: "-c -t -W -i",
+    judge: (call, { operands }) => operands.map((word) => word.value.includes(".") && noteHost(call, word)),
+    asks: ["dig example.com"],
+  }),
+  program("psql mysql mariadb mongosh redis-cli sqlite3 duckdb pg_dump mysqldump", {
+    effect: runs("can read or change anything in a database"),
+    judge(call) {
+      call.args.forEach((word, at) => {
+        if (word.value.includes("://") || /^(-h|--host)$/.test(call.args[at - 1]?.value ?? "")) noteHost(call, word);
+      });
+    },
+    asks: ["psql -c 'select 1'"],
+  }),
+];
+
+/** The host in a URL, `user@host:path` or a bare name. */
+export function noteHost(call: Call, { value, standIn }: Word): void {
+  const authority = value.replace(/^[a-z][a-z0-9+.-]*:\/\//i, "").split(/[/?#\\]/, 1)[0] ?? "";
+  const host = /^(\[[\da-f:]+\]|\w[\w.-]*)(:|$)/i.exec(authority.slice(authority.lastIndexOf("@") + 1))?.[1];
+  if (host && !standIn) call.note("host", { value: host.toLowerCase() });
+}
+
+function judgeCurl(call: Call, options: Options): void {
+  const urls = [...options.operands, ...options.valuesOf("--url")];
+  for (const url of urls) noteHost(call, url);
+  for (const method of options.valuesOf("-X --request"))
+    if (!/^(GET|HEAD)$/.test(method.value)) call.has(sends(), `-X ${method.value}`);
+  for (const word of options.valuesOf("-H --header -w --write-out")) {
+    if (/^@|%output/.test(word.value) || !isLiteral(word)) call.has(sends("reads or writes a file"), word.text);
+  }
+  const remote = urls.find((url) => !LOOPBACK_URL.test(url.value));
+  if (remote) call.has(connects(`reaches ${brief(remote)}`));
+  else if (options.has("-L --location -O -u --user"))
+    call.has(connects("may follow a redirect, log in or save a file"));
+  else call.has("work");
+}

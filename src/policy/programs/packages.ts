@@ -1,0 +1,77 @@
+import type { Word } from "../../shell/steps.ts";
+import type { Call } from "../call.ts";
+import { connects, installs, type Program, program } from "../program.ts";
+import { brief } from "../wording.ts";
+import { noteHost } from "./network.ts";
+
+/** A subcommand that installs or removes the packages in its operands. */
+export function installer(values = ""): Program {
+  return {
+    values,
+    operands: "mention",
+    judge(call, { operands }) {
+      const named = brief(operands.map(({ value }) => value).join(" ")) || "the project's dependencies";
+      call.has(installs(`${/ (un\w+|remove|rm|purge)$/.test(call.name) ? "removes" : "installs or updates"} ${named}`));
+      for (const word of operands) notePackage(call, word);
+      if (operands.some(({ value }) => /^tapgate(@|$)/.test(value)))
+        call.raise("self-protection", "replaces or removes tapgate");
+    },
+  };
+}
+
+/** A subcommand that looks a package up in the registry that the owner set up. */
+export function registryQuery(switches = ""): Program {
+  return {
+    strict: true,
+    switches: `--json ${switches}`,
+    judge(call, { operands }) {
+      // npm takes an address or `user/repo` for a package, and fetches it.
+      for (const word of operands)
+        if (!/^(@[\w.-]+\/)?\w[\w.-]*(@[\w.^~*<>=-]+)?$/.test(word.value)) call.has(connects(), word.value);
+    },
+  };
+}
+
+/** `express@5`, `requests>=2` and `@scope/name` give their names; a URL gives its host. */
+export function notePackage(call: Call, word: Word): void {
+  const name = /^@?\w[\w./-]*/.exec(word.value)?.[0];
+  if (/:\/\/|^git@/.test(word.value)) noteHost(call, word);
+  else if (name) call.note("package", { ...word, glob: false, value: name });
+}
+
+export const systemPackages = () => [
+  program("brew apt apt-get apt-cache dnf yum apk zypper snap port", {
+    strict: true,
+    switches: "-y -q",
+    commands: {
+      "list ls info show search policy outdated deps leaves": registryQuery("--installed --versions"),
+      "install reinstall add upgrade update remove uninstall purge tap": installer(),
+    },
+    allows: ["brew list --versions", "apt list --installed"],
+    asks: ["brew install jq", "apt -o a=b list", "brew info ./a.rb"],
+  }),
+  program("dpkg", {
+    strict: true,
+    switches: "-l -L -s -S",
+    judge: (call, { flags }) => flags.length > 0 || call.has(installs()),
+    allows: ["dpkg -l"],
+    asks: ["dpkg -i a.deb"],
+  }),
+  program("nvm fnm pyenv rbenv asdf mise rustup volta", {
+    strict: true,
+    commands: {
+      "ls list current which version versions show": { strict: true },
+      "install uninstall update add": installer(),
+      "exec x": {
+        inert: true,
+        judge(call) {
+          call.has(installs("may install a toolchain"));
+          call.run(call.args.slice(call.args.findIndex(({ value }) => value === "--") + 1), "runner");
+        },
+      },
+    },
+    allows: ["rustup show"],
+    asks: ["nvm install 22"],
+    denies: ["mise exec -- rm -rf a"],
+  }),
+];

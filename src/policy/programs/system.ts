@@ -1,0 +1,77 @@
+import { changes, program, reveals, runs } from "../program.ts";
+import { isListed } from "../wording.ts";
+
+/** Tools that rtk shortens the output of, and otherwise passes its arguments to. */
+const PROXIED =
+  "git gh ls tree grep rg find diff wc cat npm npx pnpm cargo go docker kubectl curl tsc vitest pytest ruff mypy prettier playwright";
+
+export const system = () => [
+  program("ps", {
+    values: "-o -O -p -u -U -C -t --sort --pid --ppid --format",
+    unless: { "-E": reveals("prints other programs' variables") },
+    judge(call, { operands }) {
+      const showsVariables =
+        operands.some(({ value }) => /^[a-zA-Z]*e/.test(value)) || call.args.some(({ value }) => /env/.test(value));
+      if (showsVariables) call.has(reveals("prints other programs' variables"));
+    },
+    allows: ["ps aux", "ps -ef", "ps -p 1 -o etime"],
+    asks: ["ps auxe", "ps eww 1"],
+  }),
+  program("pgrep pidof netstat lsblk vmstat iostat who w", { inert: true, allows: ["pgrep -fl node"] }),
+  program("lsof", {
+    operands: "list",
+    values: "-p -c -u",
+    optional: "-i -s",
+    unless: { "-D": changes("writes a cache file") },
+    allows: ["lsof -ti:3000", "lsof -i :3000"],
+  }),
+  program("ss", { strict: true, switches: "-t -u -l -n -p -a -x -s -H -4 -6", allows: ["ss -tlnp"], asks: ["ss -K"] }),
+  program("hostname", {
+    strict: true,
+    switches: "-s -f -I -i",
+    judge: (call, { operands }) => operands[0] && call.has(changes("renames the machine")),
+    allows: ["hostname"],
+    asks: ["hostname a"],
+  }),
+  program("bc", { effect: "read", allows: ["echo 1+1 | bc -l"] }),
+  program("cloc tokei scc", {
+    strict: true,
+    operands: "list-tree",
+    allows: ["tokei src"],
+    asks: ["cloc --extract-with=x a"],
+  }),
+  program("kill pkill killall fuser", {
+    effect: { rule: "delete", does: "ends processes" },
+    judge(call) {
+      if (call.args.some(({ value }) => /tapgate/i.test(value))) call.raise("self-protection", "stops tapgate");
+    },
+    asks: ["kill 123"],
+    denies: ["pkill -f tapgate"],
+  }),
+  program("history security keyctl pass op vault gpg ssh-add secret-tool pbpaste", {
+    effect: reveals(),
+    asks: ["security find-generic-password -w"],
+  }),
+  program("claude codex gemini copilot droid aider", {
+    effect: runs("starts another agent, or changes its settings"),
+    allows: ["claude --version"],
+    asks: ["claude -p hi"],
+  }),
+  program("rtk", {
+    inert: true,
+    judge(call) {
+      const [first, ...rest] = call.args;
+      if (first && isListed(first.value, PROXIED)) call.run(call.args);
+      else if (first?.value === "read") call.run([{ ...first, value: "cat" }, ...rest]);
+      else if (first?.value === "proxy" && !/\s/.test(rest[0]?.value ?? "")) call.run(rest);
+      else {
+        call.has(runs());
+        if (isListed(first?.value ?? "", "proxy test err summary"))
+          call.runScript({ value: rest.map(({ value }) => value).join(" ") });
+      }
+    },
+    allows: ["rtk git status"],
+    asks: ["rtk git push", "rtk init"],
+    denies: ["rtk err rm -rf a"],
+  }),
+];
