@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { chmodSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 import { buildHook } from "./build-hook.mjs";
+import { buildSchema } from "./build-schema.mjs";
 
 const common = { bundle: true, platform: "node", target: "node20", logLevel: "warning" };
 
@@ -31,5 +32,6 @@ await build({
 });
 
 await buildHook();
+await buildSchema();
 
 execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", "tsconfig.types.json"], { stdio: "inherit" });

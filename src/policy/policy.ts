@@ -37,7 +37,7 @@ export function weigh(concerns: Concern[], policy: Policy, otherwise: Judgement)
   return first ? strictest(first, others) : otherwise;
 }
 
-const patternOf = (rule: RuleList[number]) => (typeof rule === "string" ? rule : rule.pattern);
+export const patternOf = (rule: RuleList[number]) => (typeof rule === "string" ? rule : rule.pattern);
 
 /** The user's `deny` and `ask` rules that match an invocation under any of its spellings. */
 export function userConcerns(spellings: string[][], policy: Policy): Concern[] {

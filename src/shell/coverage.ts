@@ -1,7 +1,7 @@
 import { forEachChild, type ParsedScript, type SyntaxNode } from "unbash";
 import type { Located } from "./scope.ts";
 
-const KEYWORDS = "if|then|elif|else|fi|for|select|in|while|until|do|done|case|esac|function|coproc|time|-p|--";
+const KEYWORDS = "if|then|elif|else|fi|for|select|in|while|until|done|do|case|esac|function|coproc|time|-p|--";
 const STRUCTURE = new RegExp(`#.*|\\\\\\n|[ \\t\\n;&|(){}!]|${KEYWORDS}`, "g");
 const BLANKS = /\\\n|[ \t]/g;
 

@@ -7,6 +7,7 @@ export function testRunner(): Program {
   return {
     effect: "check",
     values: "-t -g --grep --testNamePattern --test-name-pattern",
+    uses: "--reporter",
     writes: "--outputFile --reporter-outfile",
     unless: {
       ...checkFlags(),
@@ -15,7 +16,7 @@ export function testRunner(): Program {
     },
     judge(call, { operands, flags }) {
       // A config or module can be given inline.
-      for (const word of [...operands, ...flags.flatMap(({ value, listed }) => (listed ? [] : (value ?? [])))]) {
+      for (const word of [...operands, ...flags.flatMap(({ value }) => value ?? [])]) {
         if (/^\s*\{|^data:/.test(word.value)) call.has(runs("is given inline code or settings"));
       }
       if (operands[0]?.value === "init") call.has(installs());

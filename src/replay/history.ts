@@ -1,0 +1,75 @@
+import { createReadStream, existsSync, readdirSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+import * as z from "zod/mini";
+import { messageOf, UserError } from "../config/errors.ts";
+import { attempt } from "../facts/project.ts";
+
+export interface PastCommand {
+  command: string;
+  cwd: string;
+  /** Where its session started, which decides the project. */
+  startDir: string;
+  /** A resumed session repeats its earlier calls under the same ids. */
+  id?: string;
+}
+
+const commandLine = z.object({ command: z.string(), cwd: z.nullish(z.string()) });
+const transcriptLine = z.object({ cwd: z.string(), message: z.object({ content: z.unknown() }) });
+const shellCall = z.object({
+  type: z.literal("tool_use"),
+  name: z.literal("Bash"),
+  id: z.optional(z.string()),
+  input: z.object({ command: z.string() }),
+});
+
+/** The JSONL files at or beneath the paths. With none given, Claude Code's transcripts, if there are any. */
+export function findTranscripts(paths: string[] = []): string[] {
+  const usual = join(process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"), "projects");
+  return (paths.length > 0 ? paths : [usual].filter(existsSync)).flatMap((path) => {
+    try {
+      if (!statSync(path).isDirectory()) return path;
+      const entries = readdirSync(path, { recursive: true, withFileTypes: true });
+      return entries.flatMap((entry) =>
+        entry.isFile() && entry.name.endsWith(".jsonl") ? join(entry.parentPath, entry.name) : [],
+      );
+    } catch (error) {
+      throw new UserError(`Cannot read ${path}: ${messageOf(error)}`);
+    }
+  });
+}
+
+/** Each line that is not blank, as JSON. One that is not valid is undefined. */
+export async function* jsonLines(input: NodeJS.ReadableStream): AsyncGenerator<unknown> {
+  for await (const line of createInterface({ input, crlfDelay: Number.POSITIVE_INFINITY })) {
+    if (line.trim() !== "") yield attempt(() => JSON.parse(line.trim()));
+  }
+}
+
+/** A line of `{"command", "cwd"}`, whose session is taken to start in that folder. */
+export function readCommandLine(line: unknown): PastCommand | undefined {
+  const { data } = commandLine.safeParse(line);
+  const cwd = resolve(data?.cwd ?? "");
+  return data && { command: data.command, cwd, startDir: cwd };
+}
+
+/** The shell commands in a transcript or a list of commands, and undefined for each line that is not JSON. */
+export async function* commandsIn(file: string): AsyncGenerator<PastCommand | undefined> {
+  let startDir: string | undefined;
+  try {
+    for await (const line of jsonLines(createReadStream(file))) {
+      const listed = readCommandLine(line);
+      if (listed || line === undefined) yield listed;
+      const { data: entry } = transcriptLine.safeParse(line);
+      if (!entry) continue;
+      startDir ??= entry.cwd;
+      for (const block of [entry.message.content].flat()) {
+        const { data: call } = shellCall.safeParse(block);
+        if (call) yield { command: call.input.command, cwd: entry.cwd, startDir, id: call.id };
+      }
+    }
+  } catch (error) {
+    throw new UserError(`Cannot read ${file}: ${messageOf(error)}`);
+  }
+}

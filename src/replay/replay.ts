@@ -1,0 +1,87 @@
+import { type Config, PROFILES, type Profile } from "../config/config.ts";
+import { UserError } from "../config/errors.ts";
+import type { Home } from "../config/home.ts";
+import { type Classifier, createClassifier } from "../gate/classify.ts";
+import type { Decision, Verdict } from "../policy/verdict.ts";
+import { maskRecord } from "../wire/mask.ts";
+import { commandsIn } from "./history.ts";
+
+const MAX_SUGGESTIONS = 10;
+const PROGRESS_EVERY = 200;
+
+export interface Replay {
+  commands: number;
+  /** Lines that are not JSON. */
+  damagedLines: number;
+  /** Why some commands could not be judged, such as a project's broken rules. */
+  problems: string[];
+  profiles: Record<Profile, Record<Decision, number>>;
+  /** The profile that the suggestions are for. */
+  profile: Profile;
+  /** Each `allow` pattern with the asks that it alone would have saved. */
+  suggestions: { pattern: string; saves: number }[];
+}
+
+export interface Progress {
+  commands: number;
+  filesDone: number;
+}
+
+/** What each profile, with the owner's lists, would have made of past commands. Nothing is run or written. */
+export async function replay(
+  files: string[],
+  { home, config, onProgress }: { home: Home; config: Config; onProgress?: (progress: Progress) => void },
+): Promise<Replay> {
+  const none = () => ({ allow: 0, ask: 0, deny: 0 });
+  const profiles = { readonly: none(), standard: none(), relaxed: none() };
+  const sessions = new Map<string, { profile: Profile; classifier: Classifier }[]>();
+  const [seen, problems, saved] = [new Set<string>(), new Set<string>(), new Map<string, number>()];
+  let [commands, damagedLines] = [0, 0];
+
+  function classifiersFor(startDir: string) {
+    try {
+      const known =
+        sessions.get(startDir) ??
+        PROFILES.map((profile) => ({
+          profile,
+          classifier: createClassifier({ home, config: { ...config, profile }, startDir }),
+        }));
+      sessions.set(startDir, known);
+      return known;
+    } catch (error) {
+      if (!(error instanceof UserError)) throw error;
+      problems.add(error.message);
+      return undefined;
+    }
+  }
+
+  for (const [filesDone, file] of files.entries()) {
+    for await (const past of commandsIn(file)) {
+      if (!past) damagedLines++;
+      const classifiers = past && !(past.id && seen.has(past.id)) && classifiersFor(past.startDir);
+      if (!classifiers) continue;
+      if (past.id) seen.add(past.id);
+      for (const { profile, classifier } of classifiers) {
+        const verdict = classifier.command(past.command, past.cwd);
+        profiles[profile][verdict.decision]++;
+        const pattern = profile === config.profile ? patternThatSaves(verdict) : undefined;
+        if (pattern) saved.set(pattern, (saved.get(pattern) ?? 0) + 1);
+      }
+      if (++commands % PROGRESS_EVERY === 0) onProgress?.({ commands, filesDone });
+    }
+  }
+
+  const suggestions = [...saved]
+    .map(([pattern, saves]) => ({ pattern, saves }))
+    .filter(({ pattern, saves }) => saves > 1 && maskRecord(pattern) === pattern)
+    .sort((a, b) => b.saves - a.saves)
+    .slice(0, MAX_SUGGESTIONS);
+  return { commands, damagedLines, problems: [...problems], profiles, profile: config.profile, suggestions };
+}
+
+function patternThatSaves({ decision, risk, findings }: Verdict): string | undefined {
+  const patterns = new Set(
+    findings.filter((finding) => finding.decision === "ask").map(({ grantable }) => grantable?.pattern),
+  );
+  return decision === "ask" && risk !== "high" && patterns.size === 1 ? [...patterns][0] : undefined;
+}
