@@ -1,8 +1,7 @@
-import { parseEnv } from "node:util";
 import * as z from "zod/mini";
+import { readEnvFile } from "./env-file.ts";
 import { UserError } from "./errors.ts";
 import type { Home } from "./home.ts";
-import { readTextFile } from "./json-file.ts";
 
 const DEFAULT_PORT = 7377;
 
@@ -45,20 +44,23 @@ export interface ServiceSettings {
 /** Each variable comes from the environment, else the home's `.env`, else `extraFile`. Empty counts as unset. */
 export function readServiceVariables(home: Home, extraFile?: string) {
   const files = extraFile ? [home.env, extraFile] : [home.env];
-  const sources = [{ file: "", text: "", values: process.env }, ...files.map(readEnvFile)];
-  const sourceOf = (name: string) => sources.find(({ values }) => values[name]?.trim());
+  const environment = Object.entries(process.env).map(([name, value = ""]) => ({
+    name,
+    value,
+    place: "In the environment",
+  }));
+  const settings = [...environment, ...files.flatMap((file) => readEnvFile(file).reverse())];
+  const settingOf = (wanted: string) => settings.find(({ name, value }) => name === wanted && value.trim());
   const names = Object.keys(variablesSchema.shape);
 
   const result = variablesSchema.safeParse(
-    Object.fromEntries(names.map((name) => [name, sourceOf(name)?.values[name]?.trim()])),
+    Object.fromEntries(names.map((name) => [name, settingOf(name)?.value.trim()])),
   );
   if (result.success) return result.data;
 
   const [issue] = result.error.issues as [z.core.$ZodIssue];
   const name = String(issue.path[0]);
-  const { file, text = "" } = sourceOf(name) ?? {};
-  const line = text.split("\n").findLastIndex((each) => name in parseEnv(each.trim())) + 1;
-  throw new UserError(`${file ? `${file}, line ${line}` : "In the environment"}: ${name} must be ${issue.message}.`);
+  throw new UserError(`${settingOf(name)?.place}: ${name} must be ${issue.message}.`);
 }
 
 export function loadServiceSettings(home: Home, extraFile?: string): ServiceSettings {
@@ -82,11 +84,6 @@ function telegramSettings(variables: z.output<typeof variablesSchema>): Telegram
   }
   const approverIds = approvers?.match(/\d+/g)?.map(Number) ?? [chatId];
   return { token, chatId, approverIds, apiRoot: variables.TELEGRAM_API_ROOT, proxy: variables.HTTPS_PROXY };
-}
-
-function readEnvFile(file: string) {
-  const text = readTextFile(file) ?? "";
-  return { file, text, values: parseEnv(text) as NodeJS.Dict<string> };
 }
 
 function isPort(text: string): boolean {

@@ -63,6 +63,8 @@ export function serviceClient(home: Home, remote: Remote | undefined = readJsonF
       const response = await open("POST", "/v1/requests", JSON.stringify(request), signal);
       response.setTimeout(3 * HEARTBEAT_MS);
       try {
+        // The status line says that it is stored. A connection that breaks can take the lines after it along.
+        yield { state: "pending" };
         for await (const line of createInterface({ input: response })) yield askReply.parse(JSON.parse(line));
       } finally {
         response.destroy();

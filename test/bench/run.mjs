@@ -11,7 +11,8 @@ for (const each of name ? [name] : ["hook", "classifier", "latency", "load", "re
     console.error(`There is no benchmark ${source}.`);
     process.exit(1);
   }
-  // Two folders down, like its source, so that paths relative to the module still hold.
+
+  // Two folders down like its source, so that paths relative to a module still hold.
   const outfile = `node_modules/.bench/${each}.mjs`;
   await build({ entryPoints: [source], outfile, bundle: true, platform: "node", format: "esm", packages: "external" });
   console.log(`\n${each}`);

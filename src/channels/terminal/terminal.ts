@@ -33,7 +33,8 @@ export function openTerminal(inbox: Inbox, signInLink: () => string): TerminalCh
     const result = await inbox.answer(request.id, { choice, by: "terminal" });
     if (!result.accepted) print(result.why);
   }
-  stdin.setRawMode(true).setEncoding("utf8");
+  // A question of the setup leaves it paused.
+  stdin.setRawMode(true).setEncoding("utf8").resume();
   stdin.on("data", (keys: string) => void onKey(keys.trim()));
 
   return {

@@ -1,11 +1,11 @@
 import { confirm, log, password } from "@clack/prompts";
 import { renderUnicodeCompact } from "uqr";
 import { beginPairing, botNameFor } from "../../channels/telegram/pairing.ts";
+import { saveVariables } from "../../config/env-file.ts";
 import type { Home } from "../../config/home.ts";
 import { readServiceVariables } from "../../config/service-settings.ts";
 import { lockHome } from "../../store/lock.ts";
 import { visibleLine } from "../../wire/visible.ts";
-import { saveVariables } from "../env-file.ts";
 import { answered } from "./answered.ts";
 
 /** False where the user goes on without a bot. */

@@ -1,0 +1,10 @@
+export function percentile(samples: number[], share: number) {
+  return samples.toSorted((a, b) => a - b)[Math.min(samples.length - 1, Math.floor(samples.length * share))];
+}
+
+export const median = (samples: number[]) => percentile(samples, 0.5);
+
+/** Prints a figure beside its target. A miss is reported, and fails nothing. */
+export function show(label: string, figure: string, target?: string, met?: boolean) {
+  console.log(`  ${label.padEnd(52)} ${figure}${target ? `  (target ${target}: ${met ? "met" : "MISSED"})` : ""}`);
+}

@@ -1,0 +1,61 @@
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { loadConfig } from "../../src/config/config.ts";
+import { sandbox } from "../support/fixtures.ts";
+import { atTerminal } from "../support/pty.ts";
+import { bashPayload, startHook } from "../support/service.ts";
+import { OWNER, STRANGER, startTelegram, TOKEN } from "../support/telegram/server.ts";
+
+const DOWN = "\x1b[B";
+
+test("the first start leads from a token to a paired phone, an installed hook and a first approval", async () => {
+  const telegram = await startTelegram();
+  onTestFinished(() => telegram.close());
+  const box = sandbox();
+  box.write(box.home.env, "# mine\r\nTAPGATE_PORT=0\r\nTELEGRAM_BOT_TOKEN=\r\n");
+  const terminal = atTerminal(box, ["serve"], { TELEGRAM_API_ROOT: telegram.url });
+  const answer = async (question: RegExp, keys: string) => {
+    await terminal.sees(question);
+    terminal.type(keys);
+  };
+
+  await answer(/Run `tapgate setup` now/, "y");
+  await answer(/Paste the token/, "123:wrong\r");
+  await answer(/does not accept that token.*Paste the token/s, `${TOKEN}\r`);
+  const [, secret] = await terminal.sees(/t\.me\/gate_test_bot\?start=([\w-]{1,64})\s.*█/s);
+  telegram.say("/start guess", { from: STRANGER, chat: STRANGER.id });
+  telegram.say(`/start ${secret}`);
+  await terminal.sees(/Paired with Owner/);
+  await answer(/What may run without asking/, `${DOWN}\r`);
+  await answer(/Install the hook for Claude Code/, "y");
+  await answer(/at every login/, "n");
+  const card = await telegram.card("npm install express");
+  await telegram.tap(card, "Approve");
+  await terminal.sees(/approved by Owner.*acceptEdits.*ready/s);
+  await telegram.shows(card, /Approved/);
+
+  expect(terminal.screen()).not.toContain(TOKEN);
+  expect(readFileSync(box.home.env, "utf8")).toMatch(
+    new RegExp(`^# mine\nTAPGATE_PORT=0\nTELEGRAM_BOT_TOKEN=.*APPROVER_IDS="${OWNER.id}"`, "s"),
+  );
+  expect(statSync(box.home.env).mode & 0o777).toBe(0o600);
+  expect(loadConfig(box.home).profile).toBe("relaxed");
+  expect(readFileSync(join(box.userHome, ".claude/settings.json"), "utf8")).toContain("hook.cjs");
+
+  telegram.say(`/start ${secret}`, { from: STRANGER, chat: STRANGER.id });
+  const hook = startHook(box, bashPayload(box, "frob"));
+  const next = await telegram.card("frob");
+  expect(await telegram.tap(next, "Approve", STRANGER)).toMatch(/Only an approver/);
+  await telegram.tap(next, "Deny");
+  expect((await hook.answer).decision).toBe("deny");
+});
+
+test("without a terminal, setup asks nothing and names the manual way", async () => {
+  const box = sandbox();
+  expect(await box.cli(["setup"], { input: `${TOKEN}\n` })).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining(".env.example"),
+  });
+  expect(existsSync(box.home.dir)).toBe(false);
+});

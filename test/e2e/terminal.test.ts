@@ -1,0 +1,84 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, onTestFinished, test } from "vitest";
+import { sandbox } from "../support/fixtures.ts";
+import { atTerminal } from "../support/pty.ts";
+import { built, until } from "../support/sandbox.ts";
+import { bashPayload, decisions, startHook } from "../support/service.ts";
+import { startTelegram } from "../support/telegram/server.ts";
+
+async function serveAtTerminal(env?: Record<string, string>) {
+  const box = sandbox();
+  const terminal = atTerminal(box, ["serve"], env);
+  if (!env) {
+    await terminal.sees(/Run `tapgate setup` now/);
+    terminal.type("n");
+  }
+  await terminal.sees(/ready/);
+  const run = (command: string) => startHook(box, bashPayload(box, command));
+  return { box, terminal, run };
+}
+
+test("with no bot, requests appear in the terminal and a key answers them", async () => {
+  const { box, terminal, run } = await serveAtTerminal();
+  for (const [key, decision] of [
+    ["y", "allow"],
+    ["n", "deny"],
+    ["s", "allow"],
+  ]) {
+    const { answer } = run("docker compose up -d");
+    await terminal.sees(/│ docker compose up -d.*\[y\] approve/s);
+    terminal.type(key);
+    expect((await answer).decision).toBe(decision);
+  }
+  expect((await run("docker compose up -d").answer).decision).toBe("allow");
+  expect((await decisions(box)).map(({ by }) => by)).toEqual([
+    "terminal",
+    "terminal",
+    "terminal",
+    expect.stringMatching(/^grant/),
+  ]);
+  terminal.type("\x03");
+  expect((await terminal.finished).code).toBe(0);
+});
+
+test("a command cannot draw on the terminal, and pasted text answers nothing", async () => {
+  const { terminal, run } = await serveAtTerminal();
+  const { answer } = run("frob '\u001b[2Jx\nlow risk'");
+  await terminal.sees(/│ frob '\\u\{001B\}\[2Jx\r\n│ low risk'.*\[y\]/s);
+  terminal.type("yes, very");
+  await sleep(300);
+  terminal.type("n");
+  expect((await answer).decision).toBe("deny");
+});
+
+test("beside Telegram, the first answer wins on both", async () => {
+  const telegram = await startTelegram();
+  onTestFinished(() => telegram.close());
+  const { terminal, run } = await serveAtTerminal(telegram.env);
+  const first = run("frob one");
+  const card = await telegram.card();
+  await terminal.sees(/frob one.*\[y\]/s);
+  terminal.type("n");
+  expect((await first.answer).decision).toBe("deny");
+  await telegram.shows(card, /Denied by terminal/);
+
+  const second = run("frob two");
+  await telegram.tap(await telegram.card(), "Approve");
+  expect((await second.answer).decision).toBe("allow");
+  await terminal.sees(/Approved by Owner/);
+});
+
+test("sign-in links show on a terminal only, and a pipe answers nothing", async () => {
+  const { terminal } = await serveAtTerminal();
+  const [, first] = await terminal.sees(/Dashboard: (\S+#\S+)/);
+  terminal.type("l");
+  expect((await terminal.sees(/Dashboard: (\S+#\S+)/))[1]).not.toBe(first);
+
+  const box = sandbox();
+  const piped = box.start(process.execPath, [built("cli.js"), "serve"], { input: null });
+  await until("the service", () => piped.output.stdout.includes("ready"));
+  const typing = setInterval(() => piped.child.stdin.write("y"), 20);
+  onTestFinished(() => clearInterval(typing));
+  expect((await startHook(box, bashPayload(box, "frob")).answer).decision).toBe("deny");
+  expect(piped.output.stdout).not.toContain("#");
+});

@@ -1,0 +1,119 @@
+import { expect, test } from "vitest";
+import { readAnswer } from "../../src/channels/telegram/typed-answers.ts";
+import { gate } from "../support/gate.ts";
+import { decisions } from "../support/service.ts";
+import { COLLEAGUE, GROUP, OWNER, STRANGER } from "../support/telegram/server.ts";
+
+const INSTALL = "npm install express";
+
+test.each([
+  ["yes", { choice: "approve" }],
+  ["Y", { choice: "approve" }],
+  ["APPROVE!", { choice: "approve" }],
+  ["No.", { choice: "deny" }],
+  ["n", { choice: "deny" }],
+  ["deny", { choice: "deny" }],
+  ["no, use pnpm", { choice: "deny", note: "use pnpm" }],
+  ["No — not\nnow", { choice: "deny", note: "not\nnow" }],
+  ["yes, but use pnpm", undefined],
+  ["yes?", undefined],
+  ["yesterday", undefined],
+  ["nothing", undefined],
+])("%j reads as %j", (text, expected) => {
+  expect(readAnswer(text)).toEqual(expected);
+});
+
+test("a bare word settles the only request, and a reason reaches the agent", async () => {
+  const { telegram, ask } = await gate();
+  const first = await ask(INSTALL);
+  telegram.say("Yes");
+  expect((await first.answer).decision).toBe("allow");
+
+  const second = await ask(INSTALL);
+  telegram.say("no, use pnpm");
+  expect(await second.answer).toMatchObject({ code: 2, reason: expect.stringContaining("use pnpm") });
+  await telegram.shows(second.card, /Denied by Owner: use pnpm/);
+  expect((await telegram.ask("yes")).text).toMatch(/No request is pending/);
+});
+
+test("with several pending, a bare word settles nothing and a reply settles its own card", async () => {
+  const { telegram, ask, service } = await gate();
+  const first = await ask("npm install left");
+  const second = await ask("npm install right");
+  expect((await telegram.ask("yes")).text).toMatch(/2 requests are pending/);
+
+  telegram.say("y", { replyTo: second.card });
+  expect((await second.answer).decision).toBe("allow");
+  expect((await telegram.ask("yes", { replyTo: second.card })).text).toMatch(/nothing changed/);
+  expect((await service.status()).pending).toBe(1);
+  expect(first.child.exitCode).toBeNull();
+});
+
+test("a word typed before the card was sent does not settle it", async () => {
+  const { telegram, ask, service } = await gate();
+  const { card } = await ask(INSTALL);
+  expect((await telegram.ask("yes", { date: card.date - 5 })).text).toMatch(/another request/);
+  telegram.say("yes", { date: card.date, message_id: card.message_id - 1 });
+  await telegram.caughtUp();
+  expect((await service.status()).pending).toBe(1);
+});
+
+test("a word typed while two were pending does not settle the one that is left", async () => {
+  const { telegram, ask, service } = await gate();
+  const first = await ask("npm install left");
+  const second = await ask("npm install right");
+  await telegram.ask("pending");
+  await telegram.tap(second.card, "Deny");
+  expect((await telegram.ask("yes", { date: second.card.date })).text).toMatch(/another request/);
+  expect((await service.status()).pending).toBe(1);
+  expect(first.child.exitCode).toBeNull();
+});
+
+test("a replayed word does nothing, even after a restart", async () => {
+  const { telegram, ask, service, serve } = await gate();
+  await ask("npm install left");
+  const second = await ask("npm install right");
+  await telegram.ask("yes");
+  const replayed = telegram.state.history.at(-1);
+  await telegram.tap(second.card, "Deny");
+  await telegram.shows(second.card, /Denied/);
+  await service.stop("SIGKILL");
+
+  const restarted = await serve();
+  telegram.replay(replayed);
+  await telegram.caughtUp();
+  expect((await restarted.status()).pending).toBe(1);
+});
+
+test("strangers, forwarded words and other chats are ignored", async () => {
+  const { telegram, ask, service } = await gate();
+  const { card } = await ask(INSTALL);
+  telegram.say("yes", { from: STRANGER, chat: STRANGER.id });
+  telegram.say("export", { from: STRANGER, chat: STRANGER.id });
+  telegram.say("yes", { forward_origin: { type: "hidden_user" } });
+  telegram.say("yes", { chat: GROUP, replyTo: card });
+  telegram.say("stats", { chat: GROUP });
+  await telegram.ask("help");
+  expect((await service.status()).pending).toBe(1);
+  expect(telegram.messages).toHaveLength(2);
+});
+
+test("in a group, any approver answers, the first of two racing wins, and nobody else counts", async () => {
+  const env = { TELEGRAM_APPROVER_IDS: `${OWNER.id}, ${COLLEAGUE.id}` };
+  const { box, telegram, ask } = await gate({ chatId: GROUP, env });
+  const first = await ask("npm install left");
+  telegram.say("yes", { from: STRANGER, replyTo: first.card });
+  telegram.say("no", { from: COLLEAGUE, replyTo: first.card });
+  expect((await first.answer).reason).toContain("Colleague");
+
+  const second = await ask("npm install right");
+  const toasts = await Promise.all([
+    telegram.tap(second.card, "Approve", COLLEAGUE),
+    telegram.tap(second.card, "Deny"),
+  ]);
+  expect(toasts).toEqual(["Approved.", expect.stringMatching(/Already settled.*Approved by Colleague/)]);
+  expect((await second.answer).decision).toBe("allow");
+  expect(await decisions(box)).toMatchObject([{ outcome: "denied" }, { outcome: "approved", by: "Colleague" }]);
+
+  expect(await telegram.ask("/dashboard", { from: COLLEAGUE })).toMatchObject({ chat: { id: COLLEAGUE.id } });
+});
