@@ -1,10 +1,9 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { parseEnv } from "node:util";
+import { readEnvFile } from "../config/env-file.ts";
 import { messageOf, UserError } from "../config/errors.ts";
 import { type Home, writePrivateFile } from "../config/home.ts";
-import { readTextFile } from "../config/json-file.ts";
 import { lastingNodePath } from "./node-path.ts";
 import { type ServiceManager, serviceManager } from "./service-managers.ts";
 
@@ -28,7 +27,7 @@ export function installServiceUnit(home: Home, manager = serviceManager()): { fi
       `Cannot install the service (${messageOf(error)}). Run \`tapgate serve\` in tmux or under another supervisor.`,
     );
   }
-  const hasBot = "TELEGRAM_BOT_TOKEN" in parseEnv(readTextFile(home.env) ?? "");
+  const hasBot = readEnvFile(home.env).some(({ name, value }) => name === "TELEGRAM_BOT_TOKEN" && value);
   const noBot = `It takes its settings from ${home.env} alone, which has no bot token. Run \`tapgate setup\`, then this again.`;
   return { file, notes: hasBot ? manager.advice : [noBot, ...manager.advice] };
 }
