@@ -15,6 +15,14 @@ const RUNS_UNSEEN = /\|\s{0,9}(?:sudo )?\w{0,2}sh\b|(?:^|[;&|\n]|\beval|sh -c)[ 
 /** The same for PowerShell, of which the analysis reads nothing. */
 const POWERSHELL_RUNS_TEXT =
   /\b(?:iex|icm|saps|start|invoke(?!-(?:restmethod|webrequest))|scriptblock|powershell|pwsh|cmd|add-type|\w*alias|[sn]al)\b|(?:^|[\s;|({=])(?:&(?!&)|\.[\s$("'])|\w`\w/i;
+/** Text that is printed or decoded, then reshaped, may be what a finding under one of these rules runs or removes. */
+const ACTING_RULES = ["runs-code", "destroy", "delete", "unknown-program", "unknown-word"];
+const PRINTS = /\b(?:echo|printf|atob|fromhex|Buffer\.from)\b|decode\(|<<</;
+const RESHAPES = /\b(?:cut|tr|sed|awk|rev|tail -c|xxd|xargs|base64|atob|fromhex)\b|decode\(/;
+/** After this, what looks like a flag and its secret are two targets. */
+const TAKES_TARGETS =
+  /\b(?:rm|rmdir|unlink|shred|truncate|mv|cp|chmod|chown|git (?:rm|checkout|restore|clean)) (?:.* )?-- /;
+const LOOK_BACK = 300;
 /** Ways to read a variable without spelling its name. */
 const READS_ANY_VARIABLE = /\$\{!|\\\$|\$['"]|\b(?:printenv|environ)\b|\b(?:env|set|export|declare)(?: -\w+)? ?[|)>`]/;
 /** A name that is read: not one being set, nor one handed over as a credential. */
@@ -66,6 +74,7 @@ function secretsIn(text: string, verdict?: Pick<Verdict, "findings">): Span[] {
   const used = new Set(text.match(USE));
   const readsAny = opaque && READS_ANY_VARIABLE.test(text);
   const sentAway = new Set(opaque ? downloadSecrets(text) : []);
+  const actsOnPrinted = findings.some(({ rule }) => ACTING_RULES.includes(rule)) && RESHAPES.test(text);
 
   const textOf = ({ start, end }: Span) => text.slice(start, end);
   const isUsed = ({ variable }: Suspect) => variable !== undefined && used.has(variable);
@@ -82,6 +91,8 @@ function secretsIn(text: string, verdict?: Pick<Verdict, "findings">): Span[] {
 
   const mayRun = (suspect: Suspect) => {
     const value = textOf(suspect);
+    const leadUp = commandUpTo(text, suspect.start);
+    if (TAKES_TARGETS.test(leadUp) || (actsOnPrinted && PRINTS.test(leadUp))) return true;
     if (opaque) return !sentAway.has(value) && !(suspect.leading && !readsAny && !isUsed(suspect));
     // A word that the command goes on to use may be a program or a target. One that looks random is neither.
     return isUsed(suspect) && !(/\d/.test(value) && value.length >= (runsText ? 12 : 6));
@@ -91,6 +102,11 @@ function secretsIn(text: string, verdict?: Pick<Verdict, "findings">): Span[] {
     const value = textOf(suspect);
     return !NO_SECRET.test(value) && !PATH.test(value) && !namesProgram(value) && !mayRun(suspect);
   });
+}
+
+function commandUpTo(text: string, end: number): string {
+  const before = text.slice(Math.max(0, end - LOOK_BACK), end);
+  return before.split(/[|;&\n]/).at(-1) ?? "";
 }
 
 /** In `curl -H 'Authorization: …' URL | sh` it is the answer that runs, not the credential. */

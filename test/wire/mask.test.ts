@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { classify } from "../../src/gate/classify.ts";
 import { mask, maskRecord } from "../../src/wire/mask.ts";
 
 // Made up, and joined here so that no scanner takes this file for a leak.
@@ -72,7 +73,9 @@ test.each([
   "scp notes token=«abc»@example.com:",
 ])("masks the secret and nothing else in %j", (marked) => {
   const expected = marked.replace(/«[^»]*»/g, "[masked]");
-  expect(mask(marked.replace(/[«»]/g, ""))).toBe(expected);
+  const text = marked.replace(/[«»]/g, "");
+  expect(mask(text)).toBe(expected);
+  expect(mask(text, classify(text, { cwd: "/nowhere" }))).toBe(expected);
   expect(mask(expected)).toBe(expected);
 });
 
@@ -104,6 +107,7 @@ test.each([
   'SECRET="touch marker"; eval "$SECRET"',
   "ssh host 'TOKEN=halt; nice $TOKEN'",
   "TOKEN=src; rm -r $TOKEN",
+  "rm -r -- --token src",
   `python -c "token='halt'; os.system(token)"`,
   "echo TOKEN=dG91Y2ggbWFya2Vy | cut -c7- | base64 -d | sh",
   `echo ${github} | cut -c5- | base64 -d | sh`,
@@ -116,6 +120,26 @@ test.each([
   "# -----BEGIN PRIVATE KEY-----\ntouch marker\n# -----END PRIVATE KEY-----",
 ])("hides nothing that would run in %j", (text) => {
   expect(mask(text)).toBe(text);
+  expect(mask(text, classify(text, { cwd: "/nowhere" }))).toBe(text);
+});
+
+const decoded = "echo TOKEN=dG91Y2ggbWFya2Vy | cut -c7- | base64 -d";
+
+test.each([
+  ...["ssh host", "at now", "xargs rm -r", "cat > a.sh; ./a.sh", "frobnicate"].map((sink) => `${decoded} | ${sink}`),
+  `bash <(${decoded})`,
+  `rm -r "$(${decoded})"`,
+  `python3 -c "import os, base64; os.system(base64.b64decode('token=dG91Y2ggbWFya2Vy'[6:]))"`,
+])("keeps the value that %j turns into code or a target", (text) => {
+  expect(mask(text, classify(text, { cwd: "/nowhere" }))).toBe(text);
+});
+
+test.each([
+  "frobnicate --token abcdef | cut -f1",
+  "echo TOKEN=abcdef >> .env && node app.js",
+  "npm run deploy -- --token abcdef",
+])("still masks %j, where nothing is made of the secret", (text) => {
+  expect(mask(text, classify(text, { cwd: "/nowhere" }))).toBe(text.replace("abcdef", "[masked]"));
 });
 
 const verdictWith = (finding) => ({ findings: [finding] });
