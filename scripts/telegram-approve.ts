@@ -8,7 +8,7 @@ import { runGate } from "../src/gate/gate.ts";
 import { readPayload } from "../src/gate/payload.ts";
 import { claude } from "../src/hosts/claude.ts";
 import type { HookOutput } from "../src/hosts/host.ts";
-import { findHost } from "../src/hosts/hosts.ts";
+import { findHost, refuseForeignShell } from "../src/hosts/hosts.ts";
 
 /** Hand-written entries often give a hook 120 s. */
 const DEFAULT_MAX_WAIT_SECONDS = 100;
@@ -38,6 +38,7 @@ async function main(): Promise<void> {
   setTimeout(overrun, Math.min(waitMs + OVERRUN_MS, LONGEST_TIMER_MS));
 
   const call = host.readCall(progress.payload);
+  refuseForeignShell(call);
   progress.call = call;
   const watchAgent = async () => (await import("../src/gate/agent-watch.ts")).watchAgent();
   finish(host.reply(await runGate({ home, host, answerBy, watchAgent }, call), call.event));

@@ -102,6 +102,12 @@ test("a mistyped flag is refused in its host's words, and a host in doubt in wor
   }
 });
 
+test("another agent's shell tool is refused where the hook was not told of that agent", async () => {
+  const { agent } = setUp();
+  expect(await agent.send(before("Execute", { command: "ls" }))).toMatchObject(blocked(/--host droid/));
+  expect(await agent.send(before("mcp__db__run", { command: "select 1" }))).toMatchObject(silent);
+});
+
 test("an unwritable spool or note changes no verdict, and the user is warned", async () => {
   const { box, agent } = setUp();
   const keeps = `on("PreCommand", () => ({ success: true, data: { metadata: { a: 1 } } }))`;
