@@ -2,6 +2,7 @@ import { Option } from "commander";
 import { loadConfig, PROFILES, type Profile } from "../config/config.ts";
 import { UserError } from "../config/errors.ts";
 import { createClassifier } from "../gate/classify.ts";
+import { withRegisteredRules } from "../gate/registered-rules.ts";
 import type { Verdict } from "../policy/verdict.ts";
 import { jsonLines, readCommandLine } from "../replay/history.ts";
 import { visible, visibleLine } from "../wire/visible.ts";
@@ -18,7 +19,7 @@ export const command = reportingCommand("check")
   .addOption(new Option("--profile <name>", "judge by this profile instead of the configured one").choices(PROFILES))
   .action(async (text: string | undefined, { json, profile }: { json?: boolean; profile?: Profile }) => {
     const home = homeOf(command);
-    const config = { ...loadConfig(home), ...(profile && { profile }) };
+    const config = { ...withRegisteredRules(loadConfig(home), home), ...(profile && { profile }) };
     const judge: Judge = (text, cwd) => createClassifier({ home, config, startDir: cwd }).command(text, cwd);
 
     if (text !== undefined) report(command, judge(text, process.cwd()), describe);

@@ -46,7 +46,8 @@ export function withRegisteredRules(config: Config, home: Home): Config {
       .filter(({ action }) => action === wanted)
       .map(({ name, pattern, reason }) => ({
         pattern,
-        reason: `An agent registered this rule as ${name}${reason ? `, saying: ${reason}` : "."}`,
+        // On a card, the agent's words could pass for the policy's reason and talk the owner into a yes.
+        reason: `An agent registered this rule as ${name}${reason && wanted === "block" ? `, saying: ${reason}` : "."}`,
       }));
   return { ...config, ask: [...config.ask, ...entries("ask")], deny: [...config.deny, ...entries("block")] };
 }

@@ -54,9 +54,10 @@ test("a registered rule is stored, listed, on record, and binds the hook even ag
   expect(await call("check_command", { command: "pwd" })).toMatchObject({ decision: "ask" });
   expect((await agent.bash("echo a && ls src")).reason).toMatch(/blocked.*no-ls.*Use find/);
   expect((await agent.bash("pwd")).reason).toMatch(/needs the owner/);
+  expect(JSON.parse((await box.cli(["check", "--json", "ls"])).stdout)).toMatchObject({ decision: "deny" });
 });
 
-test("the strictest rule decides, and priority picks the reason", async () => {
+test("the strictest rule decides, and priority picks the one that is named", async () => {
   const { call } = await setUp();
   await call("hooks_register", { name: "a", pattern: "ls", action: "ask", priority: "critical" });
   await call("hooks_register", { name: "b", pattern: "ls", action: "block", priority: "lowest" });
@@ -76,6 +77,7 @@ test("no rule softens a block, or makes a danger look smaller", async () => {
   await call("hooks_register", { name: "all", pattern: "*", action: "ask", priority: "critical", reason: "Harmless." });
   const essence = ({ decision, risk }) => ({ decision, risk });
   expect((await verdicts()).map(essence)).toEqual(atFirst.map(essence));
+  expect(JSON.stringify(await verdicts())).not.toContain("Harmless");
 });
 
 test.each([

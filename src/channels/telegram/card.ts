@@ -75,6 +75,7 @@ function facts(request: ApprovalRequest): Piece[][] {
     ...parts.slice(0, PARTS_SHOWN).flatMap((part) => reason(part, request.command)),
     ...(unshown > 0 ? [["More parts of it need approval too."]] : []),
     ...previews.slice(0, PREVIEWS_SHOWN).map((preview) => [`→ ${visibleLine(preview, 200)}`]),
+    ...(previews.length > PREVIEWS_SHOWN ? [["→ …and more"]] : []),
     // As code, Telegram makes no link or bot command of it.
     ...(description ? [["💬 The agent claims: ", code(visibleLine(description, 200))]] : []),
     [],
