@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { readStats } from "../../src/audit/queries/stats.ts";
+import { readAgents, readStats } from "../../src/audit/queries/stats.ts";
 import { duration } from "../../src/audit/text/figures.ts";
 import { statsText } from "../../src/audit/text/stats.ts";
 import { appendToSpool } from "../../src/wire/spool.ts";
@@ -96,3 +96,19 @@ test.each([
   [185_000, "3 min 5 s"],
   [7_199_000, "2 h"],
 ])("%d ms reads as %s", (ms, text) => expect(duration(ms)).toBe(text));
+
+test("each agent on each machine is counted apart, within the period", async () => {
+  const { log } = await openLog([decision({ agent: "gemini", at: daysAgo(9) }), decision({ at: daysAgo(9) })]);
+  const sources = ["laptop claude", "laptop claude", "laptop codex", "server codex", "server droid"];
+  for (const [index, source] of sources.entries()) {
+    const [machine, agent] = source.split(" ");
+    await log.append(
+      decision({ agent, at: daysAgo(1) + index * 60_000, outcome: index ? "allowed" : "denied" }),
+      machine,
+    );
+  }
+  const agents = (await readAgents(log, "7d")).map(
+    ({ machine, agent, counts }) => `${machine} ${agent} ${counts.total}`,
+  );
+  expect(agents).toEqual(["server droid 1", "server codex 1", "laptop codex 1", "laptop claude 2"]);
+});

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { withDatabase } from "../../src/audit/database.ts";
 import { filesHolding } from "../audit/files-holding.ts";
+import { sandbox } from "../support/fixtures.ts";
 import { gate } from "../support/gate.ts";
 import { until } from "../support/sandbox.ts";
 import { bashPayload, decisions, startHook } from "../support/service.ts";
@@ -77,7 +78,7 @@ test.each([
   const after = bashPayload(box, PUSH, { ...call, hook_event_name, duration_ms: 1 });
   expect((await startHook(box, after).answer).code).toBe(0);
 
-  const [{ id }] = await json(box, "log");
+  const [{ id }] = await json(box, "log", "--subject", "origin");
   const trail = await until("the card's edit to be on record", async () => {
     const found = await json(box, "log", id);
     return found.steps.filter((step) => step.kind === "api-call").length === 2 && found;
@@ -94,6 +95,15 @@ test.each([
     "output: answer to the agent",
     `${kind}: run`,
   ]);
+});
+
+test("hosts, packages, remotes and branches find their commands", async () => {
+  const box = sandbox();
+  const commands = { "example.com": "curl -d x https://example.com/a", express: INSTALL, origin: PUSH, main: PUSH };
+  for (const command of new Set(Object.values(commands))) await startHook(box, bashPayload(box, command)).answer;
+  for (const [subject, command] of Object.entries(commands)) {
+    expect(await json(box, "log", "--subject", subject)).toMatchObject([{ command }]);
+  }
 });
 
 test("the starts and ends of sessions and subagents are on record", async () => {

@@ -71,11 +71,21 @@ export async function readAgents(log: EventStore, period: Period): Promise<Agent
     .sort((a, b) => b.lastSeenAt - a.lastSeenAt);
 }
 
+/** Hops along the index from source to source and counts ranges, where GROUP BY would compare every row on record. */
 function tally({ query }: Database, since: number) {
+  const ofSource = "FROM decisions INDEXED BY decisions_by_source WHERE machine = m AND agent = a AND outcome = value";
   return query<{ machine: string; agent: string; outcome: Outcome; count: number; lastAt: number }>(
-    `SELECT machine, agent, outcome, count(*) AS count, max(at) AS lastAt FROM decisions INDEXED BY decisions_by_source
-     WHERE at >= ? GROUP BY machine, agent, outcome`,
+    `WITH RECURSIVE machines (m) AS (
+       SELECT min(machine) FROM decisions
+       UNION ALL SELECT (SELECT min(machine) FROM decisions WHERE machine > m) FROM machines WHERE m NOT NULL),
+     sources (m, a) AS (
+       SELECT m, (SELECT min(agent) FROM decisions WHERE machine = m) FROM machines
+       UNION ALL SELECT m, (SELECT min(agent) FROM decisions WHERE machine = m AND agent > a) FROM sources WHERE a NOT NULL)
+     SELECT m AS machine, a AS agent, value AS outcome,
+       (SELECT count(*) ${ofSource} AND at >= ?1) AS count, (SELECT max(at) ${ofSource}) AS lastAt
+     FROM sources, json_each(?2) WHERE lastAt >= ?1`,
     since,
+    JSON.stringify(OUTCOMES),
   );
 }
 
