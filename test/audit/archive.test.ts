@@ -19,6 +19,7 @@ import { withDatabase } from "../../src/audit/database.ts";
 import { withLog } from "../../src/audit/spool-reader.ts";
 import { lockHome } from "../../src/store/lock.ts";
 import { sandbox } from "../support/fixtures.ts";
+import { atTerminal } from "../support/pty.ts";
 import { collect, openLog } from "./open-log.ts";
 import { decision, grant, step, telegramCall } from "./samples.ts";
 
@@ -116,6 +117,19 @@ test("a restore brings back the record, and the policy and standing grants only 
   await full.cli(["restore", archive, "--with-policy"]);
   expect([readFileSync(full.home.config, "utf8"), await storedGrants(full.home)]).toEqual([POLICY, [standing]]);
   expect(JSON.parse((await full.cli(["stats", "--json"])).stdout).counts.total).toBe(1);
+});
+
+test.each([
+  ["y", true],
+  ["\r", false],
+])("at a terminal, a restore shows the policy and grants, and takes %j for an answer", async (key, restored) => {
+  const { archive } = await exported();
+  const box = sandbox();
+  const terminal = atTerminal(box, ["restore", archive]);
+  await terminal.sees(/make \*.*git push \* in \/srv\/shop.*Bring these back too/s);
+  terminal.type(key);
+  await terminal.sees(/Restored 2 events/);
+  expect([existsSync(box.home.config), await storedGrants(box.home)]).toEqual([restored, restored ? [standing] : []]);
 });
 
 test("existing data is replaced only with --force, and is then kept aside", async () => {
