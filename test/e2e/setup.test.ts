@@ -14,6 +14,8 @@ test("the first start leads from a token to a paired phone, an installed hook an
   onTestFinished(() => telegram.close());
   const box = sandbox();
   box.write(box.home.env, "# mine\r\nTAPGATE_PORT=0\r\nTELEGRAM_BOT_TOKEN=\r\n");
+  const call = { type: "tool_use", id: "1", name: "Bash", input: { command: "mkdir build" } };
+  box.write(join(box.userHome, ".claude/projects/p/s.jsonl"), { cwd: box.project, message: { content: [call] } });
   const terminal = atTerminal(box, ["serve"], { TELEGRAM_API_ROOT: telegram.url });
   const answer = async (question: RegExp, keys: string) => {
     await terminal.sees(question);
@@ -27,7 +29,8 @@ test("the first start leads from a token to a paired phone, an installed hook an
   telegram.say("/start guess", { from: STRANGER, chat: STRANGER.id });
   telegram.say(`/start ${secret}`);
   await terminal.sees(/Paired with Owner/);
-  await answer(/What may run without asking/, `${DOWN}\r`);
+  await answer(/your Claude Code history/, "y");
+  await answer(/relaxed.*100.*What may run without asking/s, `${DOWN}\r`);
   await answer(/Install the hook for Claude Code/, "y");
   await answer(/at every login/, "n");
   const card = await telegram.card("npm install express");

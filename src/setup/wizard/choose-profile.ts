@@ -1,7 +1,10 @@
-import { select } from "@clack/prompts";
-import { loadConfig, PROFILES, type Profile } from "../../config/config.ts";
+import { confirm, log, select } from "@clack/prompts";
+import { type Config, loadConfig, PROFILES, type Profile } from "../../config/config.ts";
 import { type Home, writePrivateFile } from "../../config/home.ts";
 import { readTextFile } from "../../config/json-file.ts";
+import { findTranscripts } from "../../replay/history.ts";
+import { renderReplay } from "../../replay/render.ts";
+import { replay } from "../../replay/replay.ts";
 import { withValue } from "../json-edit.ts";
 import { answered } from "./answered.ts";
 
@@ -12,10 +15,19 @@ const HINTS: Record<Profile, string> = {
 };
 
 export async function chooseProfile(home: Home): Promise<void> {
-  const { profile: present } = loadConfig(home);
+  const config = loadConfig(home);
+  await offerReplay(home, config);
   const options = PROFILES.map((value) => ({ value, label: value, hint: HINTS[value] }));
-  const profile = await answered(
-    select({ message: "What may run without asking you?", options, initialValue: present }),
-  );
+  const message = "What may run without asking you?";
+  const profile = await answered(select({ message, options, initialValue: config.profile }));
   writePrivateFile(home.config, withValue(readTextFile(home.config) ?? "{}\n", ["profile"], profile));
+}
+
+async function offerReplay(home: Home, config: Config): Promise<void> {
+  const files = findTranscripts();
+  if (files.length === 0) return;
+  const message = "See what each profile would have done with your Claude Code history? It stays on this machine.";
+  if (!(await answered(confirm({ message })))) return;
+  log.step(`Reading your transcripts (${files.length})…`);
+  log.message(renderReplay(await replay(files, { home, config })));
 }
