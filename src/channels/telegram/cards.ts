@@ -69,14 +69,13 @@ export class Cards {
     if (message) await this.#keep(request, "reminder", message);
   }
 
-  /** Takes on a card whose sending was cut short by a timeout or a crash, so that its id never reached us. */
-  async adopt(request: ApprovalRequest, card: Message): Promise<boolean> {
-    await this.#sending.get(request.id)?.catch(() => {});
-    const known = postedFor(request).some(
-      ({ chatId, messageId }) => chatId === card.chat.id && messageId === card.message_id,
-    );
-    if (!known) await this.#keep(request, "card", card);
-    return !known;
+  /** Takes on a tapped card whose sending was cut short by a timeout or a crash, so that its id never reached us. */
+  async adopt(id: string, card: Message): Promise<void> {
+    const request = await this.approvals.find(id);
+    if (!request || isPosted(request, card)) return;
+    await this.#keep(request, "card", card);
+    // A failed edit leaves the card as it was, and the next tap explains itself.
+    this.conclude(request).catch(() => {});
   }
 
   async #send(request: ApprovalRequest, urgent: boolean): Promise<void> {
@@ -94,10 +93,15 @@ export class Cards {
     return postedFor(request).findLast(({ kind, chatId }) => kind === "card" && chatId === this.chat.id);
   }
 
-  #keep(request: ApprovalRequest, kind: Posted["kind"], { chat, message_id, date }: Message): Promise<void> {
-    const posted = { kind, chatId: chat.id, messageId: message_id, date };
-    return this.approvals.keepReceipt(request, CHANNEL, [...postedFor(request), posted]);
+  async #keep(request: ApprovalRequest, kind: Posted["kind"], message: Message): Promise<void> {
+    if (isPosted(request, message)) return;
+    const posted = { kind, chatId: message.chat.id, messageId: message.message_id, date: message.date };
+    await this.approvals.keepReceipt(request, CHANNEL, [...postedFor(request), posted]);
   }
+}
+
+function isPosted(request: ApprovalRequest, { chat, message_id }: Message): boolean {
+  return postedFor(request).some(({ chatId, messageId }) => chatId === chat.id && messageId === message_id);
 }
 
 function whilePending(request: ApprovalRequest) {

@@ -33,18 +33,11 @@ export function conversation({ approverIds, api, chat, cards, approvals, command
     const act = Object.hasOwn(actions, action) ? actions[action] : undefined;
     let toast = "Only an approver can answer.";
     if (isApprover(from)) {
+      if (isOpenCard(message, subject)) await cards.adopt(subject, message).catch(report);
       toast = (await act?.(subject, nameOf(from)).catch(messageOf)) ?? "That button no longer does anything.";
-      if (message && message.date !== 0) closeStrayCard(subject, message as Message).catch(report);
     }
     // Telegram refuses a late toast, which changes nothing.
     api.answerCallbackQuery(id, { text: visibleLine(toast, TOAST_LENGTH) }).catch(() => {});
-  }
-
-  async function closeStrayCard(id: string, message: Message): Promise<void> {
-    const [first] = message.reply_markup?.inline_keyboard.flat() ?? [];
-    if (!first || !("callback_data" in first) || first.callback_data !== `approve:${id}`) return;
-    const request = await approvals.find(id);
-    if (request && (await cards.adopt(request, message))) await cards.conclude(request);
   }
 
   async function onText(message: Message & { text: string; from: User }, botName: string): Promise<void> {
@@ -85,6 +78,12 @@ export function conversation({ approverIds, api, chat, cards, approvals, command
     if (inOurChat && isApprover(message.from) && !message.forward_origin) await onText(message, me.username);
   });
   return composer;
+}
+
+/** By the buttons that Telegram says it has, which unlike a tap's data cannot be forged. */
+function isOpenCard(message: CallbackQuery["message"], id: string): message is Message {
+  const first = message && "reply_markup" in message ? message.reply_markup?.inline_keyboard[0]?.[0] : undefined;
+  return first !== undefined && "callback_data" in first && first.callback_data === `approve:${id}`;
 }
 
 function nameOf({ first_name, username }: User): string {
