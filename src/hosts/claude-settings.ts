@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { rejectedValue } from "./claude-values.ts";
 import type { HostSettings } from "./host.ts";
 import { type Install, readInstalls } from "./installs.ts";
 import { listAt, offSwitchIn, readSettings, settingsLevels, valueAt } from "./settings-files.ts";
@@ -8,21 +9,6 @@ import { listAt, offSwitchIn, readSettings, settingsLevels, valueAt } from "./se
 /** These run other code in place of the hook or ahead of it. The entry itself is proof against NODE_OPTIONS and PATH. */
 const DEFEATING_VARIABLE =
   /^(CLAUDE_CODE_(SHELL_PREFIX|SIMPLE|SAFE_MODE)|LD_(PRELOAD|AUDIT)|DYLD_INSERT_LIBRARIES|OPENSSL_CONF|SHELLOPTS|BASH_ENV|BASH_FUNC_.*)$/;
-
-/** Claude Code drops a whole file, hooks included, when a key that it knows has the wrong type. `*` is each item. */
-const TYPES = {
-  object: `env hooks permissions sandbox statusLine attribution enabledPlugins extraKnownMarketplaces
-    hooks.PreToolUse.* hooks.PreToolUse.*.hooks.* hooks.PermissionRequest.* hooks.PermissionRequest.*.hooks.*`,
-  list: `permissions.allow permissions.ask permissions.deny permissions.additionalDirectories companyAnnouncements
-    enabledMcpjsonServers disabledMcpjsonServers availableModels hooks.PreToolUse hooks.PreToolUse.*.hooks
-    hooks.PermissionRequest hooks.PermissionRequest.*.hooks`,
-  string: `$schema model agent language outputStyle apiKeyHelper awsAuthRefresh awsCredentialExport otelHeadersHelper
-    plansDirectory permissions.defaultMode hooks.PreToolUse.*.matcher hooks.PreToolUse.*.hooks.*.command
-    hooks.PermissionRequest.*.matcher hooks.PermissionRequest.*.hooks.*.command`,
-  number: "cleanupPeriodDays hooks.PreToolUse.*.hooks.*.timeout hooks.PermissionRequest.*.hooks.*.timeout",
-  boolean: `disableAllHooks includeCoAuthoredBy enableAllProjectMcpServers alwaysThinkingEnabled respectGitignore
-    spinnerTipsEnabled autoMemoryEnabled`,
-};
 
 /**
  * What would stop the gate once the client takes up a change to `changed`.
@@ -40,7 +26,7 @@ export function switchesOff(settings: HostSettings, changed: string, startDir: s
     const cause =
       offSwitchIn(settings, value) ??
       (variable && `the variable ${variable}`) ??
-      (install && (fault ?? wrongType(value) ?? lostEntry(install, value)));
+      (install && (fault ?? rejectedValue(value) ?? lostEntry(install, value)));
     if (cause) return file === changed ? cause : `${cause} in ${file}`;
   }
   return undefined;
@@ -50,21 +36,6 @@ export function defeatingVariables(value: unknown): string[] {
   return Object.entries(valueAt(value, ["env"]) ?? {})
     .filter(([name, text]) => DEFEATING_VARIABLE.test(name) && text !== "")
     .map(([name]) => name);
-}
-
-export function wrongType(value: unknown): string | undefined {
-  const typeOf = (found: unknown) => (Array.isArray(found) ? "list" : found === null ? "null" : typeof found);
-  for (const [type, keys] of Object.entries(TYPES)) {
-    const isWrong = (found: unknown) => found !== undefined && typeOf(found) !== type;
-    const key = keys.split(/\s+/).find((each) => valuesAt(value, each.split(".")).some(isWrong));
-    if (key) return `a value of the wrong type at "${key}" (expected: ${type})`;
-  }
-  return undefined;
-}
-
-function valuesAt(value: unknown, [key, ...rest]: string[]): unknown[] {
-  if (key === undefined) return [value];
-  return (key === "*" ? listAt(value, []) : [valueAt(value, [key])]).flatMap((child) => valuesAt(child, rest));
 }
 
 function lostEntry({ entries }: Install, value: unknown): string | undefined {

@@ -23,6 +23,8 @@ test.each([
   ["disableAllHooks", adding('"disableAllHooks": true')],
   ["CLAUDE_CODE_SHELL_PREFIX", adding('"env": { "CLAUDE_CODE_SHELL_PREFIX": "true" }')],
   ["permissions.allow", adding('"permissions": { "allow": "Bash" }')],
+  ["permissions.defaultMode", adding('"permissions": { "defaultMode": "bypass" }')],
+  ["cleanupPeriodDays", adding('"cleanupPeriodDays": -1')],
   ["a comment", (text) => `// off\n${text}`],
   ["removed or altered", () => "{}"],
   ["removed or altered", (text) => text.replace("Bash|", "")],

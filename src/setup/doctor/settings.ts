@@ -1,6 +1,7 @@
 import { dirname, join } from "node:path";
 import { readTextFile } from "../../config/json-file.ts";
-import { defeatingVariables, wrongType } from "../../hosts/claude-settings.ts";
+import { defeatingVariables } from "../../hosts/claude-settings.ts";
+import { rejectedValue } from "../../hosts/claude-values.ts";
 import type { HostSettings, InstallableHost } from "../../hosts/host.ts";
 import { listAt, offSwitchIn, readSettings, userFolder } from "../../hosts/settings-files.ts";
 import { findHandlers } from "../entries.ts";
@@ -31,7 +32,9 @@ export function checkSettingsFile({ name, settings }: InstallableHost, file: str
 
 function unloadable({ settings, file, holdsEntry }: SettingsFile, cause: string | undefined): Problem[] {
   if (!holdsEntry || !cause) return [];
-  return [fail(`${settings.title} loads no hook from ${file}, which has ${cause}.`, "The gate is off until you mend that.")];
+  return [
+    fail(`${settings.title} loads no hook from ${file}, which has ${cause}.`, "The gate is off until you mend that."),
+  ];
 }
 
 function claude(read: SettingsFile): Problem[] {
@@ -44,7 +47,7 @@ function claude(read: SettingsFile): Problem[] {
   const variables = defeatingVariables(value).map((name) =>
     fail(`${name} in the "env" of ${file} can run other code in place of the hook.`, "Remove that variable."),
   );
-  return [...unloadable(read, wrongType(value)), ...variables, ...(rules.length > 0 ? [prompts] : [])];
+  return [...unloadable(read, rejectedValue(value)), ...variables, ...(rules.length > 0 ? [prompts] : [])];
 }
 
 function codex({ settings, file, holdsEntry }: SettingsFile): Problem[] {
@@ -55,7 +58,9 @@ function codex({ settings, file, holdsEntry }: SettingsFile): Problem[] {
     return [fail(`"hooks = false" in ${config} switches the hook off.`, "Remove that setting.")];
   }
   if (text.includes(`${file}:pre_tool_use:`)) return [];
-  return [warn(`Codex skips the hooks in ${file} until you trust them.`, "Start `codex`, and trust them when it asks.")];
+  return [
+    warn(`Codex skips the hooks in ${file} until you trust them.`, "Start `codex`, and trust them when it asks."),
+  ];
 }
 
 /** An event in hooks.json hides the same event in the settings.json beside it. */
@@ -63,7 +68,9 @@ function droid({ settings, file, holdsEntry }: SettingsFile): Problem[] {
   if (!holdsEntry || !file.endsWith(settings.file)) return [];
   const beside = join(dirname(file), "settings.json");
   const { value } = readSettings(settings, beside);
-  const hidden = settings.subscriptions.map(({ event }) => event).filter((event) => listAt(value, ["hooks", event]).length > 0);
+  const hidden = settings.subscriptions
+    .map(({ event }) => event)
+    .filter((event) => listAt(value, ["hooks", event]).length > 0);
   if (hidden.length === 0) return [];
   return [warn(`Droid now ignores your own ${hidden.join(", ")} hooks in ${beside}.`, `Move them to ${file}.`)];
 }
