@@ -8,7 +8,7 @@ import { deliverSpool } from "../wire/spool-delivery.ts";
 import { type Heard, waitForAnswer } from "../wire/wait.ts";
 import { answerFor } from "./agent-messages.ts";
 import { buildRequest, callDigest, type Question } from "./ask-request.ts";
-import { deskNotes } from "./desk.ts";
+import { deskNotes, watchDialog } from "./desk.ts";
 import type { ToolCall, Visit } from "./visit.ts";
 
 /** How long an answer is held for a joined machine's records to get through. */
@@ -38,7 +38,8 @@ export async function joinDialog(visit: Visit<ToolCall>): Promise<Answer> {
     if (joined || request.digest !== digest || !notes.take(request.id)) continue;
     notes.write(request.id, { request, deadline, joined: true });
     const waitMs = Math.max(1, Math.min(deadline, visit.answerBy) - Date.now());
-    const heard = await consult(visit, { ...request, waitMs, canPrompt: false });
+    const watchAgent = () => watchDialog(visit);
+    const heard = await consult({ ...visit, watchAgent }, { ...request, waitMs, canPrompt: false });
     notes.take(request.id);
     // The dialog is still there for a person to answer, and nothing runs until one does.
     return heard.state === "cancelled" ? { decision: "none" } : answerFor(heard);

@@ -5,6 +5,7 @@ import { keyOf } from "./tool-text.ts";
 import type { Visit } from "./visit.ts";
 
 const CLOSE_MS = 1000;
+const DIALOG_POLL_MS = 200;
 
 const deskNote = z.object({ request: askRequest, deadline: z.number(), joined: z.boolean() });
 
@@ -13,14 +14,29 @@ export function deskNotes({ home, call }: Visit) {
   return callNotes(home, call.session, "desk", deskNote);
 }
 
-/** The host never says that its dialog was answered. The call's result or the end of the turn shows it. */
+/** Signals when the agent's dialog has been answered, with that as its reason, or when the agent has gone. */
+export async function watchDialog({ host, watchAgent }: Visit): Promise<AbortSignal> {
+  const agent = await watchAgent();
+  const over = new AbortController();
+  let wasShowing = false;
+  let wasStopped = false;
+  setInterval(() => {
+    const showing = host.showsDialog?.();
+    if (wasShowing && showing === false) over.abort("answered-at-desk");
+    // A no at the dialog stops the hook too, a moment before the dialog is seen to close.
+    if (wasStopped) over.abort();
+    wasShowing ||= showing === true;
+    wasStopped = agent.aborted;
+  }, DIALOG_POLL_MS).unref();
+  return over.signal;
+}
+
+/** For a dialog that was not seen to close. The call's result or the end of the turn shows that it was answered. */
 export async function closeAnsweredAtDesk(visit: Visit): Promise<void> {
   const { home, call } = visit;
   const notes = deskNotes(visit);
   for (const { request } of notes.all()) {
-    // A subagent's dialog can outlast the main agent's turn.
-    const answered = call.event === "after-tool" ? request.call === keyOf(call) : request.subagent === undefined;
-    if (!answered && call.event !== "session-end") continue;
+    if (call.event === "after-tool" && request.call !== keyOf(call)) continue;
     const { serviceClient } = await import("../wire/client.ts");
     const why = call.event === "session-end" ? "agent-gone" : "answered-at-desk";
     notes.take(request.id);

@@ -7,7 +7,7 @@ import { Recorder } from "./recorder.ts";
 /** How the gate was called. */
 export interface GateOptions {
   home: Home;
-  host: Pick<Host, "name" | "readTool">;
+  host: Pick<Host, "name" | "readTool" | "showsDialog">;
   /** When the caller stops listening, in milliseconds since the epoch. */
   answerBy: number;
   /** Called once a wait begins. Its signal says that the agent has gone away. */

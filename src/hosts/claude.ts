@@ -1,8 +1,10 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { switchesOff } from "./claude-settings.ts";
 import type { Answer, HookOutput, HostSettings, InstallableHost } from "./host.ts";
 import { acknowledge, block, isGated, permissionAnswer, proceed } from "./output.ts";
 import { callReader } from "./payload.ts";
-import { recording } from "./settings-files.ts";
+import { recording, userFolder } from "./settings-files.ts";
 import { lists, runs, searches, spawns, type ToolTable, toolReader, touches } from "./tools.ts";
 
 const tools: ToolTable = {
@@ -24,7 +26,7 @@ const matcher = Object.keys(tools).join("|");
 
 const waitingKinds = ["permission_prompt", "elicitation_dialog", "elicitation_url_dialog"];
 
-/** Where "ask" opens a dialog, as the real client's tests show. Modes meant to run unattended always hold for the phone. */
+/** Where "ask" opens a dialog in the real client. Modes meant to run unattended always hold for the phone. */
 export const PROMPTING_MODES = ["default", "acceptEdits", "plan"];
 
 const settings: HostSettings = {
@@ -87,8 +89,9 @@ export const claude: InstallableHost = {
       Stop: "turn",
       UserPromptSubmit: "turn",
     },
-    canPrompt: ({ permission_mode: mode }) =>
-      process.env.CLAUDE_CODE_SESSION_ATTENDED === "1" && PROMPTING_MODES.includes(mode ?? ""),
+    // A background subagent's dialog is held back until our PermissionRequest hook has ended.
+    canPrompt: ({ permission_mode: mode, agent_id: subagent }) =>
+      !subagent && process.env.CLAUDE_CODE_SESSION_ATTENDED === "1" && PROMPTING_MODES.includes(mode ?? ""),
     succeeded: (payload) => payload.hook_event_name === "PostToolUse",
   }),
 
@@ -99,6 +102,16 @@ export const claude: InstallableHost = {
       return block(answer, (reason) => ({ decision: "block", reason }));
     }
     return acknowledge(answer, event);
+  },
+
+  // No event tells of a yes at the dialog until the command has finished, but the client's status file does.
+  showsDialog() {
+    try {
+      const file = join(userFolder(settings), "sessions", `${process.env.CLAUDE_PID}.json`);
+      return JSON.parse(readFileSync(file, "utf8")).status === "waiting";
+    } catch {
+      return undefined;
+    }
   },
 };
 

@@ -69,10 +69,7 @@ export const copilot: InstallableHost = {
   },
 };
 
-/** After exit 2 the model is shown neither stderr nor Claude Code's envelope, only these top-level keys. */
+/** After exit 2 the model is shown only these top-level keys, and not even them beside Claude Code's envelope. */
 function deny(answer: Answer) {
-  return block(answer, (reason) => {
-    const refusal = { permissionDecision: "deny", permissionDecisionReason: reason };
-    return { ...refusal, hookSpecificOutput: { hookEventName: "PreToolUse", ...refusal } };
-  });
+  return block(answer, (reason) => ({ permissionDecision: "deny", permissionDecisionReason: reason }));
 }

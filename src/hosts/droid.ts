@@ -34,6 +34,8 @@ export const droid: InstallableHost = {
       SessionEnd: "session-end",
       SubagentStop: "subagent-stop",
     },
+    // A command that fails fires no event.
+    succeeded: () => true,
   }),
 
   reply(answer, event) {

@@ -31,7 +31,8 @@ export type HostCall = Origin &
         /** An "ask" answer is proven to put this call before a person. */
         canPrompt: boolean;
       }
-    | { event: "after-tool"; tool: Tool; callId?: string; succeeded: boolean; durationMs?: number }
+    /** `succeeded` is undefined where the host does not say. */
+    | { event: "after-tool"; tool: Tool; callId?: string; succeeded?: boolean; durationMs?: number }
     /** The agent waits at a prompt of its own. */
     | { event: "waiting"; message: string }
     /** `switchesOff` names what in the changed settings would stop the gate from running, if anything does. */
@@ -70,6 +71,8 @@ export interface Host {
   readTool(name: string, input: Record<string, unknown>, cwd?: string): Tool;
   /** `event` is undefined where the payload could not be read. */
   reply(answer: Answer, event?: HostCall["event"]): HookOutput;
+  /** Whether the agent is showing a dialog of its own just now. Undefined where that cannot be told. */
+  showsDialog?(): boolean | undefined;
 }
 
 /** One of the host's events that tapgate listens to. */

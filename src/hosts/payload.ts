@@ -62,7 +62,7 @@ export function callReader(dialect: Dialect): Host["readCall"] {
       case "prompt":
         return { ...toolCall(), event, canPrompt: dialect.canPrompt?.(payload) ?? false };
       case "after-tool": {
-        const succeeded = dialect.succeeded?.(payload) ?? true;
+        const succeeded = dialect.succeeded?.(payload);
         return { ...toolCall(), event, succeeded, durationMs: payload.duration_ms ?? undefined };
       }
       case "waiting":

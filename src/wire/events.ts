@@ -65,7 +65,8 @@ export const auditEvent = z.discriminatedUnion("type", [
     ...origin.shape,
     type: z.literal("result"),
     call: z.string(),
-    ok: z.boolean(),
+    /** Absent where the agent says only that the call ran. */
+    ok: z.optional(z.boolean()),
     durationMs: z.optional(z.number()),
   }),
   z.object({

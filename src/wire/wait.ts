@@ -53,7 +53,8 @@ export async function waitForAnswer(
   }
 
   if (agentGone.aborted) {
-    await client.cancel(request.id, "agent-gone", AbortSignal.timeout(1000)).catch(() => {});
+    const why = agentGone.reason === "answered-at-desk" ? "answered-at-desk" : "agent-gone";
+    await client.cancel(request.id, why, AbortSignal.timeout(1000)).catch(() => {});
     return { state: "cancelled", fromService: false };
   }
   if (accepted && stop.signal.aborted) return { state: "expired", fromService: false };

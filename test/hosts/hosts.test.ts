@@ -139,6 +139,7 @@ describe("Claude Code's events", () => {
   ])("attended %s in mode %s can prompt: %s", (attended, mode, canPrompt) => {
     vi.stubEnv("CLAUDE_CODE_SESSION_ATTENDED", attended);
     expect(read("PreToolUse.Bash", { permission_mode: mode }).canPrompt).toBe(canPrompt);
+    expect(read("PreToolUse.Bash.in-subagent", { permission_mode: mode }).canPrompt).toBe(false);
   });
 });
 
@@ -161,6 +162,12 @@ describe("answers", () => {
 
   test("Gemini is denied in its own words alone", () => {
     expect(spoken("gemini", { decision: "deny", reason: "No." }).json).toEqual({ decision: "deny", reason: "No." });
+  });
+
+  test("Copilot is given a denial's reason with no envelope, which would hide it", () => {
+    const json = { permissionDecision: "deny", permissionDecisionReason: "No." };
+    expect(spoken("copilot", { decision: "deny", reason: "No." })).toMatchObject({ exitCode: 2 });
+    expect(spoken("copilot", { decision: "deny", reason: "No." }).json).toEqual(json);
   });
 
   test("a rewritten patch, which Copilot cannot apply, is denied", () => {

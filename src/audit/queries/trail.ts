@@ -3,7 +3,7 @@ import type { EventStore } from "../event-store.ts";
 import { type EventRow, eventOf, type Recorded } from "../rows.ts";
 
 /** A decision with all its steps in order of time, and how the command then went, where that is known. */
-export type Trail = Recorded<"decision"> & { result?: { at: number; ok: boolean; durationMs?: number } };
+export type Trail = Recorded<"decision"> & { result?: { at: number; ok?: boolean; durationMs?: number } };
 
 export async function readTrail(log: EventStore, id: string): Promise<Trail | undefined> {
   const { query } = log.database;
@@ -23,11 +23,11 @@ export async function readTrail(log: EventStore, id: string): Promise<Trail | un
   const { at, ok, durationMs } = ran;
   const last: Step = {
     at: at - (durationMs ?? 0),
-    kind: ok ? "output" : "error",
+    kind: ok === false ? "error" : "output",
     name: "run",
     durationMs: durationMs ?? 0,
-    ok,
-    detail: ok ? "succeeded" : "failed",
+    ok: ok !== false,
+    detail: describeResult(ran),
   };
   return { ...decision, steps: [...steps, last], result: { at, ok, durationMs } };
 }
@@ -39,6 +39,11 @@ function waitOf({ at, waitedMs, outcome, by }: Recorded<"decision">): Step[] {
   return [
     { at: at - waitedMs, kind: ok ? "decision" : "error", name: "wait for a person", durationMs: waitedMs, ok, detail },
   ];
+}
+
+export function describeResult({ ok }: { ok?: boolean }): string {
+  if (ok === undefined) return "ran";
+  return ok ? "succeeded" : "failed";
 }
 
 /** Where a host gives calls no ids, one `call` recurs, and each result belongs to the decision just before it. */

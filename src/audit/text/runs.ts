@@ -1,7 +1,7 @@
 import { visible, visibleLine } from "../../wire/visible.ts";
 import { localTime } from "../periods.ts";
 import type { Run } from "../queries/runs.ts";
-import type { Trail } from "../queries/trail.ts";
+import { describeResult, type Trail } from "../queries/trail.ts";
 import type { Recorded } from "../rows.ts";
 import { duration } from "./figures.ts";
 
@@ -43,7 +43,7 @@ export function trailFacts(trail: Trail): [label: string, value: string][] {
     Rule: `${trail.rule} (${trail.risk} risk)`,
     Reason: trail.reason,
     Waited: trail.waitedMs !== undefined && duration(trail.waitedMs),
-    Result: trail.result && (trail.result.ok ? "succeeded" : "failed"),
+    Result: trail.result && describeResult(trail.result),
     Time: localTime(trail.at),
     Agent: [trail.agent, trail.subagent, trail.tool].filter(Boolean).join(", "),
     Machine: trail.machine,
