@@ -1,14 +1,11 @@
 import { existsSync } from "node:fs";
-import { GrammyError } from "grammy";
-import { createBot } from "../../channels/telegram/bot.ts";
+import { createBot, isBadToken } from "../../channels/telegram/bot.ts";
 import { messageOf } from "../../config/errors.ts";
 import type { Home } from "../../config/home.ts";
 import { loadServiceSettings } from "../../config/service-settings.ts";
 import { serviceClient } from "../../wire/client.ts";
 import type { ServiceStatus } from "../../wire/protocol.ts";
 import { type Finding, fail, ok, warn } from "./finding.ts";
-
-const GET_ME_MS = 10_000;
 
 const badToken = fail("Telegram refuses the bot token.", "Get the token from @BotFather, and run `tapgate setup`.");
 const noBot = warn("No bot is set up, so requests can be answered only on this machine.", "Run `tapgate setup`.");
@@ -45,11 +42,10 @@ export async function checkService(home: Home): Promise<Finding[]> {
 async function checkToken(home: Home): Promise<Finding> {
   const { telegram } = loadServiceSettings(home);
   if (!telegram) return noBot;
-  const { api } = createBot(telegram);
   try {
-    const { username } = await api.getMe(AbortSignal.timeout(GET_ME_MS) as Parameters<typeof api.getMe>[0]);
+    const { username } = await createBot(telegram).api.getMe();
     return ok(`Telegram accepts the token of @${username}.`);
   } catch (error) {
-    return error instanceof GrammyError && [401, 404].includes(error.error_code) ? badToken : offline;
+    return isBadToken(error) ? badToken : offline;
   }
 }

@@ -15,7 +15,7 @@ interface SettingsFile {
   holdsEntry: boolean;
 }
 
-const QUIRKS: Record<string, (file: SettingsFile) => Problem[]> = { claude, codex, droid };
+const QUIRKS: Record<string, (file: SettingsFile) => Problem[]> = { claude, codex, copilot, droid };
 
 /** What, in one of a host's settings files, keeps our hook from loading or from having the last word. */
 export function checkSettingsFile({ name, settings }: InstallableHost, file: string): Problem[] {
@@ -60,6 +60,15 @@ function codex({ settings, file, holdsEntry }: SettingsFile): Problem[] {
   if (text.includes(`${file}:pre_tool_use:`)) return [];
   return [
     warn(`Codex skips the hooks in ${file} until you trust them.`, "Start `codex`, and trust them when it asks."),
+  ];
+}
+
+function copilot({ settings, file, holdsEntry }: SettingsFile): Problem[] {
+  if (!holdsEntry || !file.endsWith(`/${settings.projectFile}`)) return [];
+  const { value } = readSettings(settings, join(userFolder(settings), "config.json"));
+  if (listAt(value, ["trustedFolders"]).some((folder) => file.startsWith(join(`${folder}`, "/")))) return [];
+  return [
+    warn(`Copilot CLI skips ${file} until you trust the project.`, "Start `copilot` there, and have it remember that."),
   ];
 }
 
