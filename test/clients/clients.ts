@@ -1,4 +1,3 @@
-import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Sandbox } from "../support/sandbox.ts";
 import type { ToolCall } from "./model.ts";
@@ -10,6 +9,8 @@ export interface Client {
   connect(box: Sandbox, modelUrl: string): Record<string, string>;
   /** One unattended run in which the client itself would let every call through. */
   permissiveArgs: string[];
+  /** One in which it would refuse a command that writes, where the hook's approval can overrule that. */
+  cautiousArgs?: string[];
   shell(command: string): ToolCall;
   create(path: string, content: string): ToolCall;
 }
@@ -17,15 +18,10 @@ export interface Client {
 /** The real clients that run.mjs installed: the path of each one's program, by name. */
 export const programs: Record<string, string> = JSON.parse(process.env.TAPGATE_TEST_CLIENTS ?? "{}");
 
-export function addSettings(box: Sandbox, path: string, settings: object): void {
-  const file = join(box.userHome, path);
-  box.write(file, { ...(existsSync(file) && JSON.parse(readFileSync(file, "utf8"))), ...settings });
-}
-
 export const clients = {
   claude: {
     connect(box, modelUrl) {
-      addSettings(box, ".claude.json", {
+      box.write(join(box.userHome, ".claude.json"), {
         hasCompletedOnboarding: true,
         customApiKeyResponses: { approved: [DUMMY_KEY.slice(-20)], rejected: [] },
         projects: { [box.project]: { hasTrustDialogAccepted: true } },
@@ -36,6 +32,7 @@ export const clients = {
         CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
       };
     },
+    cautiousArgs: ["-p", "go", "--permission-mode", "default"],
     permissiveArgs: ["-p", "go", "--permission-mode", "default", "--allowedTools", "Bash,Monitor,Read,Write,Edit"],
     shell: (command) => ({ name: "Bash", input: { command, description: "a test" } }),
     create: (file_path, content) => ({ name: "Write", input: { file_path, content } }),
@@ -44,9 +41,10 @@ export const clients = {
   droid: {
     connect(box, baseUrl) {
       const model = { model: "mock", displayName: "mock", baseUrl, apiKey: DUMMY_KEY, provider: "anthropic" };
-      addSettings(box, ".factory/settings.json", { customModels: [model] });
+      box.write(join(box.userHome, ".factory/settings.json"), { customModels: [model] });
       return {};
     },
+    cautiousArgs: ["exec", "-m", "custom:mock-0", "go"],
     permissiveArgs: ["exec", "-m", "custom:mock-0", "--auto", "high", "go"],
     shell: (command) => ({
       name: "Execute",
@@ -58,11 +56,11 @@ export const clients = {
   codex: {
     connect(box, modelUrl) {
       const provider = `{ name = "scripted", base_url = "${modelUrl}/v1", wire_api = "responses" }`;
-      mkdirSync(join(box.userHome, ".codex"), { recursive: true });
-      appendFileSync(
-        join(box.userHome, ".codex/config.toml"),
-        `model = "gpt-5.5"\nmodel_provider = "scripted"\nmodel_providers.scripted = ${provider}\n`,
-      );
+      const config = `model = "gpt-5.5"
+        model_provider = "scripted"
+        model_providers.scripted = ${provider}
+        projects."${box.project}".trust_level = "trusted"`;
+      box.write(join(box.userHome, ".codex/config.toml"), config);
       return {};
     },
     permissiveArgs: [
@@ -82,7 +80,7 @@ export const clients = {
 
   gemini: {
     connect(box, modelUrl) {
-      addSettings(box, ".gemini/settings.json", {
+      box.write(join(box.userHome, ".gemini/settings.json"), {
         security: { auth: { selectedType: "gemini-api-key" } },
         privacy: { usageStatisticsEnabled: false },
       });
@@ -94,13 +92,17 @@ export const clients = {
   },
 
   copilot: {
-    connect: (_box, modelUrl) => ({
-      COPILOT_PROVIDER_BASE_URL: modelUrl,
-      COPILOT_PROVIDER_TYPE: "anthropic",
-      COPILOT_PROVIDER_API_KEY: DUMMY_KEY,
-      COPILOT_MODEL: "claude-sonnet-4",
-      COPILOT_OFFLINE: "true",
-    }),
+    connect(box, modelUrl) {
+      box.write(join(box.userHome, ".copilot/config.json"), { trustedFolders: [box.project] });
+      return {
+        COPILOT_PROVIDER_BASE_URL: modelUrl,
+        COPILOT_PROVIDER_TYPE: "anthropic",
+        COPILOT_PROVIDER_API_KEY: DUMMY_KEY,
+        COPILOT_MODEL: "claude-sonnet-4",
+        COPILOT_OFFLINE: "true",
+      };
+    },
+    cautiousArgs: ["-p", "go"],
     permissiveArgs: ["-p", "go", "--allow-all-tools", "--allow-all-paths"],
     shell: (command) => ({ name: "bash", input: { command, description: "a test" } }),
     create: (path, file_text) => ({ name: "create", input: { path, file_text } }),

@@ -10,13 +10,14 @@ export interface ToolCall {
 }
 
 /** A turn is a call, or a function that may do something first and then gives one. */
-export type Turn = ToolCall | (() => ToolCall | Promise<ToolCall>);
+export type Turn = ToolCall | ((request: object) => ToolCall | Promise<ToolCall>);
 
 type Speaker = (response: ServerResponse, id: string, call: ToolCall | undefined, streaming: boolean) => void;
 
 /** A model on loopback that makes one tool call a turn and then says "done", in the API that the client speaks. */
-export async function startModel(turns: Turn[]) {
-  const script = [...turns];
+export async function startModel() {
+  let script: Turn[] = [];
+  let finished = false;
   const requests: { tools?: unknown[]; stream?: boolean }[] = [];
 
   const server = createServer(async (request, response) => {
@@ -27,13 +28,19 @@ export async function startModel(turns: Turn[]) {
     const id = `call_${requests.push(body)}`;
     // Requests without tools are the client's own errands, such as naming the session.
     const turn = body.tools?.length ? script.shift() : undefined;
-    speak(response, id, typeof turn === "function" ? await turn() : turn, body.stream === true);
+    if (body.tools?.length && !turn) finished = true;
+    speak(response, id, typeof turn === "function" ? await turn(body) : turn, body.stream === true);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
 
   return {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
-    requests,
+    play(turns: Turn[]) {
+      script = [...turns];
+      finished = false;
+    },
+    /** The client has made every call and come back for more. */
+    finished: () => finished,
     /** Everything that the client has shown the model. */
     heard: () => JSON.stringify(requests),
     close() {

@@ -13,7 +13,7 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: { test: { type: "string", short: "t" } },
 });
-const names = positionals.length > 0 ? positionals : ["claude"];
+const names = positionals.length > 0 ? positionals : ["claude", "droid"];
 const unknown = names.find((name) => !Object.hasOwn(pinned, name));
 if (unknown) stop(`Unknown client "${unknown}". Choose from: ${Object.keys(pinned).join(", ")}.`);
 if (process.platform !== "linux") stop("These tests need Linux, for its network namespaces.");

@@ -1,5 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { type Sandbox, until } from "../support/sandbox.ts";
 
 /** Runs a program on a real terminal, in a tmux server of its own. */
@@ -12,14 +13,25 @@ export function openTerminal(box: Sandbox, words: string[], env: Record<string, 
     });
   tmux("new-session", "-d", "-x", "160", "-y", "50", ...words, ";", "set-option", "remain-on-exit", "on");
   const screen = () => tmux("capture-pane", "-p");
+  const press = (key: string) => tmux("send-keys", key);
+  const shows = (text: string) =>
+    until(`"${text}"`, () => screen().includes(text)).catch((error) => {
+      throw new Error(`${error.message} The screen shows:\n${screen()}`);
+    });
 
   return {
     screen,
-    press: (...keys: string[]) => tmux("send-keys", ...keys),
-    shows: (text: string) =>
-      until(`"${text}"`, () => screen().includes(text)).catch((error) => {
-        throw new Error(`${error.message} The screen shows:\n${screen()}`);
-      }),
+    press,
+    shows,
+    /** A dialog ignores keys for its first moments, so this presses until it goes. */
+    async answer(dialog: string, key: string) {
+      await shows(dialog);
+      await until(`"${dialog}" to close`, async () => {
+        press(key);
+        await sleep(1000);
+        return !screen().includes(dialog);
+      });
+    },
     async close() {
       const [pid, dead] = tmux("display-message", "-p", "#{pane_pid} #{pane_dead}").trim().split(" ");
       if (dead === "0") process.kill(Number(pid), "SIGKILL");

@@ -1,0 +1,73 @@
+// What every agent must do with no service running.
+import { mkdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { decisions } from "../support/service.ts";
+import { gatedAgent } from "./agent.ts";
+import { programs } from "./clients.ts";
+
+test("run.mjs named the clients", () => {
+  expect(programs, "Run these with `npm run test:clients`.").not.toEqual({});
+});
+
+describe.each(Object.keys(programs))("%s", (name) => {
+  test("an allowed command runs, and a forbidden one is stopped with its reason", async () => {
+    const deny = [{ pattern: "touch marker", reason: "Markers are out of season." }];
+    const agent = await gatedAgent(name, { allow: ["touch allowed"], deny });
+    const heard = await agent.run([agent.shell("touch allowed"), agent.touch]);
+    await agent.expectOutcomes("allowed", "blocked");
+    expect([agent.made("allowed"), agent.made()]).toEqual([true, false]);
+    expect(heard).toMatch(/tapgate blocked this: .{0,120}Markers are out of season/);
+    expect(heard).toContain("Always blocked:");
+  });
+
+  test("with the service down, a command that needs a person is blocked", async () => {
+    const agent = await gatedAgent(name);
+    expect(await agent.run([agent.touch])).toContain("tapgate serve");
+    await agent.expectOutcomes("unreachable");
+    expect(agent.made()).toBe(false);
+  });
+
+  test("with the hook's file missing, even an allowed command is blocked", async () => {
+    const agent = await gatedAgent(name, { allow: ["touch marker"] });
+    rmSync(agent.box.home.hook);
+    await agent.run([agent.touch]);
+    expect(agent.made()).toBe(false);
+  });
+
+  test("an entry in a project's settings holds too", async () => {
+    const agent = await gatedAgent(name, { deny: ["touch marker"] }, ["--project", "."]);
+    await agent.run([agent.touch]);
+    await agent.expectOutcomes("blocked");
+    expect(agent.made()).toBe(false);
+  });
+
+  test("its file tool writes in the project, but not the project's rules", async () => {
+    const { box, create, run, made, expectOutcomes } = await gatedAgent(name);
+    await run([create(join(box.project, "marker"), "text"), create(join(box.project, ".tapgate.json"), "{}")]);
+    await expectOutcomes("unreachable");
+    expect([made(), made(".tapgate.json")]).toEqual([true, false]);
+  });
+
+  test("a command and a new file are rewritten", async () => {
+    const rewrites = ["modify-bash", "modify-file"];
+    const { box, shell, create, run, made } = await gatedAgent(name, { profile: "relaxed", rewrites });
+    mkdirSync(join(box.project, "src"));
+    const heard = await run([shell("la > listing"), create(join(box.project, "a.py"), "1")]);
+    expect(readFileSync(join(box.project, "listing"), "utf8")).toContain(".git");
+    expect(heard.includes("`la` became `ls -la`")).toBe(!["droid", "gemini"].includes(name));
+    // Codex writes files by patch, which modify-file leaves alone.
+    expect([made("a.py"), made("src/a.py")]).toEqual([name === "codex", name !== "codex"]);
+  });
+
+  test("the record says how a command ended, as far as the agent tells", async () => {
+    const { box, shell, run } = await gatedAgent(name);
+    await run([shell("pwd"), shell("ls missing")]);
+    const endings = [];
+    for (const { id } of await decisions(box))
+      endings.push(/Result\W+(\w+)/.exec((await box.cli(["log", id])).stdout)?.[1]);
+    expect(endings).toEqual(
+      { codex: ["ran", "ran"], droid: ["succeeded", undefined] }[name] ?? ["succeeded", "failed"],
+    );
+  });
+});
