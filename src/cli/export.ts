@@ -4,11 +4,13 @@ import { storedGrants } from "../audit/archive/stored-grants.ts";
 import { withLog } from "../audit/spool-reader.ts";
 import { readServiceVariables } from "../config/service-settings.ts";
 import { homeOf, report, reportingCommand } from "./command.ts";
+import { keepHeapSmall } from "./small-heap.ts";
 
 export const command = reportingCommand("export")
   .description("write the record, policy and grants to an archive, and print its path")
   .addArgument(new Argument("[format]", "csv writes only the decisions").choices(["csv"]))
   .action(async (format?: "csv") => {
+    keepHeapSmall();
     const home = homeOf(command);
     const exported = await withLog(home, async (log) => {
       if (format) return exportCsv(home, log);

@@ -4,6 +4,7 @@ import { Command } from "commander";
 import { loadServiceSettings, readServiceVariables } from "../config/service-settings.ts";
 import { startService } from "../service/service.ts";
 import { homeOf } from "./command.ts";
+import { keepHeapSmall } from "./small-heap.ts";
 
 const STOP_MS = 2000;
 
@@ -23,6 +24,7 @@ export const command = new Command("serve")
       if ((await offerSetup(home, dotenv)).serviceRuns) return;
     }
 
+    keepHeapSmall();
     const settings = loadServiceSettings(home, dotenv);
     const service = await startService(home, settings);
     process.on("unhandledRejection", service.report);
