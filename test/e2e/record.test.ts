@@ -67,6 +67,16 @@ test("export sends the record as a document, without a secret, token or pending 
   expect(csv.bytes.toString().trim().split("\n")).toHaveLength(5);
 });
 
+test("a slow upload holds up no card", async () => {
+  const { telegram, ask } = await gate();
+  telegram.fail("sendDocument", "hang");
+  telegram.say("export");
+  await until("the upload to begin", () => telegram.calls.some(({ method }) => method === "sendDocument"));
+  const { card, answer } = await ask(INSTALL);
+  await telegram.tap(card, "Approve");
+  expect(await answer).toMatchObject({ decision: "allow" });
+});
+
 test.each([
   ["PostToolUse", "output", true],
   ["PostToolUseFailure", "error", false],

@@ -28,6 +28,7 @@ export class Chat {
   #refused = false;
   readonly #messages: Lane;
   readonly #edits: Lane;
+  readonly #exports: Lane;
 
   constructor(
     public id: number,
@@ -35,12 +36,14 @@ export class Chat {
   ) {
     const rules = { inGroup: () => this.id < 0, limit: this.limit };
     this.#messages = new Lane({ ...rules, patienceMs: parts.patienceMs });
+    // An export's upload can take minutes, and no card may wait behind it.
+    this.#exports = new Lane({ ...rules, patienceMs: parts.patienceMs });
     // A card must tell the truth once Telegram is back, however long that takes.
     this.#edits = new Lane({ ...rules, patienceMs: Number.POSITIVE_INFINITY });
   }
 
   get queued(): number {
-    return this.#messages.length + this.#edits.length;
+    return this.#messages.length + this.#edits.length + this.#exports.length;
   }
 
   /** What the latest attempt to write to this chat showed to be wrong. */
@@ -103,7 +106,8 @@ export class Chat {
         throw error;
       }
     };
-    return this.#messages.add(attempt, sending);
+    const isExport = method === "sendDocument" && !sending.request;
+    return (isExport ? this.#exports : this.#messages).add(attempt, sending);
   }
 }
 
