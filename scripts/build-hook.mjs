@@ -1,7 +1,8 @@
 // Builds dist/hook.cjs and dist/hook/. They need nothing but Node, so that `install` can copy them into the home.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { build } from "esbuild";
 
 const standalone = {
@@ -15,15 +16,28 @@ const standalone = {
   logLevel: "warning",
 };
 
-/** Keeps the Python grammar out of the bundle, to be loaded when a `python -c` first needs it. */
-const lazyPython = {
-  name: "lazy-python",
+/** Stand-ins that load a module only when it is first needed. */
+const LAZY = {
+  "@lezer/python": `module.exports = { get parser() { return require(__dirname + "/hook/python.cjs").parser; } };`,
+  "node:os": `export const homedir = () => process.env.HOME || require("os").homedir();
+    export const tmpdir = () => require("os").tmpdir();`,
+};
+
+/** The hook starts for every tool call, so it leaves out whatever an allowed command does not need. */
+const quickStart = {
+  name: "quick-start",
   setup(bundler) {
-    bundler.onResolve({ filter: /^@lezer\/python$/ }, ({ path }) => ({ path, namespace: "lazy" }));
-    bundler.onLoad({ filter: /./, namespace: "lazy" }, () => ({
-      contents: `const file = __dirname + "/hook/python.cjs";
-        module.exports = { get parser() { return require(file).parser; } };`,
-    }));
+    bundler.onResolve({ filter: /^(@lezer\/python|node:os)$/ }, ({ path }) => ({ path, namespace: "lazy" }));
+    bundler.onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => ({ contents: LAZY[path] }));
+    // Tables for jsonc-parser's formatter, which are filled at once and never read here.
+    bundler.onResolve({ filter: /\/string-intern(\.js)?$/ }, ({ path, resolveDir }) => {
+      return { path: join(resolveDir, path.replace(/(\.js)?$/, ".js")), sideEffects: false };
+    });
+    // The examples beside each program are for the tests.
+    bundler.onLoad({ filter: /policy\/programs\// }, ({ path }) => {
+      const examples = /\b(?:allows|relaxes|asks|denies): \[(?:\s*(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'),?)*\s*\],?/g;
+      return { contents: readFileSync(path, "utf8").replace(examples, ""), loader: "ts" };
+    });
   },
 };
 
@@ -32,7 +46,7 @@ export async function buildHook() {
     ...standalone,
     entryPoints: ["scripts/telegram-approve.ts"],
     write: false,
-    plugins: [lazyPython],
+    plugins: [quickStart],
     define: { "import.meta.dirname": "__dirname" },
     // The loader runs it as a bare script, which has no import().
     supported: { "dynamic-import": false },

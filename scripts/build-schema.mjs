@@ -5,8 +5,10 @@ import { build } from "esbuild";
 export async function buildSchema() {
   const contents = `
     import { toJSONSchema } from "zod/mini";
-    import { configSchema } from "./src/config/config.ts";
-    export default toJSONSchema(configSchema, { io: "input", target: "draft-7" });`;
+    import { configSchema, defaultConfig } from "./src/config/config.ts";
+    const schema = toJSONSchema(configSchema(), { io: "input", target: "draft-7" });
+    for (const [key, value] of Object.entries(defaultConfig())) schema.properties[key].default = value;
+    export default schema;`;
   const { outputFiles } = await build({
     stdin: { contents, resolveDir: "." },
     bundle: true,

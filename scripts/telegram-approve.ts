@@ -1,9 +1,9 @@
 // The hook: one payload in, one answer out. Hosts run the command when a hook fails, so every failure is an answer too.
 import { writeFileSync } from "node:fs";
-import { parseArgs } from "node:util";
 import { UserError } from "../src/config/errors.ts";
 import { locateHome } from "../src/config/home.ts";
 import { type Progress, replyToFault } from "../src/gate/fault.ts";
+import { readFlags } from "../src/gate/flags.ts";
 import { runGate } from "../src/gate/gate.ts";
 import { readPayload } from "../src/gate/payload.ts";
 import { claude } from "../src/hosts/claude.ts";
@@ -20,18 +20,16 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const progress: Progress = {};
 
 async function main(): Promise<void> {
-  const flag = { type: "string" } as const;
-  const options = { host: flag, home: flag, "max-wait": flag };
-  // Even a mistyped flag must be answered in the right host's words, and as its event requires.
-  const loose = parseArgs({ options, strict: false }).values;
-  const host = findHost(String(loose.host ?? claude.name));
-  const home = locateHome(typeof loose.home === "string" ? loose.home : undefined);
+  const flags = readFlags(process.argv.slice(2));
+  const host = findHost(flags["--host"] ?? claude.name);
+  const home = locateHome(flags["--home"]);
   Object.assign(progress, { host, home });
   progress.payload = await readPayload();
-  const { values } = parseArgs({ options });
+  // Only now, since a fault is answered as its event requires.
+  if (flags.fault) throw new UserError(`The hook's flag ${flags.fault}. Run \`tapgate install\` again.`);
 
   const usualWait = Math.min(DEFAULT_MAX_WAIT_SECONDS, host.defaultTimeoutSeconds - HOST_MARGIN_SECONDS);
-  const waitMs = Number(values["max-wait"] ?? usualWait) * 1000;
+  const waitMs = Number(flags["--max-wait"] ?? usualWait) * 1000;
   if (!(waitMs > 0)) throw new UserError("--max-wait takes a number of seconds. Run `tapgate install` again.");
   const answerBy = Date.now() + waitMs;
   const overrun = () => fail(new Error("The hook ran out of time. Check for a plugin that hangs."));

@@ -8,46 +8,64 @@ export const REWRITES = ["modify-bash", "confirm-rm", "modify-file", "modify-git
 
 const WEEK_SECONDS = 7 * 24 * 3600;
 
-const words = z.string().check(z.regex(/\S/, "must not be empty"));
-const seconds = z.number().check(z.positive(), z.lte(WEEK_SECONDS));
-const count = z.number().check(z.positive());
+// Schemas are functions here, because building one costs the hook more than using it.
+const words = () => z.string().check(z.regex(/\S/, "must not be empty"));
+const seconds = () => z.number().check(z.positive(), z.lte(WEEK_SECONDS));
+const count = () => z.number().check(z.positive());
 
-export const ruleList = z.array(
-  z.union([words, z.strictObject({ pattern: words, reason: z.optional(z.string()) })], {
-    error: 'expected a pattern such as "npm run build *", or { "pattern": …, "reason": … }',
-  }),
-);
+export const ruleList = () =>
+  z.array(
+    z.union([words(), z.strictObject({ pattern: words(), reason: z.optional(z.string()) })], {
+      error: 'expected a pattern such as "npm run build *", or { "pattern": …, "reason": … }',
+    }),
+  );
 
-export const configSchema = z.strictObject({
-  $schema: z.optional(z.string()),
-  profile: z._default(z.enum(PROFILES), "standard"),
-  timeoutSeconds: z._default(seconds, 3600),
-  whenUnreachable: z._default(z.enum(["deny", "ask"]), "deny"),
-  allow: z._default(ruleList, []),
-  ask: z._default(ruleList, []),
-  deny: z._default(ruleList, []),
-  soften: z._default(z.array(z.enum(SOFTENABLE_RULES)), []),
-  plugins: z._default(z.array(words), []),
+const KEYS = {
+  $schema: () => z.string(),
+  profile: () => z.enum(PROFILES),
+  timeoutSeconds: seconds,
+  whenUnreachable: () => z.enum(["deny", "ask"]),
+  allow: ruleList,
+  ask: ruleList,
+  deny: ruleList,
+  soften: () => z.array(z.enum(SOFTENABLE_RULES)),
+  plugins: () => z.array(words()),
 
-  rewrites: z._default(z.array(z.enum(REWRITES)), []),
-  commit: z.optional(z.strictObject({ style: z.optional(z.enum(["bracket", "colon"])), coAuthor: z.optional(words) })),
-  folders: z.optional(z.strictObject({ tests: z.optional(words), source: z.optional(words), docs: z.optional(words) })),
+  rewrites: () => z.array(z.enum(REWRITES)),
+  commit: () => z.strictObject({ style: z.optional(z.enum(["bracket", "colon"])), coAuthor: z.optional(words()) }),
+  folders: () => z.partial(z.strictObject({ tests: words(), source: words(), docs: words() })),
 
-  sendRetrySeconds: z._default(seconds, 180),
-  deskGraceSeconds: z._default(seconds, 30),
-  asksPerMinute: z._default(count, 20),
-  keepStepsDays: z._default(count, 30),
-  keepEventsDays: z._default(count, 90),
-});
+  sendRetrySeconds: seconds,
+  deskGraceSeconds: seconds,
+  asksPerMinute: count,
+  keepStepsDays: count,
+  keepEventsDays: count,
+};
 
-export type Config = z.output<typeof configSchema>;
+type Settings = { [Key in keyof typeof KEYS]: z.output<ReturnType<(typeof KEYS)[Key]>> };
+
+export type Config = Partial<Settings> & Omit<Settings, "$schema" | "commit" | "folders">;
 export type Profile = Config["profile"];
-export type RuleList = z.output<typeof ruleList>;
+export type RuleList = Config["allow"];
 
 export function defaultConfig(): Config {
-  return configSchema.parse({});
+  return {
+    ...{ profile: "standard", timeoutSeconds: 3600, whenUnreachable: "deny" },
+    ...{ allow: [], ask: [], deny: [], soften: [], plugins: [], rewrites: [] },
+    ...{ sendRetrySeconds: 180, deskGraceSeconds: 30, asksPerMinute: 20, keepStepsDays: 30, keepEventsDays: 90 },
+  };
+}
+
+/** Given a file's value, it covers only the keys in use. A mistyped key needs them all, to find the nearest. */
+export function configSchema(value?: unknown) {
+  const used = value instanceof Object ? Object.keys(value) : undefined;
+  const wanted = used?.every((key) => Object.hasOwn(KEYS, key)) ? used : Object.keys(KEYS);
+  const shape = Object.entries(KEYS).flatMap(([key, schema]) =>
+    wanted.includes(key) ? [[key, z.optional(schema())]] : [],
+  );
+  return z.strictObject(Object.fromEntries(shape)) as z.ZodMiniType<Partial<Settings>>;
 }
 
 export function loadConfig(home: Home): Config {
-  return readJsonFile(home.config, configSchema) ?? defaultConfig();
+  return { ...defaultConfig(), ...readJsonFile(home.config, configSchema) };
 }

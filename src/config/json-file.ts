@@ -14,14 +14,17 @@ export function readTextFile(path: string): string | undefined {
   }
 }
 
+/** A schema, or a function that builds one for the value that was read. */
+type Expected<Value> = z.ZodMiniType<Value> | ((value: unknown) => z.ZodMiniType<Value>);
+
 /** Reads JSON with comments and trailing commas. Undefined where there is no such file. */
-export function readJsonFile<Schema extends z.ZodMiniType>(path: string, schema: Schema): z.output<Schema> | undefined {
+export function readJsonFile<Value>(path: string, expected: Expected<Value>): Value | undefined {
   const text = readTextFile(path);
-  return text === undefined ? undefined : parseJsonText(path, text, schema);
+  return text === undefined ? undefined : parseJsonText(path, text, expected);
 }
 
 /** Any fault is reported with the file, the line and the cause. A file with no value counts as `{}`. */
-export function parseJsonText<Schema extends z.ZodMiniType>(path: string, text: string, schema: Schema) {
+export function parseJsonText<Value>(path: string, text: string, expected: Expected<Value>): Value {
   const fault = (offset: number, cause: string) =>
     new UserError(`${path}, line ${text.slice(0, offset).split("\n").length}: ${cause}`);
 
@@ -29,6 +32,7 @@ export function parseJsonText<Schema extends z.ZodMiniType>(path: string, text: 
   const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   if (errors[0]) throw fault(errors[0].offset, `not valid JSON (${printParseErrorCode(errors[0].error)}).`);
 
+  const schema = typeof expected === "function" ? expected(value) : expected;
   const result = z.safeParse(schema, value === undefined ? {} : value, { error: (issue) => en().localeError(issue) });
   if (result.success) return result.data;
 

@@ -5,17 +5,18 @@ import { UserError } from "./errors.ts";
 import { type Home, writePrivateFile } from "./home.ts";
 import { parseJsonText, readJsonFile, readTextFile } from "./json-file.ts";
 
-const projectRulesSchema = z.strictObject({
-  $schema: z.optional(z.string()),
-  allow: z._default(ruleList, []),
-  ask: z._default(ruleList, []),
-  deny: z._default(ruleList, []),
-});
+const projectRulesSchema = () =>
+  z.strictObject({
+    $schema: z.optional(z.string()),
+    allow: z._default(ruleList(), []),
+    ask: z._default(ruleList(), []),
+    deny: z._default(ruleList(), []),
+  });
 
 /** The trusted text of each project's rules, by project. The text is its own pin, so the hook needs no hashing. */
-const trustSchema = z.record(z.string(), z.string());
+const trustSchema = () => z.record(z.string(), z.string());
 
-export type ProjectRules = z.output<typeof projectRulesSchema> & { path: string; text: string };
+export type ProjectRules = z.output<ReturnType<typeof projectRulesSchema>> & { path: string; text: string };
 
 /** A project's `.tapgate.json` as it is written, whether trusted or not. */
 export function readProjectRules(project: string): ProjectRules | undefined {
@@ -39,6 +40,6 @@ export function revokeTrust(home: Home, project: string): void {
   saveTrust(home, others);
 }
 
-function saveTrust(home: Home, pins: z.output<typeof trustSchema>): void {
+function saveTrust(home: Home, pins: Record<string, string>): void {
   writePrivateFile(home.trust, `${JSON.stringify(pins, null, 2)}\n`);
 }

@@ -1,9 +1,11 @@
-// Controls, formats (direction marks, zero widths), unassigned code points, and every blank but the plain space.
-const HIDDEN = /(?![ \n])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/gu;
-
 /** Spells out each character that could hide or reorder text, as in `\u{202E}`. Newlines stay. */
 export function visible(text: string): string {
-  return text.replace(HIDDEN, (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}}`);
+  // Unicode's tables are slow to load, and most text needs none.
+  if (!/[^ -~\n]/.test(text)) return text;
+  // Controls, formats (direction marks, zero widths), unassigned code points, and every blank but the plain space.
+  return text.replace(/(?![ \n])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/gu, (hidden) => {
+    return `\\u{${hidden.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}}`;
+  });
 }
 
 /** The same on one line of bounded length, for labels and lists. Never for a command that is being approved. */
