@@ -39,7 +39,11 @@ const SOURCE_DEVICE = /^\/dev\/(stdin|fd\/0|u?random)$/;
 export function judgeAccess(word: Value, access: Access, cwd: string, facts: Facts, search = EVERY_FILE): Concern[] {
   const shown = brief(word);
   const places = locate(word, cwd, facts);
-  if (places ? places.some((place) => isInGateHome(place, facts)) : mentionsGateHome(word.value, facts)) {
+  if (
+    places
+      ? places.some((place) => isInGateHome(place, facts))
+      : mentionsGateHome(`${word.value} ${"text" in word ? word.text : ""}`, facts)
+  ) {
     return [blocked("self-protection", `${shown} is in tapgate's home folder`)];
   }
   if (!places) {
@@ -96,12 +100,17 @@ function judgeDevice({ path }: Place, writes: boolean, access: Access, shown: st
 }
 
 function judgeWrite({ path }: Place, access: Access, shown: string, facts: Facts): Concern {
+  if (path === "/proc/sysrq-trigger" || path === "/sys/power/state")
+    return blocked("power", `Writing ${shown} can stop the machine`);
   const project = facts.projectOf(path);
   if (!project && !isInTemp(path, facts)) {
     return { rule: "write-outside", reason: `It writes ${shown}, outside the project and the temp folder.` };
   }
   if (access === "write-tree" && (project === path || facts.tempFolders.includes(path) || /\/\.github$/i.test(path))) {
     return { rule: "protected-path", reason: `It changes all of ${shown}, with any settings in it.` };
+  }
+  if (/\/\.(husky|githooks)\/|\/\.vscode\/(tasks|settings)\.json$/i.test(path)) {
+    return { rule: "changes-state", reason: `It writes ${shown}, which git or an editor runs later.` };
   }
   // A later `*` would hand that name to a program as an option.
   if (/\/-[^/]*$/.test(path))

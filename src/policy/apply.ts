@@ -17,12 +17,16 @@ export function apply(entry: Program, outer: Call): void {
   if (only && !second && !isBlocked && isListed(only.value, helpFlags)) return;
 
   const options = scan(entry, outer.args);
-  const call = options.valuesOf(entry.folder).reduce((moved, folder) => moved.in(folder), outer);
+  const [folder, other] = options.find(entry.folder);
+  // Programs differ on whether a second folder replaces the first or lies inside it.
+  if (folder && (other || !folder.listed || !options.flags.includes(folder))) outer.unclear((other ?? folder).word);
+  const call = folder?.value ? outer.in(folder.value) : outer;
   judgeFlags(entry, call, options);
 
   const [first, ...rest] = options.operands;
   if (entry.commands && first) {
     for (const flag of options.flags) if (!flag.listed && !flag.value) call.unclear(flag.word);
+    if (options.separatorAt === 0) call.unclear(first);
     entry.judge?.(call, options);
     applySubcommand(entry, call, first, rest);
     return;
@@ -82,15 +86,19 @@ function judgeFlags(entry: Program, call: Call, options: Options): void {
       if (value) call.touch(value, "mention");
     }
   }
-  for (const file of options.valuesOf(entry.reads)) call.touch(file, "read");
-  for (const file of options.valuesOf(entry.writes)) call.touch(file, "write");
-  for (const file of options.valuesOf(entry.uses)) call.touch(file, "use");
+  for (const role of ["read", "write", "use"] as const) {
+    for (const { value, word } of options.find(entry[`${role}s`])) {
+      if (value) call.touch(value, role);
+      else call.unclear(word);
+    }
+  }
 
   const role = usualRole(entry.effect);
   for (const { name, listed, value, word } of options.flags) {
     if (listed) {
       // A glob after a flag spills its other matches into the operands.
-      if (value?.glob && !value.standIn) call.touch(value, role);
+      if (value?.glob && !value.standIn) call.touch(value, role === "text" && !entry.inOrder ? "read" : role);
+      if (value && call.couldMatchOption(value)) call.unclear(value);
       continue;
     }
     if (entry.strict) call.unclear(word);

@@ -108,6 +108,8 @@ export class Call {
     } else if (role === "mention" || role === "use") this.#touchEachPath(word, role);
     else if (word.value !== "-" || role === "write") {
       for (const concern of judgeAccess(word, role, this.cwd, this.facts, search)) this.add(concern);
+      // Many programs take their arguments from `@file`, and print what they cannot use.
+      if (role === "read" && /^@[^@]/.test(word.value)) this.touch({ ...word, value: word.value.slice(1) }, role);
       if (role.startsWith("write")) this.report.writes.push(this.pathOf(word));
     }
   }
@@ -147,7 +149,15 @@ export class Call {
   run(words: Word[], via: Launch = "wrapper"): void {
     // A grant must never end in a wildcard where a command follows.
     this.report.stem = undefined;
-    if (words.length > 0) this.report.inner.push({ via, cwd: this.cwd, input: this.input, words });
+    if (words[0]?.value === "eval") {
+      this.raise("opaque", "runs eval in a shell that tapgate cannot follow");
+      this.runScript({
+        value: words
+          .slice(1)
+          .map(({ value }) => value)
+          .join(" "),
+      });
+    } else if (words.length > 0) this.report.inner.push({ via, cwd: this.cwd, input: this.input, words });
   }
 
   /** Shell text that it runs. What is not known of the text asks, and the rest is still judged. */

@@ -6,6 +6,7 @@ import { isBlock } from "./built-in-blocks.ts";
 import { type Call, Report } from "./call.ts";
 import { findProgram } from "./programs/index.ts";
 import { runProjectFile } from "./programs/project-scripts.ts";
+import { effectOfName } from "./programs/task-names.ts";
 import { brief, isListed } from "./wording.ts";
 
 const SYSTEM_FOLDERS = "/bin /sbin /usr/bin /usr/sbin /usr/local/bin /opt/homebrew/bin /usr/local/go/bin";
@@ -52,6 +53,8 @@ function judgeNamesake(word: Word, call: Call): void {
   if (!namesake) return;
   const report = new Report();
   apply(namesake, call.with({ name, report }));
+  if (word.value.includes("/") && effectOfName(name) === undefined)
+    call.raise("runs-code", `is named like ${name}, but is another file`);
   const isOwnScript = call.report.concerns.every(({ rule }) => rule.startsWith("project-"));
   for (const concern of report.concerns) if (!isOwnScript || isBlock(concern.rule)) call.add(concern);
   if (!isOwnScript) for (const inner of report.inner) call.report.inner.push(inner);

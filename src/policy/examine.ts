@@ -1,16 +1,17 @@
-import { basename } from "node:path";
+import { dirname } from "node:path";
 import type { Budget } from "../shell/limits.ts";
 import { readShell } from "../shell/read.ts";
 import type { Input, Step, Word } from "../shell/steps.ts";
 import { isKnown, spell, UNKNOWN, type Value } from "../shell/value.ts";
 import { judgeAccess } from "./access.ts";
+import { isBlock } from "./built-in-blocks.ts";
 import { Call, type Inner, Report } from "./call.ts";
 import { dispatch, programName } from "./dispatch.ts";
 import { judgeAssignment, judgeVariableUse } from "./environment.ts";
 import type { Facts } from "./facts.ts";
 import { predictOutput } from "./outputs.ts";
-import { isWithin, locate } from "./places.ts";
-import { type Concern, RULES } from "./rules.ts";
+import { locate } from "./places.ts";
+import type { Concern } from "./rules.ts";
 import type { Subject } from "./verdict.ts";
 import { brief } from "./wording.ts";
 
@@ -31,13 +32,11 @@ export interface Examined {
   };
 }
 
-/** A command that writes more files than this is taken to have written any. */
-const MAX_WRITES_TRACKED = 200;
-
 /** Follows a command into everything that it starts. */
 export class Examiner {
   readonly subjects: Subject[] = [];
   #written = new Set<string>();
+  #blocksByFolder = new Map<string, Concern[]>();
   #facts: Facts;
   #budget: Budget;
 
@@ -46,7 +45,8 @@ export class Examiner {
     this.#budget = budget;
   }
 
-  script(text: string, cwd: string, input?: Input, parameters: Value[] = []): Examined[] {
+  /** One part at a time, so that a long command's parts need not all be held at once. */
+  *script(text: string, cwd: string, input?: Input, parameters: Value[] = []): Generator<Examined> {
     const facts = this.#facts;
     const steps = readShell(text, {
       cwd,
@@ -56,10 +56,11 @@ export class Examiner {
       budget: this.#budget,
     });
     let here = cwd;
-    return steps.flatMap((step) => {
-      if (step.kind === "invocation") here = step.dirs.length === 1 && step.words[0].value !== "cd" ? here : UNKNOWN;
-      return this.#step(step, here);
-    });
+    for (const step of steps) {
+      if (step.kind === "invocation" && (step.dirs.length > 1 || /^(cd|pushd|popd)$/.test(step.words[0].value)))
+        here = UNKNOWN;
+      yield* this.#step(step, here);
+    }
   }
 
   #step(step: Step, cwd: string): Examined[] {
@@ -89,11 +90,7 @@ export class Examiner {
     const call = new Call({ name: programName(program), args, cwd, input, facts: this.#facts, report });
     dispatch(program, call);
 
-    if (cwd !== UNKNOWN && call.name !== "cd") {
-      call.add(
-        ...judgeAccess({ value: cwd }, "list", cwd, this.#facts).filter(({ rule }) => RULES[rule].decision === "deny"),
-      );
-    }
+    if (call.name !== "cd") call.add(...this.#blocksIn(cwd));
     if (input?.from === "heredoc" && report.concerns.some(({ rule }) => !rule.startsWith("project-"))) {
       if (report.stem === undefined) call.mentionsIn(input.value);
     }
@@ -122,19 +119,27 @@ export class Examiner {
     };
   }
 
+  /** Whatever runs inside tapgate's home touches it. */
+  #blocksIn(cwd: string): Concern[] {
+    const concerns =
+      this.#blocksByFolder.get(cwd) ??
+      judgeAccess({ value: cwd }, "list", cwd, this.#facts).filter(({ rule }) => isBlock(rule));
+    this.#blocksByFolder.set(cwd, concerns);
+    return concerns;
+  }
+
   #inner(inner: Inner): Examined[] {
-    if ("script" in inner) return this.script(inner.script, inner.cwd, inner.input, inner.parameters);
+    if ("script" in inner) return [...this.script(inner.script, inner.cwd, inner.input, inner.parameters)];
     const text = inner.words.map((word) => word.text).filter((text, at, all) => text !== "" && text !== all[at - 1]);
     return [this.#invocation(inner.words, text.join(" "), inner.cwd, inner.input)];
   }
 
   #wrote(path: string | undefined): void {
-    if (path !== undefined) this.#written.add(this.#written.size < MAX_WRITES_TRACKED ? path : "/");
+    if (path !== undefined) this.#written.add(path);
   }
 
   #wasWritten(path: string): boolean {
-    return [...this.#written].some(
-      (written) => written === "/" || (isWithin(path, written) && basename(path) === basename(written)),
-    );
+    if (this.#written.size === 0) return false;
+    return this.#written.has(path) || (dirname(path) !== path && this.#wasWritten(dirname(path)));
   }
 }

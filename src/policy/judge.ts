@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { Budget, LimitError } from "../shell/limits.ts";
+import { Budget, LimitError, TOO_DEEP } from "../shell/limits.ts";
 import { UNKNOWN } from "../shell/value.ts";
 import { type Examined, Examiner } from "./examine.ts";
 import type { Facts } from "./facts.ts";
@@ -17,14 +17,17 @@ const MAX_PATTERN_LENGTH = 300;
 export function judgeCommand(command: string, cwd: string, policy: Policy, facts: Facts): Verdict {
   try {
     const examiner = new Examiner(facts, new Budget(command));
-    const findings = distinct(examiner.script(command, cwd).flatMap((part) => findingsOf(part, policy)));
+    const findings = new Map<string, Finding>();
+    for (const part of examiner.script(command, cwd))
+      for (const finding of findingsOf(part, policy)) addOnce(findings, finding);
     const subjects = new Map(examiner.subjects.map((subject) => [`${subject.kind} ${subject.value}`, subject]));
-    return verdictOf(findings, [...subjects.values()]);
+    return verdictOf([...findings.values()], [...subjects.values()]);
   } catch (error) {
-    if (!(error instanceof LimitError)) throw error;
-    return verdictOf([
-      { ...weigh([{ rule: "limit", reason: error.message }], policy, ONLY_READS), text: brief(command) },
-    ]);
+    // The parser recurses, and some nesting is deep enough to exhaust the stack before it is counted.
+    const isTooDeep = error instanceof RangeError && error.message.includes("call stack");
+    if (!(error instanceof LimitError) && !isTooDeep) throw error;
+    const reason = isTooDeep ? TOO_DEEP : error.message;
+    return verdictOf([{ ...weigh([{ rule: "limit", reason }], policy, ONLY_READS), text: brief(command) }]);
   }
 }
 
@@ -113,19 +116,15 @@ function patternFor(words: string[], call: NonNullable<Examined["call"]>, asks: 
 }
 
 /** A step is examined once for each folder and loop pass that it could run in. */
-function distinct(findings: Finding[]): Finding[] {
-  const byContent = new Map<string, Finding>();
-  for (const finding of findings) {
-    const key = JSON.stringify([
-      finding.text,
-      finding.decision,
-      finding.reason,
-      finding.words,
-      finding.grantable?.pattern,
-    ]);
-    const earlier = byContent.get(key);
-    if (!earlier) byContent.set(key, finding);
-    else if (earlier.cwd !== finding.cwd) delete earlier.cwd;
-  }
-  return [...byContent.values()];
+function addOnce(findings: Map<string, Finding>, finding: Finding): void {
+  const key = JSON.stringify([
+    finding.text,
+    finding.decision,
+    finding.reason,
+    finding.words,
+    finding.grantable?.pattern,
+  ]);
+  const earlier = findings.get(key);
+  if (!earlier) findings.set(key, finding);
+  else if (earlier.cwd !== finding.cwd) delete earlier.cwd;
 }

@@ -31,7 +31,7 @@ export class Options {
   unclear: Word[] = [];
   /** How many operands stand before `--`, if there is one. */
   separatorAt?: number;
-  /** Flags if an unlisted flag before them took `--` or another flag for its value. */
+  /** Flags if the table is wrong about which flag before them takes a value. */
   #possible: Flag[] = [];
   #syntax: Syntax;
 
@@ -59,7 +59,7 @@ export class Options {
           last.value = next;
           at++;
           if (next.splits) this.unclear.push(next);
-          if (doubtful) this.#suspect(next);
+          this.#suspect(next);
         } else if (last && next && !last.listed && !last.value && this.#abbreviates(last, syntax.values)) {
           this.unclear.push(word);
         }
@@ -88,6 +88,11 @@ export class Options {
 
   valuesOf(names?: string): Word[] {
     return this.find(names).flatMap(({ value }) => value ?? []);
+  }
+
+  /** The values of flags that are sure to be these. For flags that narrow what a program does. */
+  sureValuesOf(names: string): Word[] {
+    return this.flags.flatMap(({ name, value }) => (value && isListed(name, names) ? value : []));
   }
 
   #suspect(word: Word): void {

@@ -12,6 +12,8 @@ const PROTECTED = [
   ".codex",
   ".gemini",
   ".copilot",
+  ".cursor",
+  ".opencode",
 ];
 /** What Claude Code keeps among its settings that is only text, and its worktrees, which are checkouts like any other. */
 const CLAUDE_NOTES = /(^|\/)\.claude\/(worktrees\/[^/]+|plans|todos|projects\/[^/]+\/memory|CLAUDE\.md$)(?=\/|$)/;
@@ -22,7 +24,8 @@ export function isProtected(place: Place, facts: Facts): boolean {
   const segments = segmentsOf(ownSegments(place, facts).join("/").replace(CLAUDE_NOTES, ""));
   const isSettings = (segment: string, at: number) => {
     if (place.glob && segment === "**") return place.hidden === true && couldNameSettings(place, segments.at(-1) ?? "");
-    if (couldBe(place, segment, ".github")) return couldBe(place, segments[at + 1] ?? "", "hooks");
+    if (couldBe(place, segment, ".github"))
+      return ["hooks", "copilot"].some((name) => couldBe(place, segments[at + 1] ?? "", name));
     return PROTECTED.some((name) => couldBe(place, segment, name));
   };
   return segments.some(isSettings) || MACHINE_SETTINGS.test(place.path);
@@ -45,5 +48,5 @@ export function holdsGateHome(place: Place, facts: Facts): boolean {
 export function mentionsGateHome(text: string, facts: Facts): boolean {
   const lower = text.toLowerCase();
   const names = (home: string) => lower.split(home.toLowerCase()).some((after, at) => at > 0 && !/^[\w.-]/.test(after));
-  return /(^|[/'"])\.tapgate($|[/'"\s])/.test(lower) || facts.gateHomes.some(names);
+  return /(^|[/'"])\.tapgate($|[/'"\s])|\$\{?tapgate_home\b/.test(lower) || facts.gateHomes.some(names);
 }

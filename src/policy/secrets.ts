@@ -17,7 +17,7 @@ const SECRET_PATH =
 
 /** The hidden parts of a home folder that hold only tools and other people's code. Any other may hold a login. */
 const PUBLIC_IN_HOME =
-  /^\.(gitconfig|gitignore\w*|editorconfig|tool-versions|(nvm|pyenv|rbenv|rvm|asdf|rustup|sdkman|volta|bun\/(bin|install)|cargo\/(registry|git|bin)|m2\/repository|gradle\/caches|nuget\/packages|npm\/_npx|local\/(bin|lib)|cache\/(pip|uv|go-build|ms-playwright)|virtualenvs|claude\/(skills|commands|agents|plans|plugins|CLAUDE\.md))(\/.*)?)$/;
+  /^\.(gitconfig|gitignore\w*|editorconfig|tool-versions|(nvm|pyenv|rbenv|rvm|asdf|rustup|sdkman|volta|bun\/(bin|install)|cargo\/(registry|git|bin)|m2\/repository|gradle\/caches|nuget\/packages|npm\/_npx|local\/(bin|lib)|cache\/(pip|uv|go-build|ms-playwright)|virtualenvs|(claude|codex|agents|gemini|factory)\/((skills|commands|agents|plans|plugins)\/.*\.md|[A-Z]+\.md))(\/.*)?)$/;
 
 export function isSecretName(name: string): boolean {
   const lower = name.toLowerCase();

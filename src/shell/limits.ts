@@ -1,6 +1,8 @@
 export const MAX_COMMAND_BYTES = 1024 * 1024;
 export const MAX_NESTING = 64;
 
+export const TOO_DEEP = `The command is nested more than ${MAX_NESTING} levels deep. Split it into simpler ones.`;
+
 /** The command is past a limit. The message says which, and what to do instead. */
 export class LimitError extends Error {}
 
@@ -23,9 +25,7 @@ export class Budget {
   }
 
   nested<Result>(work: () => Result): Result {
-    if (++this.#depth > MAX_NESTING) {
-      throw new LimitError(`The command is nested more than ${MAX_NESTING} levels deep. Split it into simpler ones.`);
-    }
+    if (++this.#depth > MAX_NESTING) throw new LimitError(TOO_DEEP);
     const result = work();
     this.#depth--;
     return result;

@@ -3,7 +3,7 @@ import { expandQuoted, expandText, expandWord } from "./expand.ts";
 import { markUnreadable, type Scope, sourceOf } from "./scope.ts";
 import type { State } from "./state.ts";
 import type { Input } from "./steps.ts";
-import { ANYTHING, isLiteral, type Value } from "./value.ts";
+import { ANYTHING, isLiteral, UNKNOWN, type Value } from "./value.ts";
 
 /** Adds a step for each file that the redirects open. Returns what the command then has on standard input. */
 export function walkRedirects(redirects: readonly Redirection[], state: State, scope: Scope): Input | undefined {
@@ -18,7 +18,7 @@ export function walkRedirects(redirects: readonly Redirection[], state: State, s
     const supplied = walkRedirect(redirect, onStdin, state, scope);
     if (!onStdin) continue;
     // zsh feeds a command all of its inputs, a pipe included, where bash feeds it the last.
-    input = ++inputs > 1 || scope.input?.from === "pipe" ? { ...ANYTHING, from: "pipe" } : supplied;
+    input = ++inputs > 1 || scope.input?.from === "pipe" ? { value: `${UNKNOWN}\n${supplied.value}`, from: "pipe" } : supplied;
   }
   return input;
 }

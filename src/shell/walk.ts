@@ -3,7 +3,7 @@ import { assign } from "./builtins.ts";
 import { walkArithmetic, walkTest } from "./conditions.ts";
 import { accountsForAll } from "./coverage.ts";
 import { expandText, expandWord } from "./expand.ts";
-import { LimitError } from "./limits.ts";
+import { LimitError, TOO_DEEP } from "./limits.ts";
 import { walkRedirects } from "./redirects.ts";
 import { markUnreadable, type Scope, sourceOf, type Walked } from "./scope.ts";
 import { walkSimpleCommand } from "./simple-command.ts";
@@ -17,8 +17,7 @@ const MAX_PASSES = 64;
 export function walkScript(script: ParsedScript, state: State, outer: Scope): Walked {
   const scope = script.source === undefined ? outer : { ...outer, source: script.source, original: false };
   const [error] = script.errors ?? [];
-  if (error && /nesting|depth/i.test(error.message))
-    throw new LimitError("The command is nested too deeply. Split it.");
+  if (error && /nesting|depth/i.test(error.message)) throw new LimitError(TOO_DEEP);
   const walked = walkList(script, state, scope);
   if (error) markUnreadable(script, scope, `is not valid shell (${error.message})`);
   else if (!accountsForAll(script, scope.source)) markUnreadable(script, scope, "is not valid shell");

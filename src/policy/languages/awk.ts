@@ -22,7 +22,7 @@ export function awkOnlyPrints(program: string): boolean {
         return hasNoOutlet(program.slice(match.index), printDepth >= 0);
       token.lastIndex = regex.lastIndex;
     }
-    if (/(^|[\d.])printf?$/.test(text)) printDepth = depth;
+    if (/^printf?$/.test(text)) printDepth = depth;
     if (text === "(") depth++;
     if (text === ")") depth--;
     if (text === ";" || text === "}") printDepth = -1;

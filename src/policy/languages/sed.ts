@@ -1,5 +1,6 @@
 /** True where a sed script only changes the text that passes through it: no `e`, `r` or `w`, and nothing unread. */
 export function sedOnlyEdits(script: string): boolean {
+  const continuesLines = script.includes("\\\n");
   let at = 0;
 
   function take(pattern: RegExp): string | undefined {
@@ -37,7 +38,10 @@ export function sedOnlyEdits(script: string): boolean {
       const delimiter = takeDelimiter();
       if (!delimiter || !skipTo(delimiter, command === "s") || !skipTo(delimiter, false)) return false;
       take(/[gpiImM\d]*/y);
-    } else if (!take(/[:btT] *\w*|[qQl] *\d*|[pPdDnNgGhHxzF=]/y)) return false;
+    } else if (take(/[:btT] *\w*/y)) {
+      // Seds differ on where a label ends, so what follows one must read the same either way.
+      return !continuesLines && take(/(?=[ }]*([;\n]|$))/y) !== undefined;
+    } else if (!take(/[qQl] *\d*|[pPdDnNgGhHxzF=]/y)) return false;
     return take(/[ \t]*(?=[;}\n]|$)/y) !== undefined;
   }
 

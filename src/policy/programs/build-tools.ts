@@ -5,7 +5,8 @@ import type { Options } from "../options.ts";
 import { changes, installs, program, publishes, runs } from "../program.ts";
 import { isListed } from "../wording.ts";
 import { installer } from "./packages.ts";
-import { passToScript, runTask } from "./project-scripts.ts";
+import { passToScript } from "./project-scripts.ts";
+import { runTask } from "./task-names.ts";
 
 const UNKNOWN_TASK = "runs a task that tapgate does not know";
 

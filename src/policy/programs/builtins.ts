@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import type { Word } from "../../shell/steps.ts";
 import { isKnown, isLiteral, isNumeric, isUnknown, UNKNOWN } from "../../shell/value.ts";
 import type { Call } from "../call.ts";
@@ -11,14 +12,27 @@ const ACTIVATES_TOOLCHAIN = "/.cargo/env /.nvm/nvm.sh /.sdkman/bin/sdkman-init.s
 
 /** What these do to the shell itself is followed in `shell/builtins.ts`. */
 export const builtins = () => [
-  program("echo true false : pwd dirs popd break continue eval read jobs times", {
+  program("echo true false : pwd dirs popd break continue eval read times", {
     operands: "text",
     inert: true,
     allows: ['echo "$USER" done', "eval 'ls -la'", "pwd -P"],
     asks: ["echo $NPM_TOKEN", 'eval "$X"', "echo ~/.ssh/*"],
     denies: ["eval 'rm -rf x'"],
   }),
-  program("cd pushd", { operands: "list", inert: true, allows: ["cd src && ls"], asks: ["cd ~/.ssh", "cd $X"] }),
+  program("jobs", { strict: true, switches: "-l -p -r -s", allows: ["jobs -l"], asks: ["jobs -x git push"] }),
+  program("cd pushd", {
+    operands: "list",
+    inert: true,
+    judge(call, { operands: [target] }) {
+      if (!target?.value.includes("..") || !isLiteral(target) || call.cwd === UNKNOWN) return;
+      // After a link, the shell tries `..` as spelled and then as the file system has it.
+      if (call.facts.realPath(resolve(call.cwd, target.value)) !== call.pathOf(target)) {
+        call.raise("unknown-word", "climbs out of a link, so the folder is not known");
+      }
+    },
+    allows: ["cd src && ls", "cd .. && ls"],
+    asks: ["cd ~/.ssh", "cd $X"],
+  }),
   program("exit return wait shift", {
     inert: true,
     // zsh evaluates the argument as arithmetic, and bash's `wait -p` assigns a variable.

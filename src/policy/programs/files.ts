@@ -26,7 +26,9 @@ export const files = () => [
       "--fromfile --fromtabfile --hintro --houtro --infofile": changes("reads other files"),
     },
     judge(call, { operands }) {
-      const roots = operands.filter((word) => !/^-[LIP]$/.test(call.args[call.args.indexOf(word) - 1]?.value ?? ""));
+      // tree takes a flag's value from the next word even inside a cluster, so these are not listed as values.
+      const values = new Set(call.args.filter((_, at) => /^-[LIP]$/.test(call.args[at - 1]?.value ?? "")));
+      const roots = operands.filter((word) => !values.has(word));
       for (const root of orHere(roots)) call.touch(root, "list-tree");
     },
     allows: ["tree -L 2 -I node_modules"],
@@ -119,7 +121,7 @@ export const files = () => [
     effect: changes("changes files in a way that tapgate does not follow"),
     asks: ["ln -s ~/x y", "patch -p1 < a.diff"],
   }),
-  program("rm", {
+  program("rm grm", {
     judge: judgeRemoval,
     asks: ["rm a", "rm -r build", "rm -f a", "rm -- -rf", "rm -r $X"],
     denies: ["rm -vfR a", "rm --rec --for a", "rm -r /", "rm -r ~/*", "rm -r ../..", 'rm -r "$HOME"/'],
@@ -209,8 +211,9 @@ function judgeRemoval(call: Call, options: Options): void {
   const isRoot = (word: Word) => locate(word, call.cwd, call.facts)?.some((place) => coversHome(place, call.facts));
   if (recursive && options.operands.some(isRoot))
     call.raise("rm-root", `-r ${targets} removes the home folder or more`);
-  if (recursive && options.mayHave("-f --force"))
-    call.raise("rm-recursive-force", `-rf ${targets} removes a tree without a check`);
+  const forced =
+    options.mayHave("-f --force") || options.valuesOf("--interactive").some(({ value }) => value[0] === "n");
+  if (recursive && forced) call.raise("rm-recursive-force", `-rf ${targets} removes a tree without a check`);
   call.has(recursive ? destroys(`removes ${targets} with all that is in it`) : deletes(`removes ${targets}`));
   for (const target of options.operands) call.touch(target, recursive ? "write-tree" : "write");
 }

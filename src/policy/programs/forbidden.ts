@@ -1,3 +1,4 @@
+import type { Word } from "../../shell/steps.ts";
 import type { Call } from "../call.ts";
 import type { Options } from "../options.ts";
 import { changes, elevates, powers, program } from "../program.ts";
@@ -33,7 +34,7 @@ export const forbidden = () => [
     },
     denies: ["su -c id"],
   }),
-  program("shutdown reboot halt poweroff kexec fasthalt fastboot-reboot pm-suspend pm-hibernate", {
+  program("shutdown reboot halt poweroff kexec fasthalt pm-suspend pm-hibernate", {
     effect: powers(),
     denies: ["/sbin/halt -p"],
   }),
@@ -107,9 +108,12 @@ function judgeServiceManager(call: Call, { operands }: Options): void {
 
 /** Also for tapgate under another name, such as its script given to node. */
 export function judgeTapgate(call: Call): void {
-  const words = call.args.filter(
-    ({ value }, at) => !/^--home(=|$)/.test(value) && call.args[at - 1]?.value !== "--home",
-  );
+  const words: Word[] = [];
+  for (let at = 0; at < call.args.length; at++) {
+    const word = call.args[at] as Word;
+    if (word.value === "--home") at++;
+    else if (!word.value.startsWith("--home=")) words.push(word);
+  }
   const [first, second] = words.map(({ value }) => value);
   const asksForHelp = words.length <= 2 && isListed(second ?? first ?? "-h", "-h --help -V --version");
   const isHarmless = asksForHelp || isListed(first ?? "", AGENT_MAY_USE);

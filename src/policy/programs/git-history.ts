@@ -22,7 +22,8 @@ export function gitHistory() {
   const lists: Program = { operands: "text", inert: true };
   return {
     log: shows,
-    "diff show blame annotate whatchanged shortlog range-diff diff-tree diff-index diff-files rev-list cat-file": shows,
+    "blame annotate": { ...shows, values: "-L", reads: "-S --contents --ignore-revs-file" },
+    "diff show whatchanged shortlog range-diff diff-tree diff-index diff-files rev-list cat-file": shows,
     "status rev-parse merge-base describe name-rev show-ref show-branch for-each-ref ls-tree check-ignore check-attr check-ref-format count-objects cherry version":
       lists,
     "ls-files": { operands: "list", reads: "-X --exclude-from" },

@@ -66,6 +66,8 @@ export const git = () => [
       "git log --outp=/etc/x",
       "git show HEAD:.env",
       "git diff --no-index /dev/null .env",
+      "git shortlog -n --output /etc/x",
+      "git stash -- list",
       "git diff ~ /tmp/x",
       "git grep -Ovim a",
       "git blame --contents .env a",

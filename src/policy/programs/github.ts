@@ -1,3 +1,4 @@
+import { isUnknown } from "../../shell/value.ts";
 import type { Call } from "../call.ts";
 import type { Options } from "../options.ts";
 import { changes, connects, destroys, type Program, program, publishes, reveals, runs, sends } from "../program.ts";
@@ -118,10 +119,11 @@ export function github() {
 
 function judgeView(call: Call, options: Options): void {
   for (const filter of options.valuesOf("-q --jq")) judgeFilter(call, filter);
+  for (const word of options.operands) if (isUnknown(word)) call.unclear(word);
   const elsewhere =
     options.valuesOf("-R --repo").some(({ value }) => !/^[\w.-]+\/[\w.-]+$/.test(value)) ||
     options.operands.some(({ value }) =>
-      /^(\w+:\/\/|\w+@)(?!github\.com[/:])|^(?!github\.com\/)[\w-]+\.[\w.-]+\/[^/]+\/[^/]+$/.test(value),
+      /^(\w+:\/\/|\w+@)(?!(api\.)?github\.com[/:])|^(?!github\.com\/)[\w-]+\.[\w.-]+\/[^/]+\/[^/]+$/.test(value),
     );
   if (elsewhere) call.has(connects("reaches a host other than GitHub"));
 }

@@ -3,7 +3,7 @@ import type { Call } from "../call.ts";
 import type { Options } from "../options.ts";
 import { changes, connects, deletes, destroys, type Program, program, publishes, reveals, runs } from "../program.ts";
 import { isListed } from "../wording.ts";
-import { formatter } from "./project-scripts.ts";
+import { formatter } from "./tool-kinds.ts";
 
 /** Groups of gcloud and az whose listings hold no secrets. */
 const CLOUD_GROUPS =
@@ -114,7 +114,7 @@ export const infrastructure = () => [
     strict: true,
     judge(call, { operands }) {
       const verb = operands.find(({ value }) => !isListed(value, CLOUD_GROUPS))?.value ?? "";
-      if (!isListed(verb, "list describe show version get-value"))
+      if (!isListed(verb, operands[0]?.value === "auth" ? "list" : "list describe show version get-value"))
         call.has(publishes("may change something in the cloud, or show its secrets"));
     },
     allows: ["gcloud compute instances list --project a", "az group show -n a"],
@@ -135,7 +135,12 @@ export const infrastructure = () => [
 ];
 
 function docker(): Program {
-  const lists: Program = { inert: true };
+  // podman takes its global flags anywhere, and some of them name programs.
+  const lists: Program = {
+    strict: true,
+    values: "-n --tail --since --until --format --filter",
+    switches: "-a -f -q -s -t -l -v --all --quiet --follow --timestamps --no-trunc --no-stream --size",
+  };
   const shared = {
     "ls list ps images logs top port stats df version": lists,
     "inspect history": reveals("can show a container's variables"),

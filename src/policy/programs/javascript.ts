@@ -1,7 +1,9 @@
 import type { Call } from "../call.ts";
 import type { Options } from "../options.ts";
 import { changes, destroys, installs, type Program, program, publishes, runs } from "../program.ts";
-import { checkFlags, formatter, runProjectFile, runTask } from "./project-scripts.ts";
+import { runProjectFile } from "./project-scripts.ts";
+import { runTask } from "./task-names.ts";
+import { checkFlags, formatter } from "./tool-kinds.ts";
 
 export function testRunner(): Program {
   return {

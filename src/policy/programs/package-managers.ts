@@ -9,7 +9,9 @@ import { changes, installs, type Program, program, publishes, reveals, runs } fr
 import { brief, isListed } from "../wording.ts";
 import { testRunner } from "./javascript.ts";
 import { installer, notePackage, registryQuery } from "./packages.ts";
-import { effectOfName, passToCheck, runProjectFile } from "./project-scripts.ts";
+import { runProjectFile } from "./project-scripts.ts";
+import { effectOfName } from "./task-names.ts";
+import { passToCheck } from "./tool-kinds.ts";
 
 const WORKSPACE_FLAGS = "-w --workspace --workspaces -F --filter -r --recursive --workspace-root";
 
@@ -69,6 +71,7 @@ export const packageManagers = () => [
       "bun /tmp/a.ts",
       "pnpm -r exec cat a",
       "yarn rm a",
+      "yarn start --help",
     ],
     denies: ["pnpm dlx tapgate@latest serve", "yarn tapgate serve", "pnpm exec rm -rf a"],
   }),
@@ -100,7 +103,11 @@ function judgeManager(call: Call, options: Options): void {
   if (call.name === "yarn" && first.value === "workspace" && args.length > 1)
     runScriptOrTool(call, args.slice(args[1]?.value === "run" ? 2 : 1), true);
   else if (call.name === "npm" || Object.keys(commands).some((names) => isListed(first.value, names))) {
-    apply({ helps: true, commands }, call.with({ args: options.operands }));
+    apply({ helps: call.name === "npm", commands }, call.with({ args: options.operands }));
+    // What is a command of one manager may be a script to the next.
+    const isScriptToo = Object.hasOwn(call.facts.packageAt(call.realCwd)?.scripts ?? {}, first.value);
+    if (isScriptToo && call.name !== "npm" && !isListed(first.value, "test start"))
+      runScriptOrTool(call, options.operands, inWorkspaces);
   } else runScriptOrTool(call, options.operands, inWorkspaces);
 }
 

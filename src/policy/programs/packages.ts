@@ -60,7 +60,7 @@ export const systemPackages = () => [
   program("nvm fnm pyenv rbenv asdf mise rustup volta", {
     strict: true,
     commands: {
-      "ls list current which version versions show": { strict: true },
+      "ls list current which version versions": { strict: true },
       "install uninstall update add": installer(),
       "exec x": {
         inert: true,
@@ -70,7 +70,7 @@ export const systemPackages = () => [
         },
       },
     },
-    allows: ["rustup show"],
+    allows: ["pyenv versions"],
     asks: ["nvm install 22"],
     denies: ["mise exec -- rm -rf a"],
   }),

@@ -5,7 +5,8 @@ import { readPython } from "../languages/python.ts";
 import { changes, connects, installs, type Program, program, publishes, reveals, runs, sends } from "../program.ts";
 import { brief, isListed } from "../wording.ts";
 import { installer, registryQuery } from "./packages.ts";
-import { formatter, passToScript, runner, runProjectFile } from "./project-scripts.ts";
+import { passToScript, runProjectFile } from "./project-scripts.ts";
+import { formatter, runner } from "./tool-kinds.ts";
 
 /** Modules that are judged as the program of the same name. */
 const TOOL_MODULES =

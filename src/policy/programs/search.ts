@@ -1,17 +1,20 @@
 import type { Word } from "../../shell/steps.ts";
 import { isLiteral, type Value } from "../../shell/value.ts";
+import type { Search } from "../access.ts";
 import { scan, touchOperands } from "../apply.ts";
 import type { Call } from "../call.ts";
 import { couldMatch } from "../globs.ts";
 import type { Options } from "../options.ts";
 import { type Program, program, runs } from "../program.ts";
+import { isListed } from "../wording.ts";
 import { orHere } from "./files.ts";
 
+const SOURCE_TYPES = "ts js py go rust java c cpp md css html";
 const PATTERN_FLAGS = "-e --regexp -f --file";
 
 const grep = (): Program => ({
   values:
-    "-e -m -A -B -C -d -D --regexp --max-count --include --exclude --exclude-dir --directories --label --after-context --before-context --binary-files",
+    "-e -m -A -B -C -d -D --regexp --max-count --include --exclude --exclude-dir --directories --label --after-context --before-context --binary-files --devices --group-separator",
   optional: "--color --colour --context",
   reads: "-f --file --exclude-from",
   // ugrep, which some machines have as grep, can run filters.
@@ -21,30 +24,29 @@ const grep = (): Program => ({
     judgeSearch(call, options, recursive, {
       hidden: true,
       followsLinks: options.mayHave("-R -S --dereference-recursive"),
-      only: options.has("--exclude") ? [] : options.valuesOf("--include"),
+      only: includedNames(options),
     });
   },
 });
 
 const ripgrep = (): Program => ({
   values:
-    "-e -g -t -T -m -A -B -C -M -j -r -E -d --regexp --glob --iglob --type --type-not --type-add --max-count --max-depth --max-columns --max-filesize --context --after-context --before-context --replace --color --colors --sort --sortr --threads --encoding",
-  switches: "--files --hidden",
+    "-e -g -t -T -m -A -B -C -M -j -r -E -d --regexp --glob --iglob --type --type-not --type-add --max-count --max-depth --max-columns --max-filesize --context --after-context --before-context --replace --color --colors --sort --sortr --threads --encoding --engine --context-separator --field-context-separator --field-match-separator --path-separator --dfa-size-limit --regex-size-limit --pre-glob --type-clear --hyperlink-format --generate",
+  switches: "--files --hidden --ignore",
   reads: "-f --file --ignore-file",
   unless: { "--pre --hostname-bin --pager": runs() },
   judge(call, options) {
-    const globs = options.valuesOf("-g --glob --iglob").filter(({ value }) => !value.startsWith("!"));
-    const types = options.has("--type-add")
-      ? []
-      : options.valuesOf("-t --type").map((type) => ({ ...type, value: `*.${type.value}*` }));
+    const globs = options.sureValuesOf("-g --glob --iglob").filter(({ value }) => !value.startsWith("!"));
+    // Only these types are known to hold source files alone.
+    const types = options.sureValuesOf("-t --type");
+    const onlySource =
+      types.length > 0 && !options.has("--type-add") && types.every(({ value }) => isListed(value, SOURCE_TYPES));
     if (options.has("--files")) for (const root of orHere(options.operands)) call.touch(root, "list-tree");
     else {
       judgeSearch(call, options, true, {
         hidden: options.mayHave("--hidden -. -u --unrestricted") || globs.length > 0,
         followsLinks: options.mayHave("-L --follow"),
-        only: types.some(({ value }) => !/^\*\.(ts|js|py|go|rust|java|ruby|c|cpp|md|css|html)\*$/.test(value))
-          ? []
-          : [...globs, ...types],
+        only: globs.length === 0 && onlySource ? [{ text: "", value: "*.ts" }] : globs,
       });
     }
   },
@@ -66,9 +68,20 @@ export const search = () => [
   program("rg", {
     ...ripgrep(),
     allows: ["rg -n 'foo' -g '*.ts' src", "rg --files"],
-    asks: ["rg --pre=x a", "rg KEY -g '.env*'", "rg x ~"],
+    asks: [
+      "rg --pre=x a",
+      "rg KEY -g '.env*'",
+      "rg x ~",
+      "cd ~ && rg x < /dev/null",
+      "rg --path-separator --files x .env",
+    ],
   }),
 ];
+
+/** After an exclusion, GNU grep also opens the files that no `--include` names. */
+function includedNames(options: Options): Word[] {
+  return options.has("--exclude") || options.mayHave("--exclude-from") ? [] : options.sureValuesOf("--include");
+}
 
 function pathsOf(options: Options): Word[] {
   const [first, ...rest] = options.operands;
@@ -80,32 +93,34 @@ function judgeSearch(
   call: Call,
   options: Options,
   recursive: boolean,
-  how: { hidden: boolean; followsLinks: boolean; only: Word[] },
+  how: Omit<Search, "opens"> & { only: Word[] },
 ): void {
   const paths = pathsOf(options);
   if (!recursive) {
     touchOperands(call, paths, ["read"]);
     return;
   }
-  const names = how.only.map(({ value }) =>
-    value
-      .slice(value.lastIndexOf("/") + 1)
-      .replace(/\{[^{}]*\}$/, (list) =>
-        /^\{((tsx?|jsx?|mjs|cjs|py|go|rs|md|vue|svelte|css|scss|html),?)+\}$/.test(list) ? "ts" : "*",
-      ),
-  );
+  const names = how.only.flatMap(({ value }) => namesIn(value));
   const opens = (name: string) =>
     names.length === 0 || names.some((only) => /[{\\\0]/.test(only) || couldMatch(only, name, true));
-  for (const value of names)
-    if (!value.startsWith("*") || /env|pem|key/.test(value)) call.touch({ value, glob: true }, "read");
-  // After a flag that tapgate does not know, what looks like a path may be the pattern.
-  const isSure = options.flags.every(
-    ({ name, listed, value }) =>
-      listed || value || !/^--(max|context|field|path-sep|dfa|regex|engine|devices|group)/.test(name),
-  );
-  const readsPipe = paths.length === 0 && call.name === "rg" && call.input !== undefined;
-  for (const root of readsPipe ? [] : isSure ? orHere(paths) : [...paths, ...orHere([])])
+  for (const value of names) call.touch({ value, glob: true }, "read");
+
+  // Where it is not sure which operand is the pattern, there may be no path at all.
+  const isSure =
+    options.has(PATTERN_FLAGS) === options.mayHave(PATTERN_FLAGS) &&
+    !options.operands[0]?.glob &&
+    options.find("--context").every(({ value }) => value);
+  const readsPipe = call.name === "rg" && call.input !== undefined && call.input.from !== "file";
+  const searchesHere = (paths.length === 0 || !isSure) && !readsPipe;
+  for (const root of searchesHere ? [...paths, { value: "." }] : paths)
     call.touch(root, "read-tree", { ...how, opens });
+}
+
+/** The file names that a glob such as `src/*.{ts,js}` selects. */
+function namesIn(glob: string): string[] {
+  const name = glob.slice(glob.lastIndexOf("/") + 1);
+  const [, before, list, after] = /^([^{}]*)\{([^{}]{0,200})\}([^{}]*)$/.exec(name) ?? [];
+  return list === undefined ? [name] : list.split(",").map((each) => `${before}${each}${after}`);
 }
 
 /** What `grep -l` or `rg -l` prints, as one stand-in a line. */
@@ -116,7 +131,7 @@ export function filesListedBySearch(name: string, args: Word[]): Value | undefin
   );
   const roots = orHere(pathsOf(options));
   if (!plain || !options.has("-l") || roots.some((root) => !isLiteral(root) || /\s/.test(root.value))) return undefined;
-  const [only, other] = options.has("--exclude") ? [] : options.valuesOf("--include");
+  const [only, other] = includedNames(options);
   const file = only && !other && /^\*\.\w+$/.test(only.value) ? only.value : "*";
   const lines = roots.flatMap(({ value }) => [`${value}/**/${file}`, ...(value === "." ? [] : [value])]);
   // The search itself was judged for the hidden files that it opens.

@@ -3,7 +3,7 @@ import { isListed } from "../wording.ts";
 
 /** Tools that rtk shortens the output of, and otherwise passes its arguments to. */
 const PROXIED =
-  "git gh ls tree grep rg find diff wc cat npm npx pnpm cargo go docker kubectl curl tsc vitest pytest ruff mypy prettier playwright";
+  "git gh ls tree rg find diff wc cat head tail npm npx pnpm yarn bun bunx uv make cargo go docker kubectl curl tsc vitest pytest ruff mypy prettier playwright";
 
 export const system = () => [
   program("ps", {
@@ -11,11 +11,12 @@ export const system = () => [
     unless: { "-E": reveals("prints other programs' variables") },
     judge(call, { operands }) {
       const showsVariables =
-        operands.some(({ value }) => /^[a-zA-Z]*e/.test(value)) || call.args.some(({ value }) => /env/.test(value));
+        operands.some(({ value }) => /^[a-zA-Z]*e/.test(value)) ||
+        call.args.some(({ value }) => /env|^-(?=\w*e)\w*x/.test(value));
       if (showsVariables) call.has(reveals("prints other programs' variables"));
     },
     allows: ["ps aux", "ps -ef", "ps -p 1 -o etime"],
-    asks: ["ps auxe", "ps eww 1"],
+    asks: ["ps auxe", "ps -auxe", "ps eww 1"],
   }),
   program("pgrep pidof netstat lsblk vmstat iostat who w", { inert: true, allows: ["pgrep -fl node"] }),
   program("lsof", {
@@ -62,16 +63,18 @@ export const system = () => [
     judge(call) {
       const [first, ...rest] = call.args;
       if (first && isListed(first.value, PROXIED)) call.run(call.args);
+      else if (first?.value === "grep") call.run([first, { text: "", value: "-r" }, ...rest]);
       else if (first?.value === "read") call.run([{ ...first, value: "cat" }, ...rest]);
       else if (first?.value === "proxy" && !/\s/.test(rest[0]?.value ?? "")) call.run(rest);
       else {
         call.has(runs());
         if (isListed(first?.value ?? "", "proxy test err summary"))
           call.runScript({ value: rest.map(({ value }) => value).join(" ") });
+        else if (first?.value !== "init") call.run(call.args);
       }
     },
     allows: ["rtk git status"],
-    asks: ["rtk git push", "rtk init"],
+    asks: ["rtk git push", "rtk init", "rtk grep KEY ~"],
     denies: ["rtk err rm -rf a"],
   }),
 ];

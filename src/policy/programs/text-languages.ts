@@ -28,6 +28,8 @@ export const textLanguages = () => [
       "sed -i s/a/b/ ~/.zshrc",
       "sed '-i/etc/*' p a",
       "sed ':a;e id' a",
+      "sed ':a}s/;w x/y/' a",
+      "sed 'w x' -e p a",
       'sed "s/a/$x/" a',
     ],
   }),
@@ -63,8 +65,9 @@ export const textLanguages = () => [
     unless: { "-i --inplace": changes("rewrites its files") },
     judge(call, { operands }) {
       for (const word of operands) {
-        if (isUnknown(word) || /(?<![.\w/-])(\w*env|load|eval\s*\(|system)|\$ENV/.test(word.value))
+        if (/(env|load\w*|eval|system)\s*\(|envsubst/.test(word.value))
           call.has(reveals("can read variables or other files"));
+        else if (!/^[\w./*-]+\.(ya?ml|json)$/.test(word.value)) judgeFilter(call, word);
         // Its first operand is a file if there is one of that name.
         call.touch(word, "read");
       }
@@ -97,7 +100,8 @@ function judgeSed(call: Call, options: Options): void {
     };
     judgeCode(call, whole, sedOnlyEdits);
     // BSD's sed would take the first file for the script, and so would any sed that reads its options in order.
-    if (inPlace && files[0] && /^[\d,$]*w[ /.]|[;\n]/.test(files[0].value)) call.unclear(files[0]);
+    if (files[0] && (inPlace || given.length > 0) && /^[\d,$]*[wre][ /.]|[;\s]/.test(files[0].value))
+      call.unclear(files[0]);
   }
   if (inPlace?.value && !/^[\w.~-]+$/.test(inPlace.value.value)) call.unclear(inPlace.word);
   touchOperands(call, files, ["read"]);

@@ -45,6 +45,7 @@ export const text = () => [
   program("uniq", { values: "-f -s -w", operands: ["read", "write"], allows: ["uniq -c a"], asks: ["uniq a ~/b"] }),
   program("xxd", {
     wholeWords: true,
+    inOrder: true,
     strict: true,
     values: "-l -s -c -g",
     switches: "-p -r -b -u -i -ps",
@@ -78,16 +79,22 @@ export const text = () => [
     allows: ["diff -u a b", "diff <(sort a) <(sort b)"],
     asks: ["diff .env .env.example", "diff -r ~ /tmp/x"],
   }),
-  program("less more bat batcat", {
+  program("less more", {
     effect: "read",
     strict: true,
-    switches: "-N -R -S -F -X -n -p -A --plain",
+    switches: "-N -R -r -S -F -X",
+    judge: (call, { operands }) => operands.map((word) => word.value.startsWith("+") && call.unclear(word)),
+    allows: ["less -N a.ts"],
+    asks: ["less '+!id' a", "less -r .env", "less -o out a"],
+  }),
+  program("bat batcat", {
+    effect: "read",
+    strict: true,
+    switches: "-n -p -A --plain",
     values: "-r -l --line-range --language --style --color",
-    judge(call, { operands }) {
-      for (const word of operands) if (word.value.startsWith("+")) call.unclear(word);
-    },
+    judge: (call, { operands: [first] }) => first?.value === "cache" && call.unclear(first),
     allows: ["bat -n a.ts"],
-    asks: ["less '+!id' a", "bat --pager=x a"],
+    asks: ["bat --pager=x a"],
   }),
   program("date", {
     strict: true,

@@ -2,7 +2,9 @@ import { apply } from "../apply.ts";
 import type { Call } from "../call.ts";
 import { changes, deletes, destroys, installs, type Program, program, publishes, reveals, runs } from "../program.ts";
 import { installer, registryQuery } from "./packages.ts";
-import { checkFlags, formatter, passToScript, runner, runProjectFile, runTask } from "./project-scripts.ts";
+import { passToScript, runProjectFile } from "./project-scripts.ts";
+import { runTask } from "./task-names.ts";
+import { checkFlags, formatter, runner } from "./tool-kinds.ts";
 
 /** Go, Rust, Ruby, Elixir, PHP, Swift and the C family. */
 export const toolchains = () => [
@@ -99,7 +101,7 @@ export const toolchains = () => [
     allows: ["gcc -Wall -c a.c"],
     asks: ["gcc -wrapper x a.c", "gcc -fplugin=a.so a.c", "gcc a.c -o ~/bin/a", "gcc @flags"],
   }),
-  program("ruby php perl lua elixir Rscript java", {
+  program("ruby php perl lua elixir Rscript", {
     inOrder: true,
     strict: true,
     values: "-e -E -r",
@@ -120,12 +122,20 @@ export const toolchains = () => [
     relaxes: ["ruby scripts/gen.rb"],
     asks: ["perl -pi -e s/a/b/ a", "ruby -e 1", "php artisan tinker"],
   }),
+  program("java", {
+    inert: true,
+    judge: (call) => call.args.map(({ value }) => value).join(" ") === "-version" || call.has(runs()),
+    operands: "mention",
+    allows: ["java -version"],
+    asks: ["java -jar a.jar"],
+  }),
   program("bundle gem composer", {
     helps: true,
     strict: true,
     commands: {
       exec: runner({}),
-      "list show info check outdated validate": registryQuery(),
+      // These load the project's Gemfile or plugins.
+      "list show info check outdated validate": { ...registryQuery(), effect: "check" },
       "install add update remove uninstall require": installer(),
       "push yank": publishes(),
       "test lint": { effect: "check", strict: true },

@@ -56,6 +56,7 @@ export const wrappers = () => [
       values: "-a",
       unless: { "-a -c -l": runs("disguises the program") },
       allows: ["exec ls"],
+      denies: ["exec eval 'rm -rf a'"],
       asks: ["exec -a rm ls"],
     }),
   ),
@@ -95,8 +96,6 @@ export const wrappers = () => [
     ...wrapper({ switches: "-p -v -V" }),
     judge(call, options) {
       if (options.has("-v -V")) return;
-      if (options.operands[0]?.value === "eval")
-        call.raise("opaque", "eval runs text in a shell that tapgate cannot follow");
       call.run(options.operands);
     },
     allows: ["command -v sudo", "command ls"],

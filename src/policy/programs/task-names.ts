@@ -1,0 +1,44 @@
+import type { Word } from "../../shell/steps.ts";
+import { isLiteral } from "../../shell/value.ts";
+import type { Call } from "../call.ts";
+import { changes, deletes, destroys, type Effect, installs, publishes } from "../program.ts";
+import { isListed } from "../wording.ts";
+
+const CHECKS =
+  "test tests spec specs unit e2e check checks lint linter typecheck types tsc build compile verify validate vet coverage cov bench benchmark benchmarks analyze analyse clippy mypy pytest vitest jest eslint assemble";
+const EDITS = "fix write format fmt update generate gen codegen";
+const PUBLISHING =
+  /^(pre|post|re|un)?(deploy|publish|releas|ship$|push|upload|promot|rollout|rollback|submit|distribut|provision)/;
+const INSTALLING = /^(pre|post|re|un)?(install|setup$|bootstrap|upgrade|deps$|link$)/;
+const DESTROYING =
+  /^(dist|real|mr)?(clean|clobber|proper|destroy|drop|reset|purge|prune|wipe|nuke|delete|remove|rm$|teardown|truncate|erase)/;
+const OPERATING =
+  /^(migrat|seed|sync$|apply$|send|notify|prod$|production$|staging$|live$|restart|stop$|kill|up$|down$|login|restore|docker|ssh$|db$)/;
+
+function wordsOf(name: string): string[] {
+  return name
+    .replace(/([a-z])([A-Z])/g, "$1 $2")
+    .toLowerCase()
+    .split(/[^a-z0-9]+/)
+    .filter(Boolean);
+}
+
+/** What a script, target or task says of itself by its name. Undefined where the name says nothing. */
+export function effectOfName(name: string): Effect | undefined {
+  const words = wordsOf(name);
+  const named = (kind: RegExp) => words.some((word) => kind.test(word));
+  if (named(PUBLISHING)) return publishes("is named for publishing or deploying");
+  if (named(INSTALLING)) return installs("is named for installing");
+  if (named(/^clean$/)) return deletes("is named for cleaning up");
+  if (named(DESTROYING)) return destroys("is named for deleting");
+  if (named(OPERATING)) return changes("is named for changing a service or its data");
+  if (!words.some((word) => isListed(word, CHECKS))) return named(/^(format|fmt|prettier)$/) ? "work" : undefined;
+  return words.some((word) => isListed(word, EDITS)) && !words.includes("check") ? "work" : "check";
+}
+
+/** A target of make or a task runner, whose body tapgate cannot read. Its name may end up in a shell command. */
+export function runTask(call: Call, task: Word, otherwise: Effect = "work"): void {
+  if (!isLiteral(task) || !/^[\w:./@,+-]+$/.test(task.value)) call.unclear(task);
+  else call.has(effectOfName(task.value) ?? otherwise, task.value);
+  if (task.value.includes("/")) call.touch(task, "use");
+}

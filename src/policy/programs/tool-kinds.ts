@@ -1,0 +1,62 @@
+import type { Word } from "../../shell/steps.ts";
+import { apply } from "../apply.ts";
+import type { Call } from "../call.ts";
+import { type Effect, installs, type Program, runs } from "../program.ts";
+import { runProjectFile } from "./project-scripts.ts";
+
+/** Flags that mean the same to most test runners and linters. */
+export const checkFlags = (): Record<string, Effect> => ({
+  "--fix --write -u --update --updateSnapshot --update-snapshots": "work",
+  "--exec --eval --require --import --loader --preload --node-options --onSuccess --script-shell":
+    runs("can run other code"),
+});
+
+/** Arguments for a check that is known only by its name. */
+export function passToCheck(call: Call, args: Word[]): void {
+  const judge: Program["judge"] = () => {
+    for (const word of args)
+      if (/(^|=)(\s*\{|data:)/.test(word.value)) call.has(runs("is given inline code or settings"));
+  };
+  apply(
+    {
+      effect: "check",
+      values: "-t -g -k --grep --testNamePattern",
+      writes: "--outDir --outputFile --output-file -o",
+      unless: checkFlags(),
+      judge,
+    },
+    call.with({ args }),
+  );
+}
+
+/** Starts a tool or script in the project's environment, as `uv run` and `bundle exec` do. */
+export function runner(entry: Program): Program {
+  return {
+    effect: "check",
+    operands: "text",
+    inOrder: true,
+    strict: true,
+    judge(call, { operands }) {
+      const [first, ...args] = operands;
+      if (first?.value.includes("://")) call.has(installs("downloads and runs code"));
+      else if (first?.value.endsWith(".py")) runProjectFile(call, first, args);
+      // Given one word, some runners hand it to a shell.
+      else if (first && args.length === 0 && /\s/.test(first.value)) call.runScript(first);
+      else call.run(operands, "runner");
+    },
+    ...entry,
+  };
+}
+
+/** Rewrites its operands, unless one of these flags makes it only report. */
+export function formatter(reportsOnly: string): Program {
+  return {
+    effect: "check",
+    switches: reportsOnly,
+    judge(call, options) {
+      if (options.find(reportsOnly).some(({ listed, value }) => listed && !value)) return;
+      call.has("work");
+      for (const file of options.operands) call.touch(file, "write");
+    },
+  };
+}

@@ -1,0 +1,102 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterEach, beforeEach, describe, expect, test } from "vitest";
+import { configSchema } from "../../src/config/config.ts";
+import { built, createSandbox, type Sandbox } from "../support/sandbox.ts";
+
+let sandbox: Sandbox;
+beforeEach(() => {
+  sandbox = createSandbox();
+});
+afterEach(() => sandbox.dispose());
+
+const lines = (...values: unknown[]) => values.map((value) => (typeof value === "string" ? value : JSON.stringify(value))).join("\r\n");
+const ruleFor = async (command: string) => JSON.parse((await sandbox.cli(["check", "--json", command])).stdout).rule;
+
+describe("check", () => {
+  test("shows each part with its verdict and rule", async () => {
+    const { stdout, code } = await sandbox.cli(["check", "ls | git push -f origin main"]);
+    expect(code).toBe(0);
+    expect(stdout).toMatch(/^ask \(high risk\).*allow +ls\n +read-only.*ask +git push -f origin main\n +force-push/s);
+  });
+
+  test("answers every line of its input in order, and writes nothing", async () => {
+    const cwd = sandbox.project;
+    const input = `\uFEFF${lines({ command: "ls", cwd }, "", "{", { command: "mkdir a", cwd: null }, { command: "sudo ls", cwd }, { command: "make test", cwd: "/" })}`;
+    const { stdout } = await sandbox.cli(["check", "--json", "--profile", "relaxed"], { input });
+    const answers = stdout.trim().split("\n").map((line) => JSON.parse(line));
+    expect(answers.map(({ decision, rule }) => `${decision} ${rule}`)).toEqual(["allow read-only", "deny bad-input", "allow project-work", "deny privilege", "ask outside-project"]);
+    expect(Object.keys(answers[0])).toEqual(["decision", "rule", "reason"]);
+    expect(existsSync(sandbox.home.dir)).toBe(false);
+  });
+
+  test("names a mistyped key and the nearest valid one", async () => {
+    sandbox.configure('{\n"alow": [] }');
+    const { code, stderr } = await sandbox.cli(["check", "ls"]);
+    expect(code).toBe(1);
+    expect(stderr).toContain('line 2: unknown key "alow". Did you mean "allow"?');
+  });
+});
+
+test("a project's ask and deny count at once, and its allow only while those bytes are trusted", async () => {
+  const file = join(sandbox.project, ".tapgate.json");
+  const text = '{ "allow": ["frob *"], "ask": ["ls *"], "deny": ["pwd"], } // ours';
+  sandbox.write(file, text);
+  expect(await Promise.all(["frob", "ls", "pwd"].map(ruleFor))).toEqual(["unknown-program", "user-ask", "user-deny"]);
+
+  expect((await sandbox.cli(["trust"])).stdout).toContain('"frob *"');
+  expect(await Promise.all(["frob", "cd /etc && frob"].map(ruleFor))).toEqual(["user-allow", "unknown-program"]);
+
+  sandbox.write(file, `${text} `);
+  expect(await ruleFor("frob")).toBe("unknown-program");
+
+  sandbox.write(file, text);
+  await sandbox.cli(["trust", "--revoke"]);
+  expect(await ruleFor("frob")).toBe("unknown-program");
+});
+
+describe("replay", () => {
+  const call = (id: string, command: string, cwd = sandbox.project) => ({
+    type: "assistant",
+    cwd,
+    message: { content: [{ type: "text", text: "a" }, { type: "tool_use", id, name: "Bash", input: { command } }] },
+  });
+
+  test("finds Claude Code's transcripts, and counts a resumed session's calls once", async () => {
+    const folder = join(sandbox.userHome, ".claude/projects/a");
+    const first = [call("1", "ls"), call("2", "make test"), call("3", "docker compose up -d"), call("4", "make test", "/etc")];
+    sandbox.write(join(folder, "one.jsonl"), lines({ type: "summary" }, ...first, '{"torn'));
+    sandbox.write(join(folder, "deep/two.jsonl"), lines(...first, call("5", "docker compose up web"), call("6", "sudo ls"), call("7", "touch a")));
+    expect(JSON.parse((await sandbox.cli(["replay", "--json"])).stdout)).toEqual({
+      commands: 7,
+      damagedLines: 1,
+      problems: [],
+      profile: "standard",
+      profiles: { readonly: { allow: 1, ask: 5, deny: 1 }, standard: { allow: 2, ask: 4, deny: 1 }, relaxed: { allow: 3, ask: 3, deny: 1 } },
+      suggestions: [{ pattern: "docker compose up *", saves: 2 }],
+    });
+  });
+
+  test("reads a list of commands, and suggests nothing of high risk", async () => {
+    const file = join(sandbox.root, "commands.jsonl");
+    sandbox.write(file, lines(...["ls", "ls", "git push -f", "git push -f"].map((command) => ({ command }))));
+    const { stdout } = await sandbox.cli(["replay", file]);
+    expect(stdout).toMatch(/standard +2 \(50\.0%\) +2 \(50\.0%\) +0 \(0\.0%\)/);
+    expect(stdout).not.toContain("git push");
+  });
+
+  test("says what it could not find", async () => {
+    expect((await sandbox.cli(["replay"])).stderr).toContain("Found no transcripts");
+    expect((await sandbox.cli(["replay", "missing.jsonl"])).stderr).toContain("Cannot read missing.jsonl");
+  });
+});
+
+test("the schema and the reference cover every key of config.json", () => {
+  const keys = Object.keys(configSchema.shape);
+  const schema = JSON.parse(readFileSync(built("config.schema.json"), "utf8"));
+  expect(Object.keys(schema.properties)).toEqual(keys);
+  expect(schema).toMatchObject({ additionalProperties: false });
+  expect(schema.required).toBeUndefined();
+  const reference = readFileSync(new URL("../../docs/policy.md", import.meta.url), "utf8");
+  expect(keys.filter((key) => !reference.includes(`| \`${key}\``))).toEqual([]);
+});
