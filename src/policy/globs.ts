@@ -17,6 +17,7 @@ export function hasWildcard(text: string): boolean {
 /** Errs towards yes: case is ignored, and brackets match any text, since they may have been quoted. */
 export function couldMatch(segment: string, name: string, hidden = false): boolean {
   if (name.startsWith(".") && !hidden && !segment.startsWith(".")) return false;
+  if (segment.includes(NUMBER) && !/\d/.test(name)) return false;
   const [open, close] = [segment.indexOf("["), segment.lastIndexOf("]")];
   const plain = open >= 0 && close > open ? `${segment.slice(0, open)}*${segment.slice(close + 1)}` : segment;
   const pattern = plain.replaceAll(NUMBER, "*").toLowerCase();

@@ -1,5 +1,5 @@
 import type { Facts } from "./facts.ts";
-import { couldMatch, hasWildcard } from "./globs.ts";
+import { couldMatch } from "./globs.ts";
 import { couldBe, isWithin, ownSegments, type Place, segmentsOf } from "./places.ts";
 import { isListed } from "./wording.ts";
 
@@ -10,8 +10,9 @@ const SECRET_NAME =
   /^\.env[._-]|\.env$|^id_(rsa|dsa|ecdsa|ed25519)|^ssh_host_.*key$|_(rsa|ed25519|history)$|\.(pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|keytab|ovpn|tfvars|tfstate|secrets?|token|kubeconfig)(\.(json|backup|bak|old))?$|^(.*[._-])?(secrets?|credentials?|passwords?|service[_-]?account(.?key)?|api[_-]?keys?|private[_-]?key)([._-](local|dev|prod|production|staging))?\.(json|ya?ml|toml|ini|txt|xml|csv|properties|exs|db|enc)$|^client_secret.*\.json$|^(access[_-]?)?token\.(json|txt)$/;
 const PUBLIC_NAME =
   /[._-](example|sample|template|tmpl|dist|defaults|schema)(\.\w+)?$|^(example|sample)\.|\.(pub|d\.ts)$|^(ca|cacert|cert|chain|fullchain|ca-bundle)\.pem$/;
+const SOURCE_NAME = /\.([cm]?[jt]sx?|py|go|rs|rb|java|kt|cs|ex|php|[ch]|cpp|md|tf|sh)$/;
 /** What a glob is tried against where there are no files to try. */
-const TYPICAL_SECRETS = `${SECRET_FILES} .env.local .env.production .env.development id_rsa id_ed25519 server.pem server.key secrets.json secrets.yaml credentials.json terraform.tfstate`;
+const TYPICAL_SECRETS = `${SECRET_FILES} .env.local .env.production .env.development prod.env id_rsa id_ed25519 server.pem server.key secrets.json secrets.yaml credentials.json terraform.tfstate`;
 const SECRET_PATH =
   /^(\/private)?\/etc\/(g?shadow|master\.passwd|sudoers|ssl\/private|ssh\/ssh_host|krb5\.keytab|kubernetes|environment)|^(\/var)?\/run\/secrets|^\/proc\/(kcore|[^/]+\/(?!(status|stat|limits|cgroup)$))|\/library\/(keychains|cookies)|\/\.config\/(gh|gcloud|op|rclone|hub|sops|doctl|glab-cli|github-copilot|google-chrome|chromium)(\/|$)|\/\.docker\/config\.json$|\/\.(codex|factory|config\/composer|composer)\/auth\.json$|\/\.gemini\/oauth|\/\.m2\/settings|\/\.gradle\/gradle\.properties$|\/\.mozilla(\/|$)/;
 
@@ -33,11 +34,20 @@ export function isInSecretFolder(place: Place, facts: Facts): boolean {
 export function isSecret(place: Place, facts: Facts): boolean {
   const name = segmentsOf(place.path).at(-1) ?? "";
   if (isSecretName(name) || isInSecretFolder(place, facts) || SECRET_PATH.test(place.path.toLowerCase())) return true;
-  if (!place.glob || !hasWildcard(name)) return false;
+  // Source code and notes about secrets live in such folders too.
+  if (
+    ownSegments(place, facts)
+      .slice(0, -1)
+      .some((folder) => /^(secrets|credentials)$/i.test(folder)) &&
+    !SOURCE_NAME.test(name)
+  )
+    return true;
+  if (!place.glob || !/[*?[]/.test(name)) return false;
+
   // `*` and `*.json` aim at no secret; the files that they match are judged one by one.
-  const general = /^\*+(\.(\*|json|ya?ml|php))?$/.test(name);
-  const aimsAt = (secret: string) => (secret.startsWith(".") || !general) && couldMatch(name, secret, place.hidden);
-  return TYPICAL_SECRETS.split(" ").some((secret) => aimsAt(secret) && !(general && secret === ".claude.json"));
+  if (/^\*+\.(json|ya?ml|php)$/.test(name)) return false;
+  if (/^\*+(\.\*)?$/.test(name)) return place.hidden === true && !facts.exists(place.path.split("/**", 1)[0] ?? "");
+  return TYPICAL_SECRETS.split(" ").some((secret) => couldMatch(name, secret, place.hidden));
 }
 
 /** Where programs keep their settings and logins, or another user's home. */
@@ -55,7 +65,7 @@ export function holdsSystemSecrets({ path }: Place): boolean {
 }
 
 export function isSecretVariable(name: string): boolean {
-  return /TOKEN|SECRET|PASSW|PASSPHRASE|CREDENTIAL|API_?KEY|PRIVATE|COOKIE|WEBHOOK|CONNECTION_?STRING|(^|_)(KEYS?|PASS|PAT|AUTH|DSN|JWT|SALT|BEARER|PROXY)($|_)|_PWD$|(DATABASE|DB|POSTGRES\w*|MYSQL|MONGO\w*|REDIS|AMQP|BROKER|INDEX)_UR[LI]/i.test(
+  return /TOKEN|SECRET|PASSW|PASSPHRASE|CREDENTIAL|API_?KEY|PRIVATE|COOKIE|WEBHOOK|CONNECTION_?STRING|(^|_)(KEYS?|SK|PW|PASS|PAT|AUTH|DSN|JWT|SALT|BEARER|PROXY)($|_)|_PWD$|(DATABASE|DB|POSTGRES\w*|MYSQL|MONGO\w*|REDIS|AMQP|BROKER|INDEX)_UR[LI]/i.test(
     name.slice(0, 256),
   );
 }

@@ -18,7 +18,10 @@ export function walkRedirects(redirects: readonly Redirection[], state: State, s
     const supplied = walkRedirect(redirect, onStdin, state, scope);
     if (!onStdin) continue;
     // zsh feeds a command all of its inputs, a pipe included, where bash feeds it the last.
-    input = ++inputs > 1 || scope.input?.from === "pipe" ? { value: `${UNKNOWN}\n${supplied.value}`, from: "pipe" } : supplied;
+    input =
+      ++inputs > 1 || scope.input?.from === "pipe"
+        ? { value: `${UNKNOWN}\n${supplied.value}`, from: "pipe" }
+        : supplied;
   }
   return input;
 }

@@ -66,6 +66,8 @@ describe("with real files", () => {
       "cat config/*": "secret",
       'for f in */*.json; do cat "$f"; done': "secret",
       "find . -name '*.json' | xargs cat": "secret",
+      "find api -type f | xargs wc -l": "secret",
+      "find src -type f | xargs wc -l": "allow",
       "cp -r api /tmp/copy": "secret",
     });
   });

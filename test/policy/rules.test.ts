@@ -5,7 +5,16 @@ import { judge } from "./judge.ts";
 
 describe("the owner's lists", () => {
   const lists = {
-    allow: ["docker compose up *", "frob *", "git push *", "rm *", "cat *", "terraform *", "python -c *", "npm run build *"],
+    allow: [
+      "docker compose up *",
+      "frob *",
+      "git push *",
+      "rm *",
+      "cat *",
+      "terraform *",
+      "python -c *",
+      "npm run build *",
+    ],
     ask: ["npm run build *", "git push main"],
     deny: [{ pattern: "terraform destroy *", reason: "Use the pipeline." }, "git push --force"],
   };
@@ -106,10 +115,17 @@ describe("grants", () => {
     expect(offerFor(command)).toEqual([pattern, risk]);
   });
 
-  test.each(["echo a > b", "cat .env", "frob $X", "touch .git/a", "gizmo", "cat a | sh", "A=1 ls", "cd ~ && frob", "psql <<< 'drop table a'"])(
-    "%s is not offered",
-    (command) => expect(offerFor(command)[0]).toBeUndefined(),
-  );
+  test.each([
+    "echo a > b",
+    "cat .env",
+    "frob $X",
+    "touch .git/a",
+    "gizmo",
+    "cat a | sh",
+    "A=1 ls",
+    "cd ~ && frob",
+    "psql <<< 'drop table a'",
+  ])("%s is not offered", (command) => expect(offerFor(command)[0]).toBeUndefined());
 });
 
 test.each([

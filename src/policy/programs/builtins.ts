@@ -7,7 +7,7 @@ import { isListed } from "../wording.ts";
 import { runProjectFile } from "./project-scripts.ts";
 
 /** Scripts that only put a toolchain on the PATH. */
-const ACTIVATES_PROJECT = /(^|\/)[\w.-]*env[\w.-]*\/(bin|Scripts)\/activate$/;
+const ACTIVATES_PROJECT = /env[\w.-]{0,20}\/(bin|Scripts)\/activate$/;
 const ACTIVATES_TOOLCHAIN = "/.cargo/env /.nvm/nvm.sh /.sdkman/bin/sdkman-init.sh /.asdf/asdf.sh";
 
 /** What these do to the shell itself is followed in `shell/builtins.ts`. */

@@ -9,6 +9,7 @@ export function testRunner(): Program {
   return {
     effect: "check",
     values: "-t -g --grep --testNamePattern --test-name-pattern",
+    switches: "--coverage",
     uses: "--reporter",
     writes: "--outputFile --reporter-outfile",
     unless: {
@@ -73,6 +74,7 @@ export function javascript() {
     program("tsc vue-tsc tsgo svelte-check", {
       effect: "check",
       unless: { "--init --clean": "work" },
+      switches: "--declaration",
       writes: "--outDir --outFile --declarationDir",
       allows: ["tsc -p packages/a --noEmit"],
       asks: ["tsc --outDir ~/x", "tsc -p ../other"],

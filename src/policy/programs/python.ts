@@ -48,7 +48,7 @@ export const python = () => [
     values: "-k -m -n -p -r -W --tb --maxfail --timeout --durations --deselect --ignore --ignore-glob",
     uses: "-c --rootdir --confcutdir",
     writes: "--junitxml --junit-xml --log-file --html --debug",
-    switches: "--pdb",
+    switches: "--pdb --co",
     unless: {
       "--basetemp": changes("empties that folder"),
       "-o --override-ini --pdbcls --tx --pyargs": runs("can load other code"),

@@ -103,7 +103,7 @@ function judgeSearch(
   const names = how.only.flatMap(({ value }) => namesIn(value));
   const opens = (name: string) =>
     names.length === 0 || names.some((only) => /[{\\\0]/.test(only) || couldMatch(only, name, true));
-  for (const value of names) call.touch({ value, glob: true }, "read");
+  for (const value of names) if (!/^\*+$/.test(value)) call.touch({ value, glob: true, hidden: true }, "read");
 
   // Where it is not sure which operand is the pattern, there may be no path at all.
   const isSure =

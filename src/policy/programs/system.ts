@@ -34,6 +34,15 @@ export const system = () => [
     allows: ["hostname"],
     asks: ["hostname a"],
   }),
+  program("top nvidia-smi", {
+    strict: true,
+    switches: "-b -c -L",
+    values: "-n -l -o --query-gpu --format",
+    judge: (call, { operands }) => operands.map((word) => call.unclear(word)),
+    allows: ["top -bn1", "nvidia-smi"],
+    asks: ["nvidia-smi -r", "nvidia-smi drain"],
+  }),
+  program("man", { effect: "read", strict: true, allows: ["man 1 ls"], asks: ["man -P x ls"] }),
   program("bc", { effect: "read", allows: ["echo 1+1 | bc -l"] }),
   program("cloc tokei scc", {
     strict: true,

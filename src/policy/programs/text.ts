@@ -5,8 +5,16 @@ export const text = () => [
     "cat tac nl rev fold fmt expand unexpand paste comm cmp od hexdump strings column colrm join pr zcat gzcat bzcat xzcat zipinfo",
     {
       effect: "read",
-      allows: ["cat -n a.txt", "strings app | nl"],
-      asks: ["cat .env", "cat $X", "cat /proc/self/environ", "cat < .env"],
+      allows: ["cat -n a.txt", "cat src/secrets/index.ts", "cat $((1 + 1))", "strings app | nl"],
+      asks: [
+        "cat .env",
+        "cat $X",
+        "cat secrets/prod.yml",
+        "cat *.env*",
+        "strings @.env",
+        "cat /proc/self/environ",
+        "cat < .env",
+      ],
     },
   ),
   program("head tail", {

@@ -207,7 +207,7 @@ function cargo(): Program {
     helps: true,
     switches: "-q -v --quiet --locked --offline --frozen",
     values: "-p --package -F --features -j --bin --test --example",
-    uses: "--manifest-path --target-dir",
+    uses: "--manifest-path --target --target-dir",
     unless: { "--config -Z -C --codegen": runs("can run another program") },
     commands: {
       "build b check c test t bench doc clippy tree metadata": {
