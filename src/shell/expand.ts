@@ -121,6 +121,9 @@ function expandPart(part: WordPart, state: State, scope: Scope): Value {
       return walkInside(part, state, scope) ? SEVERAL_UNKNOWN : { value: part.value, glob: true };
     case "SimpleExpansion": {
       const name = part.text.replaceAll("\\\n", "").slice(1);
+      // Looking for the end of a quote, bash takes the second `$` of `$$(` for the start of a substitution.
+      if (name === "$" && /[({[\\]/.test(scope.source.charAt(part.end)))
+        markUnreadable(part, scope, "is read in two ways");
       return bounded(name === "@" ? SEVERAL_UNKNOWN : lookUp(name, part, state, scope), scope);
     }
     case "ParameterExpansion": {

@@ -92,7 +92,7 @@ describe("replay", () => {
 });
 
 test("the schema and the reference cover every key of config.json", () => {
-  const keys = Object.keys(configSchema.shape);
+  const keys = Object.keys(configSchema().shape);
   const schema = JSON.parse(readFileSync(built("config.schema.json"), "utf8"));
   expect(Object.keys(schema.properties)).toEqual(keys);
   expect(schema).toMatchObject({ additionalProperties: false });

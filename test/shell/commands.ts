@@ -34,6 +34,10 @@ const AROUND: ((inner: string) => string)[] = [
   (c) => `echo "\${u:-'$( ${c}\n)'}"`,
   (c) => `echo "\${HOME/a/$( ${c}\n)}"`,
   (c) => `echo \${HOME#$( ${c}\n)}`,
+  (c) => `echo "$$( "'$( ${c}\n)'" )"`,
+  (c) => `echo "\${u:-'$"( ${c}\n)'}"`,
+  (c) => `echo "\${u:-"$"( ${c}\n)}"`,
+  (c) => `echo "$\\\n( ${c}\n)"`,
   (c) => `echo {a,$( ${c}\n)}`,
   (c) => `echo [$( ${c}\n)]`,
   (c) => `echo $(( $( ${c}\n) + 1 ))`,
@@ -119,3 +123,62 @@ export const damagedCommand = fc
     const at = seed % command.length;
     return command.slice(0, at) + character + command.slice(character === "" ? at + 1 : at);
   });
+
+const QUOTING = [
+  "'",
+  '"',
+  "'",
+  '"',
+  "\\",
+  "\\\n",
+  "$",
+  "$'",
+  "#",
+  " ",
+  "\n",
+  "`",
+  "(",
+  ")",
+  "{",
+  "}",
+  "[",
+  "]",
+  ",",
+  "$$",
+];
+const noise = fc.string({ unit: fc.constantFrom(...QUOTING), maxLength: 2 });
+const SETTINGS = [
+  "echo _",
+  'echo "_"',
+  "echo ${u:-_}",
+  'echo "${u:-_}"',
+  'echo "${HOME/_}"',
+  'echo "${HOME%_}"',
+  "echo {a,_}",
+  "echo [_]",
+  "x=_",
+  "x=(_)",
+  "cat <<E\n_\nE",
+  "cat <<E\n${u:-_}\nE",
+  "cat <<_\nE\nm2\nE",
+  'echo "$(echo _)"',
+  "echo `echo _`",
+  'echo "`echo _`"',
+  "[[ a =~ _ ]]",
+  "[[ a == _ ]]",
+  "case a in _) ;; esac",
+  "for i in _; do :; done",
+];
+
+/** One substitution or separator, with stray quoting around and inside it. */
+export const oddlyQuotedCommand = fc
+  .tuple(
+    fc.constantFrom(...SETTINGS),
+    fc.constantFrom(["$", "(m1)"], ["`", "m1`"], [";", "m1"], ["<", "(m1)"]),
+    noise,
+    noise,
+    noise,
+  )
+  .map(([setting, [opening, rest], before, inside, after]) =>
+    setting.replace("_", () => before + opening + inside + rest + after),
+  );

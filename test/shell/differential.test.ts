@@ -5,7 +5,7 @@ import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
 import { judge } from "../policy/judge.ts";
 import { createSandbox } from "../support/sandbox.ts";
-import { damagedCommand, MARKERS, markerCommand } from "./commands.ts";
+import { damagedCommand, MARKERS, markerCommand, oddlyQuotedCommand } from "./commands.ts";
 
 const runs = { seed: Number(process.env.FUZZ_SEED ?? 1), numRuns: Number(process.env.FUZZ_RUNS ?? 400) };
 const sandbox = createSandbox();
@@ -35,7 +35,7 @@ function markersRunBy(command: string, index: number): string[] {
 
 test("an allowed command runs no marker that the analysis did not see", { timeout: 600_000 }, () => {
   const settings = { allow: MARKERS.map((name) => `${name} *`), cwd: sandbox.project, userHome: sandbox.userHome };
-  const allowed = [markerCommand, damagedCommand]
+  const allowed = [markerCommand, damagedCommand, oddlyQuotedCommand]
     .flatMap((commands) => fc.sample(commands, runs))
     .map((command) => ({ command, verdict: judge(command, settings) }))
     .filter(({ verdict }) => verdict.decision === "allow");
