@@ -1,9 +1,10 @@
+import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished } from "vitest";
 import { sandbox } from "../support/fixtures.ts";
 import { gate } from "../support/gate.ts";
-import type { Sandbox } from "../support/sandbox.ts";
+import { type Sandbox, until } from "../support/sandbox.ts";
 import { decisions } from "../support/service.ts";
 import { type Client, clients, programs } from "./clients.ts";
 import { startModel, type Turn } from "./model.ts";
@@ -26,6 +27,10 @@ async function agentIn(box: Sandbox, name: string, installFlags: string[]) {
   const client: Client = clients[name];
   const model = await startModel();
   onTestFinished(model.close);
+  // Hooks outlive their client by a moment, and write to the folder that is about to be removed.
+  onTestFinished(async () => {
+    await until("the last hook to end", () => spawnSync("pgrep", ["-f", box.home.hook]).status === 1);
+  });
   const env = client.connect(box, model.url);
   await box.start("git", ["init", "--quiet"]).finished;
   expect(await box.cli(["install", "--host", name, ...installFlags])).toMatchObject({ code: 0 });

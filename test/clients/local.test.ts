@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { decisions } from "../support/service.ts";
 import { gatedAgent } from "./agent.ts";
-import { programs } from "./clients.ts";
+import { clients, programs } from "./clients.ts";
 
 test("run.mjs named the clients", () => {
   expect(programs, "Run these with `npm run test:clients`.").not.toEqual({});
@@ -58,6 +58,13 @@ describe.each(Object.keys(programs))("%s", (name) => {
     expect(heard.includes("`la` became `ls -la`")).toBe(!["droid", "gemini"].includes(name));
     // Codex writes files by patch, which modify-file leaves alone.
     expect([made("a.py"), made("src/a.py")]).toEqual([name === "codex", name !== "codex"]);
+  });
+
+  test.runIf(clients[name].cautiousArgs)("a rewritten file call still needs the agent's own permission", async () => {
+    const { box, create, start, made, cautiousArgs } = await gatedAgent(name, { rewrites: ["modify-file"] });
+    mkdirSync(join(box.project, "src"));
+    await start([create(join(box.project, "a.py"), "1")], cautiousArgs).finished;
+    expect([made("a.py"), made("src/a.py")]).toEqual([false, false]);
   });
 
   test("the record says how a command ended, as far as the agent tells", async () => {
