@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { EventStore } from "../audit/event-store.ts";
 import { messageOf, UserError } from "../config/errors.ts";
+import { readAll } from "../store/collection.ts";
+import { Turns } from "../store/turns.ts";
 import { decisionOn } from "../wire/decision.ts";
 import { decisionEvent } from "../wire/events.ts";
 import type { AskRequest } from "../wire/protocol.ts";
@@ -10,7 +12,6 @@ import { OpenRequest, type Waiter } from "./open-request.ts";
 import type { ApprovalRequest, Inbox, Reply, ReplyResult, Settlement } from "./request.ts";
 import type { RequestRecords } from "./request-records.ts";
 import type { StandingOrders } from "./standing-orders.ts";
-import { Turns } from "./turns.ts";
 import { describeEnding } from "./wording.ts";
 
 const SWEEP_MS = 200;
@@ -30,14 +31,15 @@ interface Parts {
 export class Approvals implements Inbox {
   readonly #open = new Map<string, OpenRequest>();
   readonly #turns = new Turns();
+  /** One of each kind at a time: the limits then see every request, and no burst of writes gets ahead of an answer. */
+  readonly #chores = new Turns();
   #sweeper?: NodeJS.Timeout;
 
   constructor(private readonly parts: Parts) {}
 
   /** Takes up what an earlier service left open. */
   async resume(): Promise<void> {
-    const left: ApprovalRequest[] = [];
-    for await (const [, request] of this.parts.records.open.entries()) left.push(request);
+    const left = [...(await readAll(this.parts.records.open)).values()];
     for (const request of left.sort((a, b) => a.createdAt - b.createdAt)) {
       // The hook records its own ending when it gives up on a service that is away.
       const recorded = decisionEvent.safeParse(await this.parts.log.get(request.id)).data;
@@ -68,10 +70,7 @@ export class Approvals implements Inbox {
       const createdAt = Date.now();
       const times = { createdAt, showAt: createdAt + holdMs, expiresAt: createdAt + ask.waitMs };
       const request: ApprovalRequest = { ...ask, ...times, machine, reminded: false, receipts: {} };
-      const ordered = await this.parts.orders(request, this.pending());
-      request.settlement = ordered && { ...ordered, at: createdAt };
-      await this.parts.records.open.set(request.id, request);
-      const entry = this.#track(request);
+      const entry = await this.#chores.take("admit", () => this.#admit(request));
       if (request.settlement) await this.#followUp(entry, request.settlement);
       else this.#advance(entry, this.parts.audience.attended());
       return request;
@@ -128,6 +127,13 @@ export class Approvals implements Inbox {
   /** Pending requests stay in the store for the next service. */
   stop(): void {
     clearInterval(this.#sweeper);
+  }
+
+  async #admit(request: ApprovalRequest): Promise<OpenRequest> {
+    const ordered = await this.parts.orders(request, this.pending());
+    request.settlement = ordered && { ...ordered, at: request.createdAt };
+    await this.parts.records.open.set(request.id, request);
+    return this.#track(request);
   }
 
   #track(request: ApprovalRequest): OpenRequest {
@@ -216,7 +222,7 @@ export class Approvals implements Inbox {
       this.#open.delete(request.id);
     };
     void Promise.all([firstTry.catch(() => this.#persist(record)), audience.conclude(request)]).then(() =>
-      this.#persist(() => this.#turns.take(request.id, close)),
+      this.#chores.take("close", () => this.#persist(() => this.#turns.take(request.id, close))),
     );
   }
 

@@ -1,11 +1,11 @@
 import { matchesWhole } from "../policy/patterns.ts";
-import type { Collection, Store } from "../store/collection.ts";
+import { type Collection, readAll, type Store } from "../store/collection.ts";
+import { Turns } from "../store/turns.ts";
 import { newId } from "../wire/ids.ts";
 import type { AskPart } from "../wire/protocol.ts";
 import { visible } from "../wire/visible.ts";
 import { type Grant, openGrantRecords } from "./grant.ts";
 import type { ApprovalRequest } from "./request.ts";
-import { Turns } from "./turns.ts";
 
 const SESSION_GRANT_LIFE_MS = 24 * 3600 * 1000;
 /** The owner must see the exact rules before granting them, so they have to fit on a card. */
@@ -38,9 +38,7 @@ export class Grants {
 
   static async open(store: Store): Promise<Grants> {
     const records = await openGrantRecords(store);
-    const grants = new Map<string, Grant>();
-    for await (const [id, grant] of records.entries()) grants.set(id, grant);
-    return new Grants(records, grants);
+    return new Grants(records, await readAll(records));
   }
 
   list(): Grant[] {

@@ -1,7 +1,6 @@
 import * as z from "zod/mini";
-import type { Collection, Store } from "../store/collection.ts";
+import { type Collection, readAll, type Store } from "../store/collection.ts";
 import { type ApprovalRequest, approvalRequest } from "./request.ts";
-import { Turns } from "./turns.ts";
 
 /** How long a closed request can still be rejoined, explained or approved late, and a late approval be used. */
 const AFTERLIFE_MS = 24 * 3600 * 1000;
@@ -13,19 +12,21 @@ const lateApproval = z.object({ by: z.string(), at: z.number() });
  * so a service that restarts finds there everything it still has to do.
  */
 export class RequestRecords {
-  readonly #turns = new Turns();
-
   private constructor(
     readonly open: Collection<ApprovalRequest>,
     readonly closed: Collection<ApprovalRequest>,
     private readonly late: Collection<z.output<typeof lateApproval>>,
+    /** The keys of `late`, which spare nearly every request a read. */
+    private readonly retries: Set<string>,
   ) {}
 
   static async open(store: Store): Promise<RequestRecords> {
+    const late = await store.collection("late-approvals", lateApproval);
     return new RequestRecords(
       await store.collection("open-requests", approvalRequest),
       await store.collection("closed-requests", approvalRequest),
-      await store.collection("late-approvals", lateApproval),
+      late,
+      new Set((await readAll(late)).keys()),
     );
   }
 
@@ -34,19 +35,18 @@ export class RequestRecords {
     await this.open.delete(request.id);
   }
 
-  allowRetry(request: ApprovalRequest, by: string): Promise<void> {
-    return this.late.set(retryKey(request), { by, at: Date.now() });
+  async allowRetry(request: ApprovalRequest, by: string): Promise<void> {
+    await this.late.set(retryKey(request), { by, at: Date.now() });
+    this.retries.add(retryKey(request));
   }
 
   /** Uses up the late approval of an identical request, and returns who gave it. */
-  takeRetry(request: ApprovalRequest): Promise<string | undefined> {
+  async takeRetry(request: ApprovalRequest): Promise<string | undefined> {
     const key = retryKey(request);
-    return this.#turns.take(key, async () => {
-      const approval = await this.late.get(key);
-      if (!approval) return undefined;
-      await this.late.delete(key);
-      return isPast(approval.at) ? undefined : approval.by;
-    });
+    if (!this.retries.delete(key)) return undefined;
+    const approval = await this.late.get(key);
+    await this.late.delete(key);
+    return approval && !isPast(approval.at) ? approval.by : undefined;
   }
 
   async prune(): Promise<void> {
@@ -55,7 +55,7 @@ export class RequestRecords {
   }
 }
 
-function retryKey({ machine, digest }: ApprovalRequest): string {
+export function retryKey({ machine, digest }: ApprovalRequest): string {
   return `${machine}/${digest}`;
 }
 

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
-import type { Collection, Store } from "../store/collection.ts";
-import { Turns } from "./turns.ts";
+import { type Collection, readAll, type Store } from "../store/collection.ts";
+import { Turns } from "../store/turns.ts";
 
 const PAUSE = "pause";
 const deskOf = (machine: string) => `desk:${machine}`;
@@ -16,9 +16,7 @@ export class Switches {
 
   static async open(store: Store): Promise<Switches> {
     const records = await store.collection("switches", z.literal(true));
-    const on = new Set<string>();
-    for await (const [name] of records.entries()) on.add(name);
-    return new Switches(records, on);
+    return new Switches(records, new Set((await readAll(records)).keys()));
   }
 
   get paused(): boolean {

@@ -2,9 +2,9 @@ import { hostname } from "node:os";
 import { en } from "zod/locales";
 import * as z from "zod/mini";
 import { UserError } from "../config/errors.ts";
+import { type Database, openDatabase } from "../store/database.ts";
 import { type AuditEvent, auditEvent } from "../wire/events.ts";
 import { newId } from "../wire/ids.ts";
-import { type Database, openDatabase } from "./database.ts";
 import { type AnyEvent, type BaseEvent, type EventRow, eventOf, type Recorded, rowOf } from "./rows.ts";
 
 export type { AuditEvent, BaseEvent, Recorded };

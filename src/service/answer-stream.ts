@@ -7,6 +7,13 @@ import type { Caller } from "./callers.ts";
 
 /** A Unix socket does not break by itself, so its hook is gone. */
 const LOCAL_GRACE_MS = 1000;
+const BUSY_SIGNAL_MS = 2000;
+
+/** Tells a local hook that the service is busy rather than stuck, until `work` is done. Proxies mishandle a 102. */
+export function whileBusy<Result>(response: ServerResponse, caller: Caller, work: Promise<Result>): Promise<Result> {
+  const signal = caller.isLocal ? setInterval(() => response.writeProcessing(), BUSY_SIGNAL_MS) : undefined;
+  return work.finally(() => clearInterval(signal));
+}
 
 /** Holds a hook's connection until its request ends. */
 export function streamAnswer(response: ServerResponse, approvals: Approvals, request: ApprovalRequest, caller: Caller) {

@@ -16,7 +16,7 @@ import {
   type ServiceStatus,
   sessionNotice,
 } from "../wire/protocol.ts";
-import { streamAnswer } from "./answer-stream.ts";
+import { streamAnswer, whileBusy } from "./answer-stream.ts";
 import type { Caller, Identify } from "./callers.ts";
 import type { Core } from "./core.ts";
 
@@ -54,7 +54,8 @@ export function hookRoutes(core: Core, identify: Identify, status: () => Service
       const { caller } = c.var;
       const ask = await bodyOf(c, askRequest);
       const holdMs = ask.canPrompt && switches.atDesk(caller.machine) ? config.deskGraceSeconds * 1000 : 0;
-      const request = await approvals.submit(await withFirstTimes(ask), caller.machine, holdMs);
+      const submitted = withFirstTimes(ask).then((marked) => approvals.submit(marked, caller.machine, holdMs));
+      const request = await whileBusy(c.env.outgoing, caller, submitted);
       if (ask.canPrompt && !request.settlement && request.showAt > request.createdAt) {
         return c.json({ state: "at-desk" } satisfies AskReply);
       }

@@ -2,13 +2,12 @@ import { createHash, randomBytes } from "node:crypto";
 import { hostname } from "node:os";
 import * as z from "zod/mini";
 import { UserError } from "../config/errors.ts";
-import type { Store } from "../store/collection.ts";
+import { readAll, type Store } from "../store/collection.ts";
 
 const NAME = /^[A-Za-z\d][\w.-]{0,39}$/;
 
 const machine = z.object({ name: z.string(), addedAt: z.number() });
 
-export type Machine = z.output<typeof machine>;
 export type Machines = Awaited<ReturnType<typeof openMachines>>;
 
 /** The machines that may use this service, keyed by the hash of their token. Nothing is cached: the CLI changes them. */
@@ -16,12 +15,7 @@ export async function openMachines(store: Store) {
   const records = await store.collection("machines", machine);
   const hashOf = (token: string) => createHash("sha256").update(token).digest("hex");
   const same = (a: string, b: string) => a.toLowerCase() === b.toLowerCase();
-
-  async function all(): Promise<[hash: string, Machine][]> {
-    const found: [string, Machine][] = [];
-    for await (const entry of records.entries()) found.push(entry);
-    return found.sort(([, a], [, b]) => a.addedAt - b.addedAt);
-  }
+  const all = async () => [...(await readAll(records))].sort(([, a], [, b]) => a.addedAt - b.addedAt);
 
   return {
     list: async () => (await all()).map(([, each]) => each),

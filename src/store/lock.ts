@@ -2,13 +2,15 @@ import { codeOf, UserError } from "../config/errors.ts";
 import type { Home } from "../config/home.ts";
 import { connect } from "./sqlite.ts";
 
+const LOCK_WAIT_MS = 300;
+
 /**
  * Claims the home for one process and returns the function that releases it. The claim is an SQLite lock,
  * which the system drops however the process ends, so none is ever stale.
  */
 export async function lockHome(home: Home): Promise<() => Promise<void>> {
   try {
-    const connection = await connect(home.lock, { busyTimeout: 300 });
+    const connection = await connect(home.lock, LOCK_WAIT_MS);
     await connection.query("BEGIN EXCLUSIVE").catch(async (error: unknown) => {
       await connection.close();
       throw error;

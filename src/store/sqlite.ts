@@ -7,15 +7,14 @@ import { makePrivateFolder, PRIVATE_FILE } from "../config/home.ts";
 const BUSY_TIMEOUT_MS = 5000;
 
 /** One connection. Keyv's adapter is the only SQLite build in the package, so plain SQL goes through it too. */
-export async function connect(path: string, options: { table?: string; busyTimeout?: number } = {}) {
+export async function connect(path: string, busyTimeout = BUSY_TIMEOUT_MS) {
   const Adapter = await loadAdapter();
   try {
     makePrivateFolder(dirname(path));
     // SQLite would make it readable by all. Closing a file that is already open would drop this process's locks on it.
     if (!existsSync(path)) closeSync(openSync(path, "a", PRIVATE_FILE));
     // The iterator is quadratic in the number of its pages.
-    const settings = { uri: `sqlite://${path}`, busyTimeout: BUSY_TIMEOUT_MS, iterationLimit: 5000, ...options };
-    const connection = new Adapter(settings);
+    const connection = new Adapter({ uri: `sqlite://${path}`, busyTimeout, iterationLimit: 5000 });
     // The same error also rejects the query below.
     connection.on("error", () => {});
     await connection.query("PRAGMA synchronous = FULL");

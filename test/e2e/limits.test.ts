@@ -4,17 +4,27 @@ import { serviceClient } from "../../src/wire/client.ts";
 import { MAX_BODY_BYTES } from "../../src/wire/protocol.ts";
 import { gate } from "../support/gate.ts";
 import { askRequestFor, finalReply } from "../support/requests.ts";
+import { until } from "../support/sandbox.ts";
 
-const stored = (client, request) => new Promise((resolve) => finalReply(client, request, resolve).catch(() => {}));
+const BURST = 125;
 
-test("past the limit on pending requests, an ask is refused and the others still work", async () => {
-  const { box, telegram } = await gate();
+/** Resolves once the request is stored. */
+const submit = (client, request, onEnd) =>
+  new Promise((resolve, reject) => finalReply(client, request, resolve).then(onEnd, reject));
+
+test("a burst is taken up to the limit on pending requests, the rest is refused, and answers still work", async () => {
+  const { box, telegram, service } = await gate();
   const client = serviceClient(box.home);
   const first = finalReply(client, askRequestFor("frob first"));
   const card = await telegram.card();
-  for (let index = 1; index < MAX_PENDING; index++)
-    await stored(client, askRequestFor("frob", { session: `s${index}` }));
-  expect(await finalReply(client, askRequestFor("frob last"))).toMatchObject({ state: "blocked", by: "queue limit" });
+  const refusals = [];
+  // Each burst fits the queue of connections that every system allows.
+  for (let sent = 0; sent < MAX_PENDING; sent += BURST) {
+    const burst = Array.from({ length: BURST }, (_, index) => askRequestFor("frob", { session: `s${index}` }));
+    await Promise.all(burst.map((request) => submit(client, request, (reply) => refusals.push(reply))));
+  }
+  expect((await service.status()).pending).toBe(MAX_PENDING);
+  expect(await until("the refusal", () => refusals[0])).toMatchObject({ state: "blocked", by: "queue limit" });
   await telegram.tap(card, "Approve");
   expect((await first).state).toBe("approved");
 }, 180_000);

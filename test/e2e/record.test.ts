@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { withDatabase } from "../../src/audit/database.ts";
+import { withDatabase } from "../../src/store/database.ts";
 import { filesHolding } from "../audit/files-holding.ts";
 import { sandbox } from "../support/fixtures.ts";
 import { gate } from "../support/gate.ts";

@@ -50,6 +50,29 @@ test("while another program locks the database an approval does not count, and a
   expect((await answer).decision).toBe("allow");
 });
 
+test("a hook waits for a service that is busy storing other requests", async () => {
+  const { box, telegram, run } = await gate();
+  await telegram.ask("help");
+  const other = await connect(box.home.database);
+  await other.query("BEGIN EXCLUSIVE");
+  // Each takes five seconds to fail, so the last is still in line when a silent service would have been given up.
+  const hooks = ["one", "two", "three"].map((word) => run(`frob ${word}`));
+  await until("two to fail", () => hooks.filter(({ child }) => child.exitCode !== null).length >= 2);
+  await other.close();
+  await telegram.tap(await telegram.card(), "Approve");
+  expect(await Promise.all(hooks.map(({ answer }) => answer))).toContainEqual(expect.objectContaining({ code: 0 }));
+});
+
+test("the machine commands leave a database from a newer version alone", async () => {
+  const box = sandbox();
+  const newer = await connect(box.home.database);
+  await newer.query("PRAGMA user_version = 99");
+  await newer.close();
+  const before = readFileSync(box.home.database);
+  expect((await box.cli(["machine", "add", "server"])).stderr).toContain("newer tapgate");
+  expect(readFileSync(box.home.database).equals(before)).toBe(true);
+});
+
 test("the service refuses a damaged database and leaves it as it is", async () => {
   const box = sandbox();
   const damage = "not a database ".repeat(500);

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
 import * as z from "zod/mini";
-import { openStore } from "../../src/store/collection.ts";
+import { openStore, readAll } from "../../src/store/collection.ts";
 import { sandbox } from "../support/fixtures.ts";
 
 /** What the service relies on, whichever adapter is beneath. */
@@ -14,11 +14,7 @@ export function testStore(freshRedisUrl?: () => Promise<string>) {
       return store.collection(name, schema);
     };
   }
-  async function all(collection) {
-    const found = [];
-    for await (const entry of collection.entries()) found.push(entry);
-    return Object.fromEntries(found);
-  }
+  const all = async (collection) => Object.fromEntries(await readAll(collection));
 
   test("what one connection stores, another finds, until it is deleted", async () => {
     const open = await opener();
@@ -47,6 +43,6 @@ export function testStore(freshRedisUrl?: () => Promise<string>) {
   test("a record of the wrong shape is an error rather than a value", async () => {
     const open = await opener();
     await (await open("things", z.string())).set("key", "text");
-    await expect((await open("things")).get("key")).rejects.toThrow();
+    await expect((await open("things")).get("key")).rejects.toThrow(/things\/key cannot be read/);
   });
 }

@@ -1,4 +1,4 @@
-import { withDatabase } from "../database.ts";
+import { withDatabase } from "../../store/database.ts";
 
 /** Short statements leave Node's worker threads free for approvals in between. */
 const BATCH_ROWS = 2000;

@@ -1,6 +1,6 @@
 import { type Grant, openGrantRecords } from "../../approvals/grant.ts";
 import type { Home } from "../../config/home.ts";
-import { openStore } from "../../store/collection.ts";
+import { openStore, readAll } from "../../store/collection.ts";
 
 /** For commands that run without the service. Stores `added`, then reads back every grant, which checks its shape. */
 export async function storedGrants(home: Home, redisUrl?: string, added: { id: string }[] = []): Promise<Grant[]> {
@@ -8,9 +8,7 @@ export async function storedGrants(home: Home, redisUrl?: string, added: { id: s
   try {
     const records = await openGrantRecords(store);
     for (const grant of added) await records.set(grant.id, grant as Grant);
-    const grants: Grant[] = [];
-    for await (const [, grant] of records.entries()) grants.push(grant);
-    return grants;
+    return [...(await readAll(records)).values()];
   } finally {
     await store.close();
   }

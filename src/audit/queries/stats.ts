@@ -1,5 +1,5 @@
+import type { Database } from "../../store/database.ts";
 import { ENDINGS, OUTCOMES, type Outcome } from "../../wire/events.ts";
-import type { Database } from "../database.ts";
 import type { EventStore } from "../event-store.ts";
 import { localDay, midnight, type Period, startOfPeriod } from "../periods.ts";
 

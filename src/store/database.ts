@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { Turns } from "../approvals/turns.ts";
 import { codeOf, messageOf, UserError } from "../config/errors.ts";
-import { migrate } from "../store/migrations.ts";
-import { connect } from "../store/sqlite.ts";
+import { migrate } from "./migrations.ts";
+import { connect } from "./sqlite.ts";
+import { Turns } from "./turns.ts";
 
 const WAL_ATTEMPTS = 5;
 
@@ -16,7 +16,7 @@ const ADVICE: Record<string, string> = {
 
 type Parameter = string | number | null | undefined;
 
-/** One connection to the log. */
+/** One connection to the home's database. */
 export interface Database {
   path: string;
   query<Row>(statement: string, ...parameters: Parameter[]): Promise<Row[]>;
@@ -25,7 +25,7 @@ export interface Database {
   close(): Promise<void>;
 }
 
-/** Opens the log in its present format, creating it if need be. */
+/** Opens the database in its present format, creating it if need be. */
 export async function openDatabase(path: string): Promise<Database> {
   const database = inTurns(path, await connect(path));
   try {
@@ -47,7 +47,7 @@ export async function withDatabase<Result>(path: string, work: (database: Databa
   }
 }
 
-/** Statements wait here rather than each in one of Node's four worker threads, which approvals need too. */
+/** Statements wait here rather than each in one of Node's four worker threads, where they would starve all other work. */
 function inTurns(path: string, connection: Awaited<ReturnType<typeof connect>>): Database {
   const turns = new Turns();
   function inTurn<Result>(task: () => Promise<Result>): Promise<Result> {
