@@ -3,7 +3,7 @@ const MAX_RANGE = 32;
 /** The texts that `{a,b}` or `{1..3}` stands for. Undefined where it is quoted inside, or is a long range. */
 export function braceAlternatives(braces: string): string[] | undefined {
   const inside = braces.slice(1, -1);
-  if (/['"\\`(]|\$\{/.test(inside)) return undefined;
+  if (/['"\\`(]|\$([{,}]|$)/.test(inside)) return undefined;
 
   const range = /^(0|[1-9]\d{0,8})\.\.(0|[1-9]\d{0,8})$/.exec(inside);
   if (range) {

@@ -9,6 +9,7 @@ import type { Word } from "./steps.ts";
 import { ANYTHING, concatenate, isUnknown, NUMBER, UNKNOWN, type Value } from "./value.ts";
 
 const MAX_VALUE_LENGTH = 65_536;
+const TWO_READINGS = "can be read in two ways";
 const SEVERAL_UNKNOWN: Value = { value: UNKNOWN, splits: true };
 // zsh reads `=ls` as a path lookup, and `$=x` and `$~x` as expansions that bash takes for plain text.
 const ZSH_EXPANSION = /^=[A-Za-z]|(?<!\\)\$[=~^+][\w{]/;
@@ -50,6 +51,11 @@ function fieldsOf(node: WordNode, state: State, scope: Scope): Value[] {
   const braces = parts.find((part) => part.type === "BraceExpansion");
   if (braces) return expandBraces(node, braces, state, scope);
 
+  // Beside a lone `$` or a continued line, bash splits an expansion by rules of its own.
+  const isOdd = (part: WordPart) => part.type === "Literal" && /(?<!\\)\$|^(\\\n)+$/.test(part.text);
+  if (parts.some(isExpansion) && parts.some(isOdd)) markUnreadable(node, scope, TWO_READINGS);
+  if (hasStrayBraces(parts)) markUnreadable(node, scope, TWO_READINGS);
+
   const fields: Value[][] = [[]];
   parts.forEach((part, at) => {
     const piece = at === 0 ? expandFirst(part, node, state, scope) : expandPart(part, state, scope);
@@ -60,6 +66,13 @@ function fieldsOf(node: WordNode, state: State, scope: Scope): Value[] {
     });
   });
   return fields.filter((pieces) => pieces.length > 0).map(concatenate);
+}
+
+/** Bash expands `a{b},c}`, in which the parser sees no braces. */
+function hasStrayBraces(parts: readonly WordPart[]): boolean {
+  const bare = parts.map((part) => (part.type === "Literal" || part.type === "Glob" ? part.text : "")).join("");
+  const comma = bare.includes("{") ? bare.indexOf(",", bare.indexOf("{")) : -1;
+  return comma >= 0 && bare.lastIndexOf("}") > comma;
 }
 
 function split(piece: Value): Value[] {
@@ -73,8 +86,9 @@ function expandBraces(node: WordNode, braces: WordPart, state: State, scope: Sco
     ? (braceAlternatives(braces.text) ?? [])
     : braceAlternatives(braces.text);
   if (alternatives?.length === 0) return [{ value: NUMBER }];
-  if (!alternatives) {
-    if (walkInside(node, state, scope)) markUnreadable(node, scope, "joins expansions in braces");
+  if (!alternatives || node.text.includes("\\\n")) {
+    if (walkInside(node, state, scope) || node.text.includes("$"))
+      markUnreadable(node, scope, "joins expansions in braces");
     return [SEVERAL_UNKNOWN];
   }
   const [before, after] = [scope.source.slice(node.pos, braces.pos), scope.source.slice(braces.end, node.end)];
@@ -96,6 +110,7 @@ function expandBraces(node: WordNode, braces: WordPart, state: State, scope: Sco
 function expandFirst(part: WordPart, word: WordNode, state: State, scope: Scope): Value {
   if (word.parts?.some(isZshExpansion) ?? isZshExpansion(part)) markUnreadable(word, scope, "is an expansion in zsh");
   const tilde = part.type === "Literal" && /^~([\w.+-]*)(?=\/|$)/.exec(part.text.replaceAll("\\\n", ""));
+  if (part.type === "Literal" && /^~[\w.+-]*[:=]/.test(part.value)) return ANYTHING;
   if (!tilde) return expandPart(part, state, scope);
 
   const [prefix, user] = tilde;
@@ -121,9 +136,9 @@ function expandPart(part: WordPart, state: State, scope: Scope): Value {
       return walkInside(part, state, scope) ? SEVERAL_UNKNOWN : { value: part.value, glob: true };
     case "SimpleExpansion": {
       const name = part.text.replaceAll("\\\n", "").slice(1);
-      // Looking for the end of a quote, bash takes the second `$` of `$$(` for the start of a substitution.
-      if (name === "$" && /[({[\\]/.test(scope.source.charAt(part.end)))
-        markUnreadable(part, scope, "is read in two ways");
+      // Bash can take the second `$` of `$$(` for a substitution, and reads a name on across a continued line.
+      const joins = name === "$" ? /^[({[\\]/ : /^\\\n[\w\\]/;
+      if (joins.test(scope.source.slice(part.end, part.end + 3))) markUnreadable(part, scope, TWO_READINGS);
       return bounded(name === "@" ? SEVERAL_UNKNOWN : lookUp(name, part, state, scope), scope);
     }
     case "ParameterExpansion": {

@@ -36,7 +36,7 @@ export function expandParameter(part: ParameterExpansionPart, state: State, scop
 
 function isPlain({ parameter, prefix, index, operation, text }: ParameterExpansionPart): boolean {
   // Inside double quotes, bash drops the quotes in here before it expands the rest, so `"$"(id)` runs.
-  if (/\$["\\]|`/.test(text) || (text.includes("'") && text.includes("$", 1))) return false;
+  if (/\$["\\]|`|\\\n/.test(text) || (text.includes("'") && text.includes("$", 1))) return false;
   if (prefix === "!" || !/^(\w+|[@*#?$!-])$/.test(parameter)) return false;
   if (index && !PLAIN_INDEX.test(index.text)) return false;
   switch (operation?.type) {

@@ -47,13 +47,23 @@ export function walkSimpleCommand(command: Command, state: State, scope: Scope):
 function assignedValue(node: Assignment, state: State, scope: Scope): Value {
   if (node.index || (node.value.type === "ArrayValue" && node.value.elements.some(({ text }) => text[0] === "["))) {
     markUnreadable(node, scope, "has a subscript, which the shell evaluates");
+  } else if (node.value.type === "Word" && node.value.text.startsWith("(")) {
+    markUnreadable(node, scope, "is not a plain list");
   } else if (node.value.type === "Word" && !node.append) {
     // A tilde is also expanded after each colon.
     const value = expandText(node.value, state, scope);
     return node.value.text.includes(":~") ? ANYTHING : value;
   }
-  if (node.value.type === "ArrayValue") for (const element of node.value.elements) expandWord(element, state, scope);
-  else walkInside(node, state, scope);
+  if (node.value.type === "ArrayValue") {
+    // The parser drops what it cannot place in or after the list.
+    let [rest, reached] = ["", node.value.pos];
+    for (const element of node.value.elements) {
+      expandWord(element, state, scope);
+      [rest, reached] = [rest + scope.source.slice(reached, element.pos), element.end];
+    }
+    if (!/^\(\s*\)$/.test(rest + scope.source.slice(reached, node.end)))
+      markUnreadable(node, scope, "is not a plain list");
+  } else walkInside(node, state, scope);
   return ANYTHING;
 }
 

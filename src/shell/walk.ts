@@ -21,6 +21,9 @@ export function walkScript(script: ParsedScript, state: State, outer: Scope): Wa
   const walked = walkList(script, state, scope);
   if (error) markUnreadable(script, scope, `is not valid shell (${error.message})`);
   else if (!accountsForAll(script, scope.source)) markUnreadable(script, scope, "is not valid shell");
+  // Bash joins continued lines before it looks for `$[` or `<(`, and the parser does not always.
+  if (script.pos === 0 && /[$<>]\\\n|\$[({]\\\n|(?<!\\)\\$/.test(scope.source))
+    markUnreadable(script, scope, "has a backslash that can be read in two ways");
   return walked;
 }
 

@@ -38,6 +38,10 @@ const AROUND: ((inner: string) => string)[] = [
   (c) => `echo "\${u:-'$"( ${c}\n)'}"`,
   (c) => `echo "\${u:-"$"( ${c}\n)}"`,
   (c) => `echo "$\\\n( ${c}\n)"`,
+  (c) => `echo \${u:-<\\\n( ${c}\n)}`,
+  (c) => `x=()$( ${c}\n)`,
+  (c) => `x=${quote(`a[$(${c})]`)}; echo $\\\n[x]`,
+  (c) => `x=${quote(`a[$(${c})]`)}; echo {a,""$}[x]`,
   (c) => `echo {a,$( ${c}\n)}`,
   (c) => `echo [$( ${c}\n)]`,
   (c) => `echo $(( $( ${c}\n) + 1 ))`,
@@ -157,6 +161,16 @@ const SETTINGS = [
   "echo {a,_}",
   "echo [_]",
   "x=_",
+  "export CI=_",
+  "x_=1",
+  "echo ~_",
+  "echo $((1_))",
+  "((1_))",
+  "cat <<<_",
+  "cat <<-E\n\t_\n\tE",
+  "echo $(cat <<'E'\n_\nE\n)",
+  ": #_",
+  "case _ in a) ;; esac",
   "x=(_)",
   "cat <<E\n_\nE",
   "cat <<E\n${u:-_}\nE",
@@ -174,11 +188,25 @@ const SETTINGS = [
 export const oddlyQuotedCommand = fc
   .tuple(
     fc.constantFrom(...SETTINGS),
-    fc.constantFrom(["$", "(m1)"], ["`", "m1`"], [";", "m1"], ["<", "(m1)"]),
+    fc.constantFrom(
+      ["$", "(m1)"],
+      ["`", "m1`"],
+      [";", "m1"],
+      ["\n", "m1"],
+      ["&", "&m1"],
+      ["$", "{p@P}"],
+      ["$", "((p))"],
+      ["$", "[p]"],
+      ["${HOME", ":p}"],
+      ["${HOME", "[p]}"],
+      ["${", "!p}"],
+      ["<", "(m1)"],
+    ),
     noise,
     noise,
     noise,
   )
-  .map(([setting, [opening, rest], before, inside, after]) =>
-    setting.replace("_", () => before + opening + inside + rest + after),
+  .map(
+    ([setting, [opening, rest], before, inside, after]) =>
+      `p='a[$(m1)]'; ${setting.replace("_", () => before + opening + inside + rest + after)}`,
   );
