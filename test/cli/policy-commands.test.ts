@@ -10,7 +10,8 @@ beforeEach(() => {
 });
 afterEach(() => sandbox.dispose());
 
-const lines = (...values: unknown[]) => values.map((value) => (typeof value === "string" ? value : JSON.stringify(value))).join("\r\n");
+const lines = (...values: unknown[]) =>
+  values.map((value) => (typeof value === "string" ? value : JSON.stringify(value))).join("\r\n");
 const ruleFor = async (command: string) => JSON.parse((await sandbox.cli(["check", "--json", command])).stdout).rule;
 
 describe("check", () => {
@@ -24,8 +25,17 @@ describe("check", () => {
     const cwd = sandbox.project;
     const input = `\uFEFF${lines({ command: "ls", cwd }, "", "{", { command: "mkdir a", cwd: null }, { command: "sudo ls", cwd }, { command: "make test", cwd: "/" })}`;
     const { stdout } = await sandbox.cli(["check", "--json", "--profile", "relaxed"], { input });
-    const answers = stdout.trim().split("\n").map((line) => JSON.parse(line));
-    expect(answers.map(({ decision, rule }) => `${decision} ${rule}`)).toEqual(["allow read-only", "deny bad-input", "allow project-work", "deny privilege", "ask outside-project"]);
+    const answers = stdout
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line));
+    expect(answers.map(({ decision, rule }) => `${decision} ${rule}`)).toEqual([
+      "allow read-only",
+      "deny bad-input",
+      "allow project-work",
+      "deny privilege",
+      "ask outside-project",
+    ]);
     expect(Object.keys(answers[0])).toEqual(["decision", "rule", "reason"]);
     expect(existsSync(sandbox.home.dir)).toBe(false);
   });
@@ -59,20 +69,37 @@ describe("replay", () => {
   const call = (id: string, command: string, cwd = sandbox.project) => ({
     type: "assistant",
     cwd,
-    message: { content: [{ type: "text", text: "a" }, { type: "tool_use", id, name: "Bash", input: { command } }] },
+    message: {
+      content: [
+        { type: "text", text: "a" },
+        { type: "tool_use", id, name: "Bash", input: { command } },
+      ],
+    },
   });
 
   test("finds Claude Code's transcripts, and counts a resumed session's calls once", async () => {
     const folder = join(sandbox.userHome, ".claude/projects/a");
-    const first = [call("1", "ls"), call("2", "make test"), call("3", "docker compose up -d"), call("4", "make test", "/etc")];
+    const first = [
+      call("1", "ls"),
+      call("2", "make test"),
+      call("3", "docker compose up -d"),
+      call("4", "make test", "/etc"),
+    ];
     sandbox.write(join(folder, "one.jsonl"), lines({ type: "summary" }, ...first, '{"torn'));
-    sandbox.write(join(folder, "deep/two.jsonl"), lines(...first, call("5", "docker compose up web"), call("6", "sudo ls"), call("7", "touch a")));
+    sandbox.write(
+      join(folder, "deep/two.jsonl"),
+      lines(...first, call("5", "docker compose up web"), call("6", "sudo ls"), call("7", "touch a")),
+    );
     expect(JSON.parse((await sandbox.cli(["replay", "--json"])).stdout)).toEqual({
       commands: 7,
       damagedLines: 1,
       problems: [],
       profile: "standard",
-      profiles: { readonly: { allow: 1, ask: 5, deny: 1 }, standard: { allow: 2, ask: 4, deny: 1 }, relaxed: { allow: 3, ask: 3, deny: 1 } },
+      profiles: {
+        readonly: { allow: 1, ask: 5, deny: 1 },
+        standard: { allow: 2, ask: 4, deny: 1 },
+        relaxed: { allow: 3, ask: 3, deny: 1 },
+      },
       suggestions: [{ pattern: "docker compose up *", saves: 2 }],
     });
   });

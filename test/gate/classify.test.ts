@@ -21,7 +21,11 @@ afterEach(() => {
 const put = (path: string, content: string | object = "") => sandbox.write(join(sandbox.project, path), content);
 const link = (path: string, target: string) => symlinkSync(join(sandbox.userHome, target), join(sandbox.project, path));
 const git = (...args: string[]) =>
-  execFileSync("git", ["-c", "user.name=a", "-c", "user.email=a@example.com", ...args], { cwd: sandbox.project, env: sandbox.env, stdio: "ignore" });
+  execFileSync("git", ["-c", "user.name=a", "-c", "user.email=a@example.com", ...args], {
+    cwd: sandbox.project,
+    env: sandbox.env,
+    stdio: "ignore",
+  });
 
 function expectVerdicts(expected: Record<string, string>, profile: Profile = "relaxed") {
   const found = Object.keys(expected).map((command) => {
@@ -78,7 +82,18 @@ describe("with real files", () => {
   });
 
   test("package scripts other than checks are judged by their body", () => {
-    const scripts = { build: "rm -rf dist && tsc", hello: "echo hi", tidy: "rm -rf dist", ship: "echo", fmt: "prettier -w .", gen: "echo", pregen: "git push", both: "npm run hello && npm run build", loop: "npm run loop", why: "git push" };
+    const scripts = {
+      build: "rm -rf dist && tsc",
+      hello: "echo hi",
+      tidy: "rm -rf dist",
+      ship: "echo",
+      fmt: "prettier -w .",
+      gen: "echo",
+      pregen: "git push",
+      both: "npm run hello && npm run build",
+      loop: "npm run loop",
+      why: "git push",
+    };
     put("package.json", { scripts: { ...scripts, storybook: "storybook dev -p 6006", show: "cat" } });
     expectVerdicts(
       {
@@ -115,7 +130,11 @@ describe("with real files", () => {
     put("../tool/package.json", { name: "tapgate", scripts: { start: "node dist/cli.js serve" } });
     put("../tool/dist/cli.js");
     link("t", "tool/dist/cli.js");
-    expectVerdicts({ "./t trust": "self-protection", "node ../tool/dist/cli.js serve": "self-protection", "npm --prefix ../tool start": "self-protection" });
+    expectVerdicts({
+      "./t trust": "self-protection",
+      "node ../tool/dist/cli.js serve": "self-protection",
+      "npm --prefix ../tool start": "self-protection",
+    });
   });
 
   test("the project is the git root with its worktrees, and never the home folder", () => {
@@ -127,13 +146,24 @@ describe("with real files", () => {
     expect(findProject(join(sandbox.project, "src"), sandbox.userHome)).toBe(sandbox.project);
     expect(findProject(sandbox.userHome, sandbox.userHome)).toBeUndefined();
     expect([sandbox.project, join(sandbox.userHome, "linked")].map(currentBranch)).toEqual(["first", "linked"]);
-    expectVerdicts({ "cd ../linked && make test": "allow", "cd .. && make test": "outside-project", "git checkout second": "allow", "git checkout src": "destroy" });
+    expectVerdicts({
+      "cd ../linked && make test": "allow",
+      "cd .. && make test": "outside-project",
+      "git checkout second": "allow",
+      "git checkout src": "destroy",
+    });
   });
 
   test("a chosen home is protected as well as the usual one", () => {
     const home = locateHome(join(sandbox.root, "gate"));
-    const classifier = createClassifier({ home, config: defaultConfig(), startDir: sandbox.project, userHome: sandbox.userHome });
-    for (const path of [home.config, "~/.tapgate/.env"]) expect(classifier.command(`cat ${path}`, sandbox.project).rule).toBe("self-protection");
+    const classifier = createClassifier({
+      home,
+      config: defaultConfig(),
+      startDir: sandbox.project,
+      userHome: sandbox.userHome,
+    });
+    for (const path of [home.config, "~/.tapgate/.env"])
+      expect(classifier.command(`cat ${path}`, sandbox.project).rule).toBe("self-protection");
   });
 
   test("a repository cannot widen the temp folder", () => {
