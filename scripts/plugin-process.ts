@@ -8,6 +8,7 @@ import { LIFELINE_FD, MESSAGES_FD, type PluginCall } from "../src/gate/plugin-me
 import { HookEvent } from "../src/hooks/events.ts";
 import type { Plugin } from "../src/hooks/plugin.ts";
 import { createHookRegistry, type HookRegistry } from "../src/hooks/registry.ts";
+import { jsonLine } from "../src/wire/json-line.ts";
 
 // On a thread of its own, so that it also ends a plugin that is stuck in a loop, with all that the plugin started.
 new Worker(
@@ -53,7 +54,7 @@ async function perform(call: PluginCall): Promise<unknown> {
 function reply(outcome: { call?: number; value?: unknown; error?: string }): void {
   // JSON has no Infinity.
   const hooks = ownHooks().map((hook) => ({ ...hook, timeoutMs: Math.min(hook.timeoutMs, Number.MAX_SAFE_INTEGER) }));
-  messages.write(`${JSON.stringify({ ...outcome, hooks })}\n`);
+  messages.write(jsonLine({ ...outcome, hooks }));
 }
 
 process.on("uncaughtException", (error) => reply({ error: messageOf(error) }));

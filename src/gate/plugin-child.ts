@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Duplex } from "node:stream";
+import { jsonLine } from "../wire/json-line.ts";
 import { MESSAGES_FD, type PluginCall, type PluginHook, pluginReply } from "./plugin-messages.ts";
 
 export interface PluginChild {
@@ -66,7 +67,7 @@ export function startPluginChild(onHooks: (hooks: PluginHook[]) => void): Plugin
       new Promise((resolve, reject) => {
         if (death) throw death;
         waiting.set(++calls, { resolve, reject });
-        messages.write(`${JSON.stringify({ call: calls, ...request })}\n`);
+        messages.write(jsonLine({ call: calls, ...request }));
       }),
     async stop() {
       die("it was shut down");

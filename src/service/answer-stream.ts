@@ -2,6 +2,7 @@ import type { ServerResponse } from "node:http";
 import type { Approvals } from "../approvals/approvals.ts";
 import { REJOIN_GRACE_MS } from "../approvals/open-request.ts";
 import type { ApprovalRequest } from "../approvals/request.ts";
+import { jsonLine } from "../wire/json-line.ts";
 import { type AskReply, HEARTBEAT_MS } from "../wire/protocol.ts";
 import type { Caller } from "./callers.ts";
 
@@ -21,8 +22,8 @@ export function streamAnswer(response: ServerResponse, approvals: Approvals, req
     // Cut off, the hook comes back and is told why.
     if (!(await caller.stillWelcome().catch(() => false))) response.destroy();
     else if (response.writableEnded) return;
-    else if (reply.state === "pending") response.write(`${JSON.stringify(reply)}\n`);
-    else response.end(`${JSON.stringify(reply)}\n`);
+    else if (reply.state === "pending") response.write(jsonLine(reply));
+    else response.end(jsonLine(reply));
   }
 
   // The last header stops nginx from holding back the heartbeats.

@@ -4,6 +4,7 @@ import { codeOf } from "../config/errors.ts";
 import { type Home, makePrivateFolder, PRIVATE_FILE } from "../config/home.ts";
 import type { AuditEvent } from "./events.ts";
 import { newId } from "./ids.ts";
+import { jsonLine } from "./json-line.ts";
 
 export const SPOOL_CAP_BYTES = 64 * 1024 * 1024;
 const OPEN_FILE = "events.jsonl";
@@ -18,8 +19,8 @@ export function appendToSpool(home: Home, event: AuditEvent): void {
     const { size, ino } = fstatSync(file);
     if (size >= SPOOL_CAP_BYTES) throw new Error(`the spool in ${home.spool} is full; start the service to empty it`);
     // The leading newline keeps a line that a crash tore from spoiling this one.
-    let lines = `\n${JSON.stringify(event)}\n`;
-    if (size + Buffer.byteLength(lines) >= SPOOL_CAP_BYTES) lines += `${JSON.stringify(capNotice())}\n`;
+    let lines = `\n${jsonLine(event)}`;
+    if (size + Buffer.byteLength(lines) >= SPOOL_CAP_BYTES) lines += jsonLine(capNotice());
     writeFileSync(file, lines);
     // A reader may have sealed and read the file since we opened it. The log drops the copy, if it is one.
     if (statSync(path, { throwIfNoEntry: false })?.ino !== ino) appendToSpool(home, event);
