@@ -11,6 +11,7 @@ import { homeOf, report, reportingCommand } from "./command.ts";
 
 async function withMachines<Result>(work: (machines: Machines) => Promise<Result>): Promise<Result> {
   const home = homeOf(command);
+  if (existsSync(home.remote)) throw new UserError("This machine has joined a service on another one. Run this there.");
   const store = openStore(home, readServiceVariables(home).TAPGATE_STORE);
   try {
     return await work(await openMachines(store));

@@ -18,7 +18,8 @@ export const command = new Command("serve")
   .option("--dotenv <file>", "also read settings from this file")
   .action(async ({ dotenv }: { dotenv?: string }) => {
     const home = homeOf(command);
-    const isFirstStart = !existsSync(home.database) && !readServiceVariables(home, dotenv).TELEGRAM_BOT_TOKEN;
+    const isFirstStart =
+      ![home.database, home.remote].some(existsSync) && !readServiceVariables(home, dotenv).TELEGRAM_BOT_TOKEN;
     if (isFirstStart && process.stdin.isTTY && process.stdout.isTTY) {
       const { offerSetup } = await import("../setup/wizard/wizard.ts");
       if ((await offerSetup(home, dotenv)).serviceRuns) return;

@@ -4,12 +4,13 @@ import { UserError } from "./errors.ts";
 import type { Home } from "./home.ts";
 
 const DEFAULT_PORT = 7377;
+export const BOT_TOKEN = /^\d+:[\w-]+$/;
 
 const matching = (pattern: RegExp, expected: string) => z.optional(z.string().check(z.regex(pattern, expected)));
 const address = (protocol: RegExp, expected: string) => z.optional(z.url({ protocol, error: expected }));
 
 const variablesSchema = z.object({
-  TELEGRAM_BOT_TOKEN: matching(/^\d+:[\w-]+$/, "the token from @BotFather, such as 123456:ABC-def"),
+  TELEGRAM_BOT_TOKEN: matching(BOT_TOKEN, "the token from @BotFather, such as 123456:ABC-def"),
   TELEGRAM_CHAT_ID: matching(/^-?\d+$/, "a number; `tapgate setup` finds it for you"),
   TELEGRAM_APPROVER_IDS: matching(/^\d+([\s,]+\d+)*[\s,]*$/, "Telegram user ids, separated by commas"),
   TELEGRAM_API_ROOT: address(/^https?$/, "an address such as https://api.telegram.org"),

@@ -12,6 +12,12 @@ export async function joinService(home: Home, address: Omit<Remote, "token">, re
   const token = (await readToken()).trim();
   if (!/^[\w-]+$/.test(token)) throw new UserError("That is not a token. `tapgate machine add NAME` prints one.");
   const remote = { ...address, token };
-  await serviceClient(home, remote).status();
+  await serviceClient(home, remote)
+    .status()
+    .catch((error: unknown) => {
+      throw error instanceof UserError
+        ? error
+        : new UserError(`What answers at ${address.url} is not a tapgate service.`);
+    });
   writePrivateFile(home.remote, `${JSON.stringify(remote, null, 2)}\n`);
 }

@@ -1,11 +1,12 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { loadConfig } from "../../src/config/config.ts";
 import { sandbox } from "../support/fixtures.ts";
+import { joinMachine } from "../support/machines.ts";
 import { atTerminal } from "../support/pty.ts";
-import { bashPayload, startHook } from "../support/service.ts";
-import { OWNER, STRANGER, startTelegram, TOKEN } from "../support/telegram/server.ts";
+import { bashPayload, startHook, startService } from "../support/service.ts";
+import { ANONYMOUS, OWNER, STRANGER, startTelegram, TOKEN } from "../support/telegram/server.ts";
 
 const DOWN = "\x1b[B";
 
@@ -27,6 +28,7 @@ test("the first start leads from a token to a paired phone, an installed hook an
   await answer(/does not accept that token.*Paste the token/s, `${TOKEN}\r`);
   const [, secret] = await terminal.sees(/t\.me\/gate_test_bot\?start=([\w-]{1,64})\s.*█/s);
   telegram.say("/start guess", { from: STRANGER, chat: STRANGER.id });
+  expect((await telegram.ask(`/start ${secret}`, ANONYMOUS)).text).toContain("Remain Anonymous");
   telegram.say(`/start ${secret}`);
   await terminal.sees(/Paired with Owner/);
   await answer(/your Claude Code history/, "y");
@@ -52,6 +54,53 @@ test("the first start leads from a token to a paired phone, an installed hook an
   expect(await telegram.tap(next, "Approve", STRANGER)).toMatch(/Only an approver/);
   await telegram.tap(next, "Deny");
   expect((await hook.answer).decision).toBe("deny");
+});
+
+test("setup waits for a running service to be stopped, and keeps the token that was pasted", async () => {
+  const telegram = await startTelegram();
+  onTestFinished(() => telegram.close());
+  const box = sandbox();
+  const service = await startService(box);
+  const terminal = atTerminal(box, ["setup"], { TELEGRAM_API_ROOT: telegram.url });
+  await terminal.sees(/Paste the token/);
+  terminal.type(`${TOKEN}\r`);
+  await terminal.sees(/Have you stopped it/);
+  await service.stop();
+  terminal.type("y");
+  telegram.say(`/start ${(await terminal.sees(/\?start=([\w-]+)\s/))[1]}`);
+  await terminal.sees(/Paired with Owner/);
+  expect(readFileSync(box.home.env, "utf8")).toContain(TOKEN);
+});
+
+test("a service that starts at login gets the bot that only the shell's environment knew", async () => {
+  const telegram = await startTelegram();
+  onTestFinished(() => telegram.close());
+  const box = sandbox();
+  for (const manager of ["systemctl", "launchctl"]) {
+    box.write(join(box.root, "bin", manager), "#!/bin/sh\n");
+    chmodSync(join(box.root, "bin", manager), 0o700);
+  }
+  const terminal = atTerminal(box, ["setup"], { ...telegram.env, PATH: `${join(box.root, "bin")}:${box.env.PATH}` });
+  for (const [question, keys] of [
+    [/Keep it/, "y"],
+    [/What may run/, "\r"],
+    [/Install the hook/, "n"],
+    [/at every login/, "y"],
+  ] as const) {
+    await terminal.sees(question);
+    terminal.type(keys);
+  }
+  await terminal.sees(/Installed and started/);
+  await startService(box);
+  expect((await telegram.card()).text).toContain("npm install express");
+});
+
+test("on a joined machine, setup asks for no second bot", async () => {
+  const box = sandbox();
+  const other = await joinMachine(box, (await startService(box)).origin, "server");
+  const terminal = atTerminal(other.box, ["setup"]);
+  await terminal.sees(/What may run/);
+  expect(terminal.screen()).not.toContain("BotFather");
 });
 
 test("without a terminal, setup asks nothing and names the manual way", async () => {

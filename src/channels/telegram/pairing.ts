@@ -6,6 +6,7 @@ import { createBot, describeFailure, isBadToken, pauseAfter, statusOf } from "./
 
 const LINK_LIFE_MS = 10 * 60_000;
 const POLL_SECONDS = 10;
+const ANONYMOUS = "I cannot tell who you are. Switch off Remain Anonymous in this group, and open the link again.";
 
 /** The bot's name, or undefined where Telegram refuses the token. */
 export async function botNameFor(access: TelegramAccess): Promise<string | undefined> {
@@ -26,14 +27,22 @@ export function beginPairing(access: TelegramAccess, botName: string) {
     const deadline = Date.now() + LINK_LIFE_MS;
     for (let offset: number | undefined; Date.now() < deadline; ) {
       const updates = await api.getUpdates({ offset, timeout: POLL_SECONDS }).catch(async (error: unknown) => {
-        if (statusOf(error) === 409)
-          throw new UserError("Another program is polling this bot. Stop it, or make a new bot.");
+        if (statusOf(error) === 409) {
+          throw new UserError("Another poller or a webhook is taking this bot's updates. Stop it, or make a new bot.");
+        }
         await sleep(pauseAfter(error, 1));
         return [];
       });
       for (const { update_id, message } of updates) {
         offset = update_id + 1;
         if (!message || ![`/start ${secret}`, `/start@${botName} ${secret}`].includes(message.text ?? "")) continue;
+        // Every anonymous admin has the same id, and taps with another.
+        if (message.sender_chat) {
+          await api
+            .sendMessage(message.chat.id, ANONYMOUS, { link_preview_options: { is_disabled: true } })
+            .catch(() => {});
+          continue;
+        }
         // Confirmed, so that the service does not see it again.
         await api.getUpdates({ offset, timeout: 0, limit: 1 }).catch(() => {});
         return { chatId: message.chat.id, userId: message.from.id, name: message.from.first_name };

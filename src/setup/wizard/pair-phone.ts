@@ -3,10 +3,11 @@ import { renderUnicodeCompact } from "uqr";
 import { beginPairing, botNameFor } from "../../channels/telegram/pairing.ts";
 import { saveVariables } from "../../config/env-file.ts";
 import type { Home } from "../../config/home.ts";
-import { readServiceVariables } from "../../config/service-settings.ts";
+import { BOT_TOKEN, readServiceVariables } from "../../config/service-settings.ts";
 import { lockHome } from "../../store/lock.ts";
 import { visibleLine } from "../../wire/visible.ts";
 import { answered } from "./answered.ts";
+import { isServiceUp } from "./service-up.ts";
 
 /** False where the user goes on without a bot. */
 export async function pairPhone(home: Home, dotenv?: string): Promise<boolean> {
@@ -18,7 +19,8 @@ export async function pairPhone(home: Home, dotenv?: string): Promise<boolean> {
   const bot = await askForBot(route);
   if (!bot) return isPaired;
 
-  // A running service would take the message that pairs.
+  const stopped = "A running service would miss the new bot, or take the message that pairs. Have you stopped it?";
+  while (await isServiceUp(home)) if (!(await answered(confirm({ message: stopped })))) return isPaired;
   const unlock = await lockHome(home);
   try {
     const { link, groupLink, owner } = beginPairing({ ...route, token: bot.token }, bot.name);
@@ -30,7 +32,7 @@ export async function pairPhone(home: Home, dotenv?: string): Promise<boolean> {
       TELEGRAM_BOT_TOKEN: bot.token,
       TELEGRAM_CHAT_ID: String(chatId),
       TELEGRAM_APPROVER_IDS: String(userId),
-      // A service that the system starts has none of this shell's environment.
+      // The next shell may not have these.
       TELEGRAM_API_ROOT: route.apiRoot,
       HTTPS_PROXY: route.proxy,
     });
@@ -52,7 +54,7 @@ async function askForBot(route: { apiRoot?: string; proxy?: string }) {
       await answered(password({ message: "Paste the token (or press Enter to go without a bot)" }))
     )?.trim();
     if (!token) return undefined;
-    const name = /^\d+:[\w-]+$/.test(token) && (await botNameFor({ ...route, token }));
+    const name = BOT_TOKEN.test(token) && (await botNameFor({ ...route, token }));
     if (name) {
       log.success(`That is @${name}.`);
       return { token, name };

@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { log } from "@clack/prompts";
 import type { Home } from "../../config/home.ts";
 import { askAboutCommand } from "../../gate/direct.ts";
-import { serviceClient } from "../../wire/client.ts";
+import { isServiceUp } from "./service-up.ts";
 
 const COMMAND = "npm install express";
 const START_MS = 15_000;
@@ -34,13 +34,4 @@ export async function sendTestCard(home: Home, serviceRuns: boolean, dotenv?: st
     service?.kill();
     await ended;
   }
-}
-
-export function isServiceUp(home: Home): Promise<boolean> {
-  return serviceClient(home)
-    .status()
-    .then(
-      () => true,
-      () => false,
-    );
 }

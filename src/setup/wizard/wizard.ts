@@ -1,13 +1,17 @@
+import { existsSync } from "node:fs";
 import { confirm, intro, log, note, outro } from "@clack/prompts";
+import { saveVariables } from "../../config/env-file.ts";
 import { UserError } from "../../config/errors.ts";
 import type { Home } from "../../config/home.ts";
+import { readServiceVariables } from "../../config/service-settings.ts";
 import { claude } from "../../hosts/claude.ts";
 import { findAgents, installHook } from "../install.ts";
 import { installServiceUnit } from "../service-unit.ts";
 import { answered } from "./answered.ts";
 import { chooseProfile } from "./choose-profile.ts";
 import { pairPhone } from "./pair-phone.ts";
-import { isServiceUp, sendTestCard } from "./test-card.ts";
+import { isServiceUp } from "./service-up.ts";
+import { sendTestCard } from "./test-card.ts";
 
 const PERMISSION_MODES = `To walk away, start Claude Code with
   claude --permission-mode acceptEdits
@@ -27,11 +31,13 @@ export async function runSetup(home: Home, dotenv?: string): Promise<{ serviceRu
     );
   }
   intro("tapgate setup");
-  const hasBot = await pairPhone(home, dotenv);
+  const hasJoined = existsSync(home.remote);
+  if (hasJoined) log.info("This machine has joined a service on another one, and uses that one's bot.");
+  const hasBot = !hasJoined && (await pairPhone(home, dotenv));
   await chooseProfile(home);
   await offerHooks(home);
   // Without a bot, the service needs a terminal to ask in.
-  const serviceRuns = (await isServiceUp(home)) || (hasBot && (await offerServiceUnit(home)));
+  const serviceRuns = (await isServiceUp(home)) || (hasBot && (await offerServiceUnit(home, dotenv)));
   if (hasBot) await sendTestCard(home, serviceRuns, dotenv);
   note(PERMISSION_MODES, "Permission modes");
   outro(serviceRuns ? "Done. The service is running." : "Done. Requests reach you while `tapgate serve` runs.");
@@ -49,8 +55,11 @@ async function offerHooks(home: Home): Promise<void> {
   }
 }
 
-function offerServiceUnit(home: Home): Promise<boolean> {
+function offerServiceUnit(home: Home, dotenv?: string): Promise<boolean> {
   return offer("Start the service at every login? Without it, asks are blocked after a reboot.", () => {
+    // A service that the system starts has neither this shell's environment nor `dotenv`.
+    saveVariables(home.env, readServiceVariables(home, dotenv));
+    log.info(`Its settings are in ${home.env}.`);
     const { file, notes } = installServiceUnit(home);
     log.success([`Installed and started ${file}.`, ...notes].join("\n"));
   });

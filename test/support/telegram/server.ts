@@ -12,6 +12,12 @@ export const OWNER = { id: 1001, is_bot: false, first_name: "Owner" };
 export const COLLEAGUE = { id: 1002, is_bot: false, first_name: "Colleague" };
 export const STRANGER = { id: 6666, is_bot: false, first_name: "Stranger" };
 export const GROUP = -5001;
+/** What a message from any anonymous admin of the group carries. */
+export const ANONYMOUS = {
+  from: { id: 1087968824, is_bot: true, first_name: "Group" },
+  chat: GROUP,
+  sender_chat: chatOf(GROUP),
+};
 
 /** `hang` never answers, `drop` cuts the connection, and `lose-answer` does the work and then cuts it. */
 export type Fault = "hang" | "drop" | "lose-answer" | Refused;
