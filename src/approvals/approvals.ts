@@ -10,7 +10,7 @@ import type { Audience } from "./audience.ts";
 import { type Grants, offerFor } from "./grants.ts";
 import { OpenRequest, type Waiter } from "./open-request.ts";
 import type { ApprovalRequest, Inbox, Reply, ReplyResult, Settlement } from "./request.ts";
-import type { RequestRecords } from "./request-records.ts";
+import { type RequestRecords, retryKey } from "./request-records.ts";
 import type { StandingOrders } from "./standing-orders.ts";
 import { describeEnding } from "./wording.ts";
 
@@ -47,8 +47,7 @@ export class Approvals implements Inbox {
         const { outcome, at, by, note } = recorded;
         if (outcome !== request.settlement?.outcome) request.settlement = { outcome, at, by, note };
       }
-      const entry = this.#track(request);
-      if (request.settlement) void this.#followUp(entry, request.settlement);
+      void this.#followUp(this.#track(request));
     }
   }
 
@@ -71,7 +70,7 @@ export class Approvals implements Inbox {
       const times = { createdAt, showAt: createdAt + holdMs, expiresAt: createdAt + ask.waitMs };
       const request: ApprovalRequest = { ...ask, ...times, machine, reminded: false, receipts: {} };
       const entry = await this.#chores.take("admit", () => this.#admit(request));
-      if (request.settlement) await this.#followUp(entry, request.settlement);
+      if (request.settlement) await this.#followUp(entry);
       else this.#advance(entry, this.parts.audience.attended());
       return request;
     });
@@ -95,19 +94,26 @@ export class Approvals implements Inbox {
       if (choice === "approve") return this.#settle(entry, { outcome: "approved", by });
       const offer = offerFor(request);
       if (!offer || (choice === "always" && !offer.always)) return "That is not on offer for this command.";
-      const ids = await this.parts.grants.addFor(request, choice, by);
-      return this.#settle(entry, { outcome: "approved", by, granted: { scope: choice, ids } });
+      // The answer is stored first, so that one which does not count leaves no grant behind.
+      const grants = this.parts.grants.draftFor(request, choice, by);
+      const granted = { scope: choice, ids: grants.map((grant) => grant.id) };
+      await this.#amend(request, { settlement: { outcome: "approved", at: Date.now(), by, granted } });
+      for (const grant of grants) await this.parts.grants.add(grant).catch(this.parts.report);
+      return this.#followUp(entry);
     });
   }
 
-  /** Lets one retry of an expired request through. */
+  /** Lets one retry of an expired request through: the one that already waits, or else the next. */
   approveLate(id: string, by: string): Promise<ReplyResult> {
     return this.#reply(id, async (request) => {
       if (request.settlement?.outcome !== "expired") return "Only an expired request can be approved late.";
       if (request.lateApprovalBy) return `${request.lateApprovalBy} already allowed one retry. Nothing changed.`;
       // Marked first: a crash in between loses the approval rather than allowing a second one.
       await this.#amend(request, { lateApprovalBy: by });
-      return this.parts.records.allowRetry(request, by);
+      const retry = this.pending().find((each) => retryKey(each) === retryKey(request));
+      if (!retry) return this.parts.records.allowRetry(request, by);
+      const result = await this.answer(retry.id, { choice: "approve", by });
+      return result.accepted ? undefined : result.why;
     });
   }
 
@@ -121,6 +127,8 @@ export class Approvals implements Inbox {
   keepReceipt(request: ApprovalRequest, channel: string, receipt: unknown): Promise<void> {
     // The message is out whether or not the store takes this.
     request.receipts[channel] = receipt;
+    const entry = this.#open.get(request.id);
+    if (entry) entry.undelivered = undefined;
     return this.#turns.take(request.id, () => this.#amend(request, {})).catch(this.parts.report);
   }
 
@@ -198,7 +206,7 @@ export class Approvals implements Inbox {
       if (settlement.outcome === "approved") throw error;
       entry.request.settlement = settlement;
     }
-    await this.#followUp(entry, settlement);
+    await this.#followUp(entry);
   }
 
   async #amend(request: ApprovalRequest, change: Partial<ApprovalRequest>): Promise<void> {
@@ -208,8 +216,10 @@ export class Approvals implements Inbox {
   }
 
   /** Resolves once the hooks have their answer. A slow channel or a failing disk is waited for in the background. */
-  async #followUp(entry: OpenRequest, settlement: Settlement): Promise<void> {
+  async #followUp(entry: OpenRequest): Promise<void> {
     const { request } = entry;
+    const { settlement } = request;
+    if (!settlement) return;
     const { log, audience, records, report } = this.parts;
     const waitedMs = settlement.at - request.createdAt;
     const record = () => log.append(decisionOn(request, { ...settlement, waitedMs }), request.machine);

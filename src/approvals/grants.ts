@@ -34,38 +34,42 @@ export class Grants {
   private constructor(
     private readonly records: Collection<Grant>,
     private readonly grants: Map<string, Grant>,
+    private readonly note: (message: string) => void,
   ) {}
 
-  static async open(store: Store): Promise<Grants> {
+  /** `note` puts each grant and revocation on record. */
+  static async open(store: Store, note: (message: string) => void): Promise<Grants> {
     const records = await openGrantRecords(store);
-    return new Grants(records, await readAll(records));
+    return new Grants(records, await readAll(records), note);
   }
 
   list(): Grant[] {
     return [...this.grants.values()].filter((grant) => !hasLapsed(grant)).sort((a, b) => a.createdAt - b.createdAt);
   }
 
-  /** Returns the id, which is that of an equal grant where one already stands. */
-  add(terms: Omit<Grant, "id" | "createdAt" | "uses">): Promise<string> {
-    return this.#change(async () => {
-      const keys = ["pattern", "machine", "project", "session", "highRisk"] as const;
-      const equal = this.list().find((grant) => keys.every((key) => grant[key] === terms[key]));
-      const grant = equal ?? { ...terms, id: newId(), createdAt: Date.now(), uses: 0 };
-      await this.#save(grant);
-      return grant.id;
+  /** A grant that `add` can store. It is an equal one, where that already stands. */
+  draft(terms: Omit<Grant, "id" | "createdAt" | "uses">): Grant {
+    const keys = ["pattern", "machine", "project", "session", "highRisk"] as const;
+    const equal = this.list().find((grant) => keys.every((key) => grant[key] === terms[key]));
+    return equal ?? { ...terms, id: newId(), createdAt: Date.now(), uses: 0 };
+  }
+
+  /** What `offerFor` offered. */
+  draftFor(request: ApprovalRequest, scope: "session" | "always", by: string): Grant[] {
+    const { machine, project, parts } = request;
+    const session = scope === "session" ? request.session : undefined;
+    return (offerFor(request)?.patterns ?? []).map((pattern) => {
+      const highRisk = parts.some(({ grantable, risk }) => grantable?.pattern === pattern && risk === "high");
+      return this.draft({ pattern, machine, project, session, highRisk, by });
     });
   }
 
-  /** Stores what `offerFor` offered. */
-  async addFor(request: ApprovalRequest, scope: "session" | "always", by: string): Promise<string[]> {
-    const { machine, project, parts } = request;
-    const session = scope === "session" ? request.session : undefined;
-    const ids = new Set<string>();
-    for (const { grantable, risk } of parts) {
-      if (!grantable) continue;
-      ids.add(await this.add({ pattern: grantable.pattern, machine, project, session, highRisk: risk === "high", by }));
-    }
-    return [...ids];
+  add(grant: Grant): Promise<void> {
+    return this.#change(async () => {
+      if (this.grants.has(grant.id)) return;
+      await this.#save(grant);
+      this.note(`${grant.by} granted ${describeGrant(grant)}`);
+    });
   }
 
   /** The grants that cover every part of the request, each with this use counted. */
@@ -83,17 +87,24 @@ export class Grants {
     });
   }
 
-  revoke(id: string): Promise<Grant | undefined> {
+  /** Undefined where it is gone already. */
+  async revoke(id: string, by: string): Promise<Grant | undefined> {
+    const grant = await this.#remove(id);
+    if (grant) this.note(`${by} revoked the grant ${describeGrant(grant)}`);
+    return grant;
+  }
+
+  async prune(): Promise<void> {
+    for (const grant of this.grants.values()) if (hasLapsed(grant)) await this.#remove(grant.id);
+  }
+
+  #remove(id: string): Promise<Grant | undefined> {
     return this.#change(async () => {
       const grant = this.grants.get(id);
       await this.records.delete(id);
       this.grants.delete(id);
       return grant;
     });
-  }
-
-  async prune(): Promise<void> {
-    for (const grant of this.grants.values()) if (hasLapsed(grant)) await this.revoke(grant.id);
   }
 
   /** One at a time, or counting a use could bring back a grant that was just revoked. */
@@ -110,6 +121,10 @@ export class Grants {
 function covers(grant: Grant, { grantable, risk }: AskPart): boolean {
   if (!grantable || (risk === "high" && !grant.highRisk)) return false;
   return matchesWhole(grant.pattern, grantable.words);
+}
+
+function describeGrant({ pattern, project, machine, session }: Grant): string {
+  return `${pattern} in ${project} on ${machine}, ${session === undefined ? "always" : `for session ${session}`}`;
 }
 
 function hasLapsed(grant: Grant): boolean {

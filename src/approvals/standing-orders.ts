@@ -1,9 +1,9 @@
-import { basename } from "node:path";
 import type { Grants } from "./grants.ts";
 import { RateLimit } from "./rate-limit.ts";
 import type { ApprovalRequest, Settlement } from "./request.ts";
 import type { RequestRecords } from "./request-records.ts";
 import type { Switches } from "./switches.ts";
+import { describePlace, describeSession } from "./wording.ts";
 
 export const MAX_PENDING = 2000;
 /** Bounds the service's memory when the commands are huge. */
@@ -38,7 +38,7 @@ export function standingOrders(parts: {
 
     const session = `${request.machine}/${request.session}`;
     if (!asks.admit(session)) {
-      const who = `Session ${request.session.slice(0, 8)} in ${basename(request.project)} on ${request.machine}`;
+      const who = `A session in ${describePlace(request)} (${describeSession(request)})`;
       if (notices.admit(session)) notify(`${who} is rate limited: asks beyond ${asksPerMinute} a minute are denied.`);
       const note = `Rate limit: this session made too many requests (over ${asksPerMinute} a minute). Wait a minute.`;
       return { outcome: "blocked", by: "rate limit", note };

@@ -24,7 +24,15 @@ export function describeEnding({ outcome, by = "a rule", note, granted }: Settle
 }
 
 /** Such as `shop (main) on laptop`. */
-export function describePlace({ project, branch, machine }: Origin & { machine: string }): string {
+export function describePlace({
+  project,
+  branch,
+  machine,
+}: {
+  project: string;
+  branch?: string;
+  machine: string;
+}): string {
   const onBranch = branch ? ` (${visibleLine(branch, 60)})` : "";
   return `${visibleLine(basename(project) || project, 60)}${onBranch} on ${visibleLine(machine, 40)}`;
 }
@@ -35,18 +43,22 @@ export function describeSession({ agent, session, subagent }: Origin): string {
   return `${visibleLine(agent, 20)}, session ${visibleLine(session.slice(0, 8), 20)}${inSubagent}`;
 }
 
-export function describeDeadline({ expiresAt, createdAt }: ApprovalRequest): string {
-  const time = new Date(expiresAt).toLocaleTimeString("en-GB", {
+export function describeDeadline(request: ApprovalRequest): string {
+  const time = new Date(request.expiresAt).toLocaleTimeString("en-GB", {
     hour: "2-digit",
     minute: "2-digit",
     timeZoneName: "short",
   });
-  return `Expires at ${time} (${describeSpan(expiresAt - createdAt)}). No answer means no.`;
+  return `Expires at ${time} (${describeTimeLeft(request)}). No answer means no.`;
+}
+
+export function describeTimeLeft({ expiresAt }: ApprovalRequest): string {
+  return `${describeSpan(expiresAt - Date.now())} left`;
 }
 
 export function describeSpan(ms: number): string {
   const seconds = Math.max(0, Math.round(ms / 1000));
-  if (seconds < 90) return `${seconds} s`;
+  if (seconds < 120) return `${seconds} s`;
   const minutes = Math.round(seconds / 60);
   return minutes < 120 ? `${minutes} min` : `${Math.round(minutes / 60)} h`;
 }

@@ -26,7 +26,7 @@ export function chatCommands(core: Core, status: () => ServiceStatus, signInLink
     ...recordCommands({ home, log, grants: async () => grants.list() }),
     ...controlCommands({ inbox: approvals, switches, machines, note }),
     ...rules.commands,
-    statusCommand({ home, log, switches, status }),
+    statusCommand({ home, log, inbox: approvals, switches, status }),
     dashboard,
   ];
   return { commands, actions: rules.actions };

@@ -27,9 +27,13 @@ export async function openCore(home: Home, { telegram, redisUrl }: ServiceSettin
 
   // First, so that a database that is damaged or too new is refused before anything writes to it.
   const log = await EventStore.open(home.database);
+  /** Records an event without waiting for the disk. */
+  const keep = (event: AuditEvent) => void log.append(event).catch(report);
+  const note = (message: string) => keep({ type: "notice", id: newId(), at: Date.now(), message });
+
   const store = openStore(home, redisUrl);
   const records = await RequestRecords.open(store);
-  const grants = await Grants.open(store);
+  const grants = await Grants.open(store, note);
   const switches = await Switches.open(store);
   const machines = await openMachines(store);
 
@@ -37,14 +41,23 @@ export async function openCore(home: Home, { telegram, redisUrl }: ServiceSettin
   const notify = (message: string) => audience.notify(message);
   const orders = standingOrders({ grants, switches, records, asksPerMinute: config.asksPerMinute, notify });
   const approvals = new Approvals({ records, grants, log, audience, orders, report });
-  const keep = (event: AuditEvent) => void log.append(event).catch(report);
 
   return {
-    ...{ home, config, logs, health, log, store, records, grants, switches, machines, audience, approvals },
+    home,
+    config,
+    logs,
+    health,
+    log,
+    store,
+    records,
+    grants,
+    switches,
+    machines,
+    audience,
+    approvals,
     report,
-    /** Records an event without waiting for the disk. */
     keep,
-    note: (message: string) => keep({ type: "notice", id: newId(), at: Date.now(), message }),
+    note,
     passOnNotice: sessionNotices(approvals, notify),
     async close() {
       approvals.stop();

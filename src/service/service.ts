@@ -37,12 +37,15 @@ export async function startService(home: Home, settings: ServiceSettings) {
   const terminal = openTerminal(approvals, signInLink);
   if (settings.telegram) {
     telegram = await openTelegram({
-      ...{
-        settings: settings.telegram,
-        sendRetrySeconds: config.sendRetrySeconds,
-        logger: core.logs.logger("telegram"),
-      },
-      ...{ store, approvals, grants, keep, note, ...chatCommands(core, status, signInLink) },
+      settings: settings.telegram,
+      sendRetrySeconds: config.sendRetrySeconds,
+      logger: core.logs.logger("telegram"),
+      store,
+      approvals,
+      grants,
+      keep,
+      note,
+      ...chatCommands(core, status, signInLink),
     });
   }
   for (const channel of [dashboard.channel, terminal, telegram]) if (channel) audience.add(channel);

@@ -17,6 +17,8 @@ import {
 import { type Remote, refusePlainHttp, remoteSchema } from "./remote.ts";
 
 const FIRST_BYTE_MS = 8000;
+/** The service's own. A proxy answers much else, 404 included, while the service behind it restarts. */
+const REFUSALS = [400, 401, 413];
 
 /** The service understood and said no, so trying again is pointless. */
 export class Refusal extends UserError {}
@@ -47,7 +49,7 @@ export function serviceClient(home: Home, remote: Remote | undefined = readJsonF
     const status = response.statusCode ?? 0;
     if (status === 200) return response;
     const message = `The tapgate service answered ${status}: ${(await text(response)).slice(0, 300)}`;
-    throw status < 500 && status !== 408 && status !== 429 ? new Refusal(message) : new UserError(message);
+    throw REFUSALS.includes(status) ? new Refusal(message) : new UserError(message);
   }
 
   const get = async (path: string, signal?: AbortSignal) => json(await open("GET", path, "", signal));

@@ -3,7 +3,8 @@ import type { Home } from "../config/home.ts";
 import type { ServiceClient } from "./client.ts";
 import { sealSpool } from "./spool.ts";
 
-const BATCH_BYTES = 1024 * 1024;
+/** Well within the megabyte that proxies take by default. */
+const BATCH_BYTES = 256 * 1024;
 
 /** Hands a joined machine's records to the service. Whatever does not get there stays for the next time. */
 export async function deliverSpool(home: Home, client: ServiceClient, signal: AbortSignal): Promise<void> {

@@ -3,9 +3,13 @@ export function visible(text: string): string {
   // Unicode's tables are slow to load, and most text needs none.
   if (!/[^ -~\n]/.test(text)) return text;
   // Controls, formats (direction marks, zero widths), unassigned code points, and every blank but the plain space.
-  return text.replace(/(?![ \n])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]/gu, (hidden) => {
-    return `\\u{${hidden.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}}`;
-  });
+  // Telegram also drops the three combining marks at the end.
+  return text.replace(
+    /(?![ \n])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]|\u030A|\u0333|\u033F/gu,
+    (hidden) => {
+      return `\\u{${hidden.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}}`;
+    },
+  );
 }
 
 /** The same on one line of bounded length, for labels and lists. Never for a command that is being approved. */

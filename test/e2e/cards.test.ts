@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { gate } from "../support/gate.ts";
+import { until } from "../support/sandbox.ts";
 import { decisions } from "../support/service.ts";
 import { buttonsOf } from "../support/telegram/server.ts";
 
@@ -78,6 +79,25 @@ test("a command too long for a card arrives whole as a file before the buttons",
   expect(card).toMatchObject({ replyTo: file.message_id, text: expect.stringContaining("in the file above") });
   await telegram.tap(card, "Approve");
   expect((await answer).decision).toBe("allow");
+});
+
+test("each long command's card follows its own file, and names it", async () => {
+  const { telegram, run } = await gate();
+  for (const word of ["left ", "right "]) run(`frob ${word.repeat(2000)}`);
+  await until("both cards", () => telegram.messages.length === 4);
+  for (const [file, card] of [telegram.messages.slice(0, 2), telegram.messages.slice(2)]) {
+    expect(card.text).toContain(file.document.file_name);
+    expect(card.text.slice(0, 20)).toBe(file.bytes.toString().slice(0, 20));
+  }
+});
+
+test("Unicode's line separators split neither a record nor an answer", async () => {
+  const { box, telegram, ask, run } = await gate();
+  await run("echo 'one\u2028two'").answer;
+  const { answer } = await ask("frob");
+  telegram.say("no, not\u2029now");
+  expect((await answer).reason).toContain("not\u2029now");
+  expect(await decisions(box)).toMatchObject([{ command: "echo 'one\u2028two'" }, { outcome: "denied" }]);
 });
 
 test("no buttons are sent where the file could not be", async () => {

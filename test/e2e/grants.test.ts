@@ -1,7 +1,9 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { withLog } from "../../src/audit/spool-reader.ts";
 import { gate } from "../support/gate.ts";
+import { until } from "../support/sandbox.ts";
 import { decisions } from "../support/service.ts";
 import { buttonsOf } from "../support/telegram/server.ts";
 
@@ -105,6 +107,31 @@ test("a late approval is good for one retry of the identical command in that ses
   expect((await run(UP).answer).decision).toBe("allow");
   expect(await telegram.tap(expired, "Late approval")).toMatch(/already allowed/);
   expect((await ask(UP)).card.text).toContain("session session-");
+});
+
+test("a late approval settles the retry that already waits, and no later one", async () => {
+  const { telegram, ask } = await gate();
+  const expired = await ask(UP, {}, ["--max-wait", "3"]);
+  await telegram.shows(expired.card, /expired/);
+  const retry = await ask(UP);
+  await telegram.tap(expired.card, "Late approval");
+  expect((await retry.answer).decision).toBe("allow");
+  await telegram.shows(retry.card, /Approved by Owner/);
+  expect((await ask(UP)).card.text).toContain(UP);
+});
+
+test("a grant and its revocation are on record", async () => {
+  const { box, telegram, ask } = await gate();
+  const { card } = await ask(UP);
+  await telegram.tap(card, "Always");
+  await telegram.shows(card, /Rule/);
+  await telegram.tap(card, "Undo");
+  const notices = () => withLog(box.home, (log) => log.getEventsByType("notice"));
+  await until("both notices", async () => (await notices()).length === 2);
+  expect((await notices()).map(({ message }) => message)).toEqual([
+    expect.stringMatching(/^Owner granted docker compose up.*project on .*, always$/),
+    expect.stringMatching(/^Owner revoked the grant docker compose up/),
+  ]);
 });
 
 test("a new session is told what is blocked and what the owner refused", async () => {

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { createServer as createHttpServer } from "node:http";
 import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
@@ -8,6 +9,7 @@ import { decisionOn } from "../../src/wire/decision.ts";
 import { sandbox } from "../support/fixtures.ts";
 import { gate } from "../support/gate.ts";
 import { joinMachine } from "../support/machines.ts";
+import { freePort } from "../support/ports.ts";
 import { askRequestFor, finalReply } from "../support/requests.ts";
 import { until } from "../support/sandbox.ts";
 import { decisions } from "../support/service.ts";
@@ -41,6 +43,7 @@ test("a joined machine decides locally, asks through the one service, and is nam
 
   const { answer } = server.run(INSTALL);
   const card = await telegram.card("on server");
+  expect((await telegram.ask("status")).text).toContain("server, away, waiting now");
   await telegram.tap(card, "Approve");
   expect((await answer).decision).toBe("allow");
   await server.run("pwd").answer;
@@ -145,6 +148,20 @@ test("a wait survives a proxy that cuts idle connections", async () => {
   expect(telegram.messages).toHaveLength(1);
 });
 
+test("a wait survives a proxy that answers 404 while the service is away", async () => {
+  const port = await freePort();
+  const { box, telegram, service, serve } = await gate({ env: { TAPGATE_PORT: port } });
+  const { answer } = (await joinMachine(box, service.origin, "server")).run(INSTALL);
+  const card = await telegram.card();
+  await service.stop();
+  const proxy = createHttpServer((_, response) => response.writeHead(404).end()).listen(Number(port), "127.0.0.1");
+  await once(proxy, "request");
+  await once(proxy.close(), "close");
+  await serve();
+  await telegram.tap(card, "Approve");
+  expect((await answer).decision).toBe("allow");
+});
+
 test("join refuses plain HTTP beyond loopback, a wrong token and a non-address, and stores nothing", async () => {
   const { service } = await gate();
   const other = sandbox();
@@ -152,6 +169,7 @@ test("join refuses plain HTTP beyond loopback, a wrong token and a non-address, 
     ["http://service.invalid:7377", /plain HTTP/],
     [service.origin, /401/],
     ["server", /not an address/],
+    [`${service.origin}/#sign-in-link`, /^tapgate: .*not a tapgate service/],
   ]) {
     expect(await other.cli(["machine", "join", url], { input: "wrong" })).toMatchObject({
       code: 1,
@@ -165,6 +183,7 @@ test("a joined machine runs no service of its own until it leaves", async () => 
   const { box, service } = await gate();
   const other = (await joinMachine(box, service.origin, "server")).box;
   expect((await other.cli(["serve"])).stderr).toContain("machine leave");
+  expect((await other.cli(["machine", "add", "third"])).stderr).toContain("Run this there");
   expect((await box.cli(["machine", "add", "Server"])).stderr).toContain("machine remove");
   expect((await other.cli(["machine", "leave"])).code).toBe(0);
   expect(existsSync(other.home.remote)).toBe(false);

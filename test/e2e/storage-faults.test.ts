@@ -50,6 +50,17 @@ test("while another program locks the database an approval does not count, and a
   expect((await answer).decision).toBe("allow");
 });
 
+test("an Always that could not be stored leaves no grant", async () => {
+  const { box, telegram, ask } = await gate();
+  const { card } = await ask(INSTALL);
+  const other = await connect(box.home.database);
+  await other.query(`CREATE TRIGGER fault BEFORE UPDATE ON keyv WHEN new.key LIKE '%open-requests%'
+    BEGIN SELECT RAISE(ABORT, 'no room'); END`);
+  await other.close();
+  expect(await telegram.tap(card, "Always")).toMatch(/does not count/);
+  expect((await telegram.ask("rules")).text).toMatch(/No grants/);
+});
+
 test("a hook waits for a service that is busy storing other requests", async () => {
   const { box, telegram, run } = await gate();
   await telegram.ask("help");

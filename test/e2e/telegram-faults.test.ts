@@ -90,6 +90,24 @@ test("another poller is reported to the owner, and answers work again once it is
   await telegram.tap(card, "Approve");
   expect((await answer).decision).toBe("allow");
   await reaches(service, "ok");
+  expect(telegram.calls.filter(({ method }) => method === "setMyCommands")).toHaveLength(1);
+});
+
+test("status says so where the cards' chat refuses messages", async () => {
+  const { telegram, run } = await gate({ chatId: GROUP, env: { TELEGRAM_APPROVER_IDS: `${OWNER.id}` } });
+  telegram.fail("sendMessage", new Refused(403, "Forbidden: bot was kicked from the group chat"), 1);
+  await run(INSTALL).answer;
+  expect((await telegram.ask("status", { chat: OWNER.id })).text).toMatch(/⚠️ Telegram refused/);
+});
+
+test("a card whose edit was refused closes when it is tapped again", async () => {
+  const { telegram, ask } = await gate();
+  const { card } = await ask(INSTALL);
+  telegram.fail("editMessageText", new Refused(403, "Forbidden: bot was blocked by the user"), 1);
+  await telegram.tap(card, "Deny");
+  await until("the edit", () => telegram.calls.some(({ method }) => method === "editMessageText"));
+  expect(await telegram.tap(card, "Approve")).toMatch(/Already settled/);
+  await telegram.shows(card, /Denied/);
 });
 
 test("a replayed tap does not answer the next request for the same command", async () => {

@@ -1,13 +1,15 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
+import { serviceClient } from "../../src/wire/client.ts";
 import { sandbox } from "../support/fixtures.ts";
 import { atTerminal } from "../support/pty.ts";
 import { built, until } from "../support/sandbox.ts";
 import { bashPayload, decisions, startHook } from "../support/service.ts";
 import { startTelegram } from "../support/telegram/server.ts";
 
-async function serveAtTerminal(env?: Record<string, string>) {
+async function serveAtTerminal(env?: Record<string, string>, config = {}) {
   const box = sandbox();
+  box.configure(config);
   const terminal = atTerminal(box, ["serve"], env);
   if (!env) {
     await terminal.sees(/Run `tapgate setup` now/);
@@ -66,6 +68,19 @@ test("beside Telegram, the first answer wins on both", async () => {
   await telegram.tap(await telegram.card(), "Approve");
   expect((await second.answer).decision).toBe("allow");
   await terminal.sees(/Approved by Owner/);
+});
+
+test("a request that the terminal kept pending through an outage gets its card afterwards", async () => {
+  const telegram = await startTelegram();
+  onTestFinished(() => telegram.close());
+  const { box, run } = await serveAtTerminal(telegram.env, { sendRetrySeconds: 1 });
+  telegram.fail("sendMessage", "drop");
+  const { answer } = run("frob");
+  await until("the first try", () => telegram.calls.some(({ method }) => method === "sendMessage"));
+  await until("the sending to be given up", async () => (await serviceClient(box.home).status()).telegram.queued === 0);
+  telegram.recover();
+  await telegram.tap(await telegram.card(), "Approve");
+  expect((await answer).decision).toBe("allow");
 });
 
 test("sign-in links show on a terminal only, and a pipe answers nothing", async () => {

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { readAnswer } from "../../src/channels/telegram/typed-answers.ts";
 import { gate } from "../support/gate.ts";
 import { decisions } from "../support/service.ts";
-import { COLLEAGUE, GROUP, OWNER, STRANGER } from "../support/telegram/server.ts";
+import { ANONYMOUS, COLLEAGUE, GROUP, OWNER, STRANGER } from "../support/telegram/server.ts";
 
 const INSTALL = "npm install express";
 
@@ -58,6 +58,14 @@ test("a word typed before the card was sent does not settle it", async () => {
   expect((await service.status()).pending).toBe(1);
 });
 
+test("a reply to a message in another chat settles nothing", async () => {
+  const { telegram, ask } = await gate();
+  await ask(INSTALL);
+  expect((await telegram.ask("yes", { external_reply: { origin: { type: "hidden_user" } } })).text).toMatch(
+    /not a card/,
+  );
+});
+
 test("a word typed while two were pending does not settle the one that is left", async () => {
   const { telegram, ask, service } = await gate();
   const first = await ask("npm install left");
@@ -99,12 +107,13 @@ test("strangers, forwarded words and other chats are ignored", async () => {
 });
 
 test("in a group, any approver answers, the first of two racing wins, and nobody else counts", async () => {
-  const env = { TELEGRAM_APPROVER_IDS: `${OWNER.id}, ${COLLEAGUE.id}` };
+  const env = { TELEGRAM_APPROVER_IDS: `${OWNER.id}, ${COLLEAGUE.id}, ${ANONYMOUS.from.id}` };
   const { box, telegram, ask } = await gate({ chatId: GROUP, env });
   const first = await ask("npm install left");
   telegram.say("yes", { from: STRANGER, replyTo: first.card });
+  telegram.say("yes", { ...ANONYMOUS, replyTo: first.card });
   telegram.say("no", { from: COLLEAGUE, replyTo: first.card });
-  expect((await first.answer).reason).toContain("Colleague");
+  expect((await first.answer).reason).toMatch(/Colleague.*denied/);
 
   const second = await ask("npm install right");
   const toasts = await Promise.all([
@@ -115,5 +124,7 @@ test("in a group, any approver answers, the first of two racing wins, and nobody
   expect((await second.answer).decision).toBe("allow");
   expect(await decisions(box)).toMatchObject([{ outcome: "denied" }, { outcome: "approved", by: "Colleague" }]);
 
+  const inTopic = telegram.say("/help", { is_topic_message: true });
+  expect((await telegram.message(/slash is optional/)).replyTo).toBe(inTopic.message_id);
   expect(await telegram.ask("/dashboard", { from: COLLEAGUE })).toMatchObject({ chat: { id: COLLEAGUE.id } });
 });

@@ -4,8 +4,19 @@ import { newId } from "../../src/wire/ids.ts";
 export function askRequestFor(command: string, more: object = {}) {
   const id = newId();
   return {
-    ...{ id, digest: `digest-${id}`, agent: "claude", session: "session-1", project: "/project", cwd: "/project" },
-    ...{ tool: "Bash", command, previews: [], subjects: [], steps: [], waitMs: 600_000, canPrompt: false },
+    id,
+    digest: `digest-${id}`,
+    agent: "claude",
+    session: "session-1",
+    project: "/project",
+    cwd: "/project",
+    tool: "Bash",
+    command,
+    previews: [],
+    subjects: [],
+    steps: [],
+    waitMs: 600_000,
+    canPrompt: false,
     parts: [{ text: command, rule: "unknown", risk: "medium", reason: "it is not known" }],
     ...more,
   };

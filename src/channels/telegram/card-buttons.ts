@@ -8,11 +8,10 @@ interface Parts {
   approvals: Approvals;
   grants: Grants;
   cards: Cards;
-  note(message: string): void;
   report(error: unknown): void;
 }
 
-export function cardButtons({ approvals, grants, cards, note, report }: Parts): ButtonActions {
+export function cardButtons({ approvals, grants, cards, report }: Parts): ButtonActions {
   const answering = (choice: Reply["choice"], done: string) => async (id: string, by: string) => {
     const result = await approvals.answer(id, { choice, by });
     return result.accepted ? done : result.why;
@@ -28,16 +27,13 @@ export function cardButtons({ approvals, grants, cards, note, report }: Parts): 
       const result = await approvals.approveLate(id, by);
       if (!result.accepted) return result.why;
       cards.conclude(result.request).catch(report);
-      return "The agent may run this once, when it tries again.";
+      return "Approved for one retry.";
     },
 
     async undo(id, by) {
       const request = await approvals.find(id);
       if (!request?.settlement?.granted) return 'This card is too old for that. Send "rules" to revoke one.';
-      for (const grantId of request.settlement.granted.ids) {
-        const grant = await grants.revoke(grantId);
-        if (grant) note(`${by} revoked the grant ${grant.pattern}`);
-      }
+      for (const grantId of request.settlement.granted.ids) await grants.revoke(grantId, by);
       cards.conclude(request).catch(report);
       return "The rule is revoked. This one run stays approved.";
     },

@@ -29,6 +29,11 @@ export function fitsOnCard(request: ApprovalRequest): boolean {
   return request.command.length <= room && visible(request.command).length <= room;
 }
 
+/** Several files can be in the chat at once, so the card names its own. */
+export function fileNameOf({ id }: ApprovalRequest): string {
+  return `command-${id.slice(-6)}.txt`;
+}
+
 export function openCard(request: ApprovalRequest): Content {
   const { id } = request;
   const offered = offerFor(request);
@@ -64,7 +69,7 @@ function command(request: ApprovalRequest): Piece[][] {
   if (fitsOnCard(request)) return [[pre(visible(request.command))]];
   return [
     [pre(visibleLine(request.command, 300))],
-    [bold("📎 Only the start. The whole command is in the file above.")],
+    [bold(`📎 Only the start. The whole command is in the file above, ${fileNameOf(request)}.`)],
   ];
 }
 

@@ -4,13 +4,15 @@ import * as z from "zod/mini";
 import type { Approvals } from "../../approvals/approvals.ts";
 import type { Grants } from "../../approvals/grants.ts";
 import type { ApprovalRequest } from "../../approvals/request.ts";
-import { describeSpan } from "../../approvals/wording.ts";
+import { describeTimeLeft } from "../../approvals/wording.ts";
 import { visible, visibleLine } from "../../wire/visible.ts";
-import { closedCard, fitsOnCard, openCard } from "./card.ts";
+import { closedCard, fileNameOf, fitsOnCard, openCard } from "./card.ts";
 import type { Chat } from "./chat.ts";
+import { OutOfPatience } from "./lane.ts";
 import { code, richText } from "./rich-text.ts";
 
 const CHANNEL = "telegram";
+const RESEND_MS = 2000;
 
 const receipt = z.array(
   z.object({ kind: z.enum(["card", "reminder"]), chatId: z.number(), messageId: z.number(), date: z.number() }),
@@ -37,7 +39,12 @@ export class Cards {
 
   /** A card that was sent before a restart still works, so it is not sent again. */
   async deliver(request: ApprovalRequest): Promise<void> {
-    if (!this.#cardInChat(request)) await this.send(request);
+    if (this.#cardInChat(request)) return;
+    await this.send(request).catch((error: unknown) => {
+      // An open terminal or dashboard keeps the request pending, and its owner may well have walked away.
+      if (error instanceof OutOfPatience) setTimeout(() => this.deliver(request).catch(() => {}), RESEND_MS).unref();
+      throw error;
+    });
   }
 
   send(request: ApprovalRequest, urgent = false): Promise<void> {
@@ -63,16 +70,16 @@ export class Cards {
   async remind(request: ApprovalRequest): Promise<void> {
     const card = this.#cardInChat(request);
     if (!card || postedFor(request).some(({ kind }) => kind === "reminder")) return;
-    const left = describeSpan(request.expiresAt - Date.now());
-    const content = richText([[`⏰ Reminder: ${left} left to answer `, code(visibleLine(request.command, 100))]]);
+    const content = () =>
+      richText([[`⏰ Reminder: ${describeTimeLeft(request)} to answer `, code(visibleLine(request.command, 100))]]);
     const message = await this.chat.send(content, { ...whilePending(request), replyTo: card.messageId });
     if (message) await this.#keep(request, "reminder", message);
   }
 
-  /** Takes on a tapped card whose sending was cut short by a timeout or a crash, so that its id never reached us. */
+  /** Takes on a tapped card whose id never reached us, and closes one whose edit Telegram once refused. */
   async adopt(id: string, card: Message): Promise<void> {
     const request = await this.approvals.find(id);
-    if (!request || isPosted(request, card)) return;
+    if (!request) return;
     await this.#keep(request, "card", card);
     // A failed edit leaves the card as it was, and the next tap explains itself.
     this.conclude(request).catch(() => {});
@@ -82,10 +89,12 @@ export class Cards {
     const sending = { ...whilePending(request), urgent };
     let file: Message | undefined;
     if (!fitsOnCard(request)) {
-      const whole = new InputFile(Buffer.from(visible(request.command)), "command.txt");
+      const whole = new InputFile(Buffer.from(visible(request.command)), fileNameOf(request));
       file = await this.chat.sendFile(whole, "Too long for a card. Read it before you answer.", sending);
     }
-    const card = await this.chat.send(openCard(request), { ...sending, replyTo: file?.message_id });
+    // No other card or file comes between the two.
+    const after = file && { urgent: true, replyTo: file.message_id };
+    const card = await this.chat.send(() => openCard(request), { ...sending, ...after });
     if (card) await this.#keep(request, "card", card);
   }
 

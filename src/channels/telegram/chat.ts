@@ -56,9 +56,12 @@ export class Chat {
     return this.#messages.inFlight;
   }
 
-  send(content: Content, sending: Sending = {}): Promise<Message | undefined> {
-    const options = { ...optionsOf(content), ...replyOption(sending) };
-    return this.#send("sendMessage", sending, (chatId) => this.parts.api.sendMessage(chatId, content.text, options));
+  /** A function is called when the message's turn comes, for content that tells the time. */
+  send(content: Content | (() => Content), sending: Sending = {}): Promise<Message | undefined> {
+    return this.#send("sendMessage", sending, (chatId) => {
+      const latest = typeof content === "function" ? content() : content;
+      return this.parts.api.sendMessage(chatId, latest.text, { ...optionsOf(latest), ...replyOption(sending) });
+    });
   }
 
   sendFile(file: InputFile, caption: string, sending: Sending = {}): Promise<Message | undefined> {

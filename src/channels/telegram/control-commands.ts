@@ -1,6 +1,6 @@
 import type { Inbox } from "../../approvals/request.ts";
 import type { Switches } from "../../approvals/switches.ts";
-import { describePlace, describeSession, describeSpan } from "../../approvals/wording.ts";
+import { describePlace, describeSession, describeTimeLeft } from "../../approvals/wording.ts";
 import { UserError } from "../../config/errors.ts";
 import { visibleLine } from "../../wire/visible.ts";
 import type { ChatCommand } from "./chat-command.ts";
@@ -33,8 +33,8 @@ export function controlCommands({ inbox, switches, machines, note }: Parts): Cha
         const pending = inbox.pending();
         const shown = pending.slice(0, PENDING_SHOWN);
         const entries = shown.map((request, index) => {
-          const left = `${describeSpan(request.expiresAt - Date.now())} left`;
-          return `${index + 1}. ${visibleLine(request.command, 80)}\n${describePlace(request)}, ${describeSession(request)}, ${left}`;
+          const details = [describePlace(request), describeSession(request), describeTimeLeft(request)];
+          return `${index + 1}. ${visibleLine(request.command, 80)}\n${details.join(", ")}`;
         });
         if (pending.length > shown.length) entries.push(`And ${pending.length - shown.length} more.`);
         const buttons = inRows(shown.map(({ id }, index) => button(`Show ${index + 1}`, "show", id)));

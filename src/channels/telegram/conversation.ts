@@ -57,7 +57,9 @@ export function conversation({ approverIds, api, chat, cards, approvals, command
       const result = await approvals.answer(request.id, { ...answer, by });
       if (!result.accepted) say(result.why);
     } else if (called) {
-      const to = called.command.secret ? { ...here, chatId: message.from.id } : here;
+      // In a forum, only a reply stays in its topic.
+      const inTopic = message.is_topic_message && { replyTo: message.message_id };
+      const to = { ...here, ...(called.command.secret ? { chatId: message.from.id } : inTopic) };
       sendReply(chat, called.command.run(called.argument, by), to).catch((error: unknown) => {
         if (to.chatId === here.chatId) report(error);
         else say("That answer is for you alone. Start a private chat with me, and ask there.");
@@ -74,8 +76,9 @@ export function conversation({ approverIds, api, chat, cards, approvals, command
   });
   composer.on("message:text", async ({ message, me }) => {
     const inOurChat = message.chat.id === chat.id || message.chat.type === "private";
-    // Forwarded words are somebody else's.
-    if (inOurChat && isApprover(message.from) && !message.forward_origin) await onText(message, me.username);
+    // Forwarded words are somebody else's, and all who write in a group's or channel's name share one id.
+    const isOwnWords = !message.forward_origin && !message.sender_chat;
+    if (inOurChat && isApprover(message.from) && isOwnWords) await onText(message, me.username);
   });
   return composer;
 }

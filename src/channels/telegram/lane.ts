@@ -6,6 +6,9 @@ const GAP_MS = 1000;
 const GROUP_CALLS_A_MINUTE = 20;
 const REVIEW_MS = 250;
 
+/** Telegram failed for too long, in a way that may yet pass. */
+export class OutOfPatience extends Error {}
+
 export interface Terms {
   /** Goes ahead of the cards that wait: someone is looking at the chat for it. */
   urgent?: boolean;
@@ -78,7 +81,7 @@ export class Lane {
     }
     const trouble = this.#trouble;
     if (!trouble || performance.now() - Math.max(trouble.since, job.queuedAt) < this.rules.patienceMs) return true;
-    job.fail(new Error(trouble.cause));
+    job.fail(new OutOfPatience(trouble.cause));
     return false;
   }
 

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
-import { basename } from "node:path";
 import type { Grants } from "../../approvals/grants.ts";
+import { describePlace } from "../../approvals/wording.ts";
 import type { EventStore } from "../../audit/event-store.ts";
 import { repeatedApprovals } from "../../audit/queries/precedents.ts";
 import { counted } from "../../audit/text/figures.ts";
@@ -28,7 +28,7 @@ export function ruleCommands({ home, log, grants, note }: Parts): { commands: Ch
   function rules() {
     const granted = grants.list().map((grant) => {
       const scope = grant.session ? `Session ${visibleLine(grant.session.slice(0, 8), 20)}` : "Always";
-      const text = `${visibleLine(grant.pattern, 150)}\n${scope} in ${placeOf(grant)}, ${counted(grant.uses, "use")}`;
+      const text = `${visibleLine(grant.pattern, 150)}\n${scope} in ${describePlace(grant)}, ${counted(grant.uses, "use")}`;
       return { text, action: "revoke", subject: grant.id };
     });
     const registered = listRegistered(home).map(({ name, pattern, action }) => {
@@ -72,7 +72,7 @@ export function ruleCommands({ home, log, grants, note }: Parts): { commands: Ch
         if (shown.length === 0)
           return { text: "Nothing to suggest yet. What you approve twice in a project shows here." };
         const entries = shown.map((each, index) => {
-          return `${index + 1}. ${visible(each.pattern)}\nIn ${placeOf(each)}, it would have saved ${counted(each.count, "ask")}`;
+          return `${index + 1}. ${visible(each.pattern)}\nIn ${describePlace(each)}, it would have saved ${counted(each.count, "ask")}`;
         });
         const buttons = shown.map((each, index) => button(`Accept ${index + 1}`, "accept", keyOf(each)));
         return { text: entries.join("\n\n"), buttons: inRows(buttons) };
@@ -82,8 +82,7 @@ export function ruleCommands({ home, log, grants, note }: Parts): { commands: Ch
 
   const actions: ButtonActions = {
     async revoke(id, by) {
-      const grant = await grants.revoke(id);
-      if (grant) note(`${by} revoked the grant ${grant.pattern}`);
+      const grant = await grants.revoke(id, by);
       return grant ? `Revoked: ${grant.pattern}` : "That rule is gone already.";
     },
     async rm(name, by) {
@@ -95,16 +94,11 @@ export function ruleCommands({ home, log, grants, note }: Parts): { commands: Ch
       const suggestion = (await suggestions()).find((each) => keyOf(each) === key);
       if (!suggestion) return 'That is accepted already, or no longer suggested. Send "rules" to see what stands.';
       const { pattern, machine, project } = suggestion;
-      await grants.add({ pattern, machine, project, highRisk: false, by });
-      note(`${by} accepted the suggested grant ${pattern}`);
+      await grants.add(grants.draft({ pattern, machine, project, highRisk: false, by }));
       return `Always allowed in that project: ${pattern}`;
     },
   };
   return { commands, actions };
-}
-
-function placeOf({ project, machine }: { project: string; machine: string }): string {
-  return `${visibleLine(basename(project) || project, 60)} on ${visibleLine(machine, 40)}`;
 }
 
 function keyOf({ machine, project, pattern }: { machine: string; project: string; pattern: string }): string {

@@ -1,3 +1,4 @@
+import type { Inbox } from "../../approvals/request.ts";
 import type { Switches } from "../../approvals/switches.ts";
 import { describeSpan } from "../../approvals/wording.ts";
 import type { EventStore } from "../../audit/event-store.ts";
@@ -11,25 +12,36 @@ import type { ChatCommand } from "./chat-command.ts";
 
 const MACHINES_SHOWN = 20;
 
+/** The faults under which this answer can still get through. */
+const TELEGRAM_FAULTS: Partial<Record<ServiceStatus["telegram"]["state"], string>> = {
+  conflict: "Another poller or a webhook is taking this bot's updates.",
+  "cannot-send": "Telegram refused the latest message to the chat that gets the cards.",
+  down: "Messages are not getting through to Telegram.",
+};
+
 interface Parts {
   home: Home;
   log: EventStore;
+  inbox: Inbox;
   switches: Switches;
   status(): ServiceStatus;
 }
 
-export function statusCommand({ home, log, switches, status }: Parts): ChatCommand {
+export function statusCommand({ home, log, inbox, switches, status }: Parts): ChatCommand {
   const ago = (at: number) => `${describeSpan(Date.now() - at)} ago`;
 
   async function fromTheRecord(): Promise<string[]> {
     await drainSpool(home, log);
-    const [{ limitedLastDay, limits }, machines] = await Promise.all([readRateLimits(log), machinesSeen(log)]);
+    const [{ limitedLastDay, limits }, decided] = await Promise.all([readRateLimits(log), machinesSeen(log)]);
+    // A machine that waits for an answer is here now, with or without a decision on record.
+    const seen = new Map(inbox.pending().map(({ machine }) => [machine, "waiting now"]));
+    for (const { machine, lastSeenAt } of decided) if (!seen.has(machine)) seen.set(machine, ago(lastSeenAt));
     const latest = limits[0] ? `, the latest ${ago(limits[0].at)} for ${limits[0].retryAfter ?? "?"} s` : "";
     return [
       `Rate limits: ${limitedLastDay} in the past day${latest}`,
-      machines.length > 0 ? "Machines seen:" : "Machines seen: none yet",
-      ...machines.slice(0, MACHINES_SHOWN).map(({ machine, lastSeenAt }) => {
-        return `• ${visibleLine(machine, 64)}, ${switches.atDesk(machine) ? "desk" : "away"}, ${ago(lastSeenAt)}`;
+      seen.size > 0 ? "Machines seen:" : "Machines seen: none yet",
+      ...[...seen].slice(0, MACHINES_SHOWN).map(([machine, when]) => {
+        return `• ${visibleLine(machine, 64)}, ${switches.atDesk(machine) ? "desk" : "away"}, ${when}`;
       }),
     ];
   }
@@ -45,7 +57,7 @@ export function statusCommand({ home, log, switches, status }: Parts): ChatComma
         `Last good poll: ${telegram.lastPollAt ? ago(telegram.lastPollAt) : "none"}`,
         `Queue: ${pending} pending, ${telegram.queued} messages to send`,
         ...recorded,
-        ...problems.map((problem) => `⚠️ ${visibleLine(problem, 400)}`),
+        ...[TELEGRAM_FAULTS[telegram.state] ?? [], problems].flat().map((problem) => `⚠️ ${visibleLine(problem, 400)}`),
       ];
       return { text: lines.join("\n") };
     },

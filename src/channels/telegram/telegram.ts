@@ -70,8 +70,13 @@ export async function openTelegram(parts: Parts): Promise<TelegramChannel> {
   const notify = async (text: string) => void (await chat.send({ text }).catch(report));
 
   const commands = withHelp(parts.commands);
-  const actions = { ...parts.actions, ...cardButtons({ approvals, grants, cards, note, report }) };
+  const actions = { ...parts.actions, ...cardButtons({ approvals, grants, cards, report }) };
   bot.use(conversation({ approverIds: settings.approverIds, api, chat, cards, approvals, commands, actions, report }));
+
+  let hasMenu = false;
+  async function setMenu(): Promise<void> {
+    hasMenu = await api.setMyCommands(commands.map(({ name, description }) => ({ command: name, description })));
+  }
 
   const conflictNotices = new RateLimit(1, 3600_000);
   const poller = new Poller(bot, {
@@ -81,8 +86,7 @@ export async function openTelegram(parts: Parts): Promise<TelegramChannel> {
     changed(state, cause) {
       logger[state === "ok" ? "info" : "warn"]({ state, cause }, "Telegram's state changed");
       if (state === "conflict" && conflictNotices.admit(state)) void notify(CONFLICT);
-      if (state !== "ok") return;
-      api.setMyCommands(commands.map(({ name, description }) => ({ command: name, description }))).catch(report);
+      if (state === "ok" && !hasMenu) setMenu().catch(report);
     },
   });
 

@@ -24,9 +24,9 @@ export function answeredRequest(
 
   // In a forum, every message replies to the start of its topic.
   const repliedTo = message.reply_to_message?.forum_topic_created ? undefined : message.reply_to_message;
-  if (repliedTo) {
+  if (repliedTo || message.external_reply) {
     const request = pending.find((each) =>
-      postedHere(each).some(({ messageId }) => messageId === repliedTo.message_id),
+      postedHere(each).some(({ messageId }) => messageId === repliedTo?.message_id),
     );
     return request ?? "That is not a card that still waits for an answer, so nothing changed.";
   }

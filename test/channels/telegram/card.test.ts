@@ -5,7 +5,7 @@ import { OUTCOMES } from "../../../src/wire/events.ts";
 import { visible } from "../../../src/wire/visible.ts";
 import { asShown, checkText } from "../../support/telegram/rules.ts";
 
-const unit = fc.constantFrom("a", " ", "\n", "\t", "😀", "\u202e", "\ud83d", "<b>", "é");
+const unit = fc.constantFrom("a", " ", "\n", "\t", "😀", "\u202e", "\ud83d", "<b>", "é", "a\u030a");
 const text = (longest: number) =>
   fc
     .tuple(fc.string({ unit, minLength: 1, maxLength: 4 }), fc.integer({ min: 1, max: longest }))
@@ -48,4 +48,10 @@ test("whatever a request holds, Telegram takes its card unchanged, and the comma
     }
   });
   fc.assert(property, { seed: 5, numRuns: 1500 });
+});
+
+test("a card that is sent late says how much time is really left", () => {
+  const [each] = fc.sample(request, { seed: 5, numRuns: 1 });
+  const late = { ...each, createdAt: Date.now() - 3_000_000, expiresAt: Date.now() + 600_000 };
+  expect(openCard(late).text).toContain("(10 min left)");
 });

@@ -21,9 +21,9 @@ export function demand(holds: unknown, description: string) {
   if (!holds) throw new Violation(description);
 }
 
-/** Carriage returns and direction marks are dropped, and other controls become spaces. */
+/** Carriage returns, direction marks and three combining marks are dropped, and other controls become spaces. */
 export function asShown(text: string) {
-  return text.replace(/[\r\u200e\u200f\u2028-\u202e]/g, "").replace(/(?!\n)\p{Cc}/gu, " ");
+  return text.replace(/[\r\u200e\u200f\u2028-\u202e]|\u030a|\u0333|\u033f/g, "").replace(/(?!\n)\p{Cc}/gu, " ");
 }
 
 export function checkText({ text, entities = [], parse_mode, reply_markup }) {
