@@ -20,7 +20,7 @@ export function walkRedirects(redirects: readonly Redirection[], state: State, s
     // zsh feeds a command all of its inputs, a pipe included, where bash feeds it the last.
     input =
       ++inputs > 1 || scope.input?.from === "pipe"
-        ? { value: `${UNKNOWN}\n${supplied.value}`, from: "pipe" }
+        ? { value: `${UNKNOWN}\n${supplied.value}`, from: supplied.from }
         : supplied;
   }
   return input;

@@ -72,6 +72,7 @@ export const search = () => [
       "rg --pre=x a",
       "rg KEY -g '.env*'",
       "rg x ~",
+      "cd ~; ls | rg x < /dev/null",
       "cd ~ && rg x < /dev/null",
       "rg --path-separator --files x .env",
     ],
