@@ -2,6 +2,7 @@ import type { ServerResponse } from "node:http";
 import type { Approvals } from "../approvals/approvals.ts";
 import { REJOIN_GRACE_MS } from "../approvals/open-request.ts";
 import type { ApprovalRequest } from "../approvals/request.ts";
+import { within } from "../hooks/time-limit.ts";
 import { jsonLine } from "../wire/json-line.ts";
 import { type AskReply, HEARTBEAT_MS } from "../wire/protocol.ts";
 import type { Caller } from "./callers.ts";
@@ -9,11 +10,12 @@ import type { Caller } from "./callers.ts";
 /** A Unix socket does not break by itself, so its hook is gone. */
 const LOCAL_GRACE_MS = 1000;
 const BUSY_SIGNAL_MS = 2000;
+const LONGEST_BUSY_MS = 60_000;
 
 /** Tells a local hook that the service is busy rather than stuck, until `work` is done. Proxies mishandle a 102. */
 export function whileBusy<Result>(response: ServerResponse, caller: Caller, work: Promise<Result>): Promise<Result> {
   const signal = caller.isLocal ? setInterval(() => response.writeProcessing(), BUSY_SIGNAL_MS) : undefined;
-  return work.finally(() => clearInterval(signal));
+  return within(LONGEST_BUSY_MS, work).finally(() => clearInterval(signal));
 }
 
 /** Holds a hook's connection until its request ends. */

@@ -6,7 +6,7 @@ import type { AuditEvent } from "./events.ts";
 import { newId } from "./ids.ts";
 import { jsonLine } from "./json-line.ts";
 
-export const SPOOL_CAP_BYTES = 64 * 1024 * 1024;
+const SPOOL_CAP_BYTES = 64 * 1024 * 1024;
 const OPEN_FILE = "events.jsonl";
 const SEALED_PREFIX = "sealed-";
 

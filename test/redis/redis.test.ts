@@ -54,6 +54,20 @@ test("while Redis is away no approval counts, and the service recovers with it",
   expect((await answer).decision).toBe("allow");
 });
 
+test("a Redis that falls silent hangs neither the bot nor a hook", async () => {
+  const redis = await startRedis();
+  const { telegram, ask, run } = await gate({ env: { TAPGATE_STORE: redis.url } });
+  const { card, answer } = await ask("npm install express");
+  await telegram.ask("help");
+  redis.running.child.kill("SIGSTOP");
+  expect(await telegram.tap(card, "Approve")).toMatch(/does not count.*Redis/);
+  expect((await run("frob").answer).reason).toMatch(/unreachable.*Redis/);
+
+  redis.running.child.kill("SIGCONT");
+  await telegram.tap(card, "Deny");
+  expect((await answer).decision).toBe("deny");
+});
+
 test("a Redis that is not there is named, without its password", async () => {
   const env = { TAPGATE_STORE: `redis://:hunter2@127.0.0.1:${await freePort()}` };
   const { code, stderr } = await sandbox().cli(["serve"], { env });

@@ -1,7 +1,7 @@
 // The Bot API's methods, over one bot's state.
 import { asShown, checkCommands, checkText, createPace, demand, Refused } from "./rules.ts";
 
-export const BOT = { id: 7000001, is_bot: true, first_name: "Gate", username: "gate_test_bot" };
+const BOT = { id: 7000001, is_bot: true, first_name: "Gate", username: "gate_test_bot" };
 
 export const chatOf = (id: number) => ({ id, type: id < 0 ? "supergroup" : "private" });
 export const now = () => Math.floor(Date.now() / 1000);

@@ -21,7 +21,6 @@ export const ANONYMOUS = {
 
 /** `hang` never answers, `drop` cuts the connection, and `lose-answer` does the work and then cuts it. */
 export type Fault = "hang" | "drop" | "lose-answer" | Refused;
-export type FakeTelegram = Awaited<ReturnType<typeof startTelegram>>;
 
 export const buttonsOf = (message): string[] =>
   message.reply_markup?.inline_keyboard.flat().map(({ text }) => text) ?? [];

@@ -1,0 +1,43 @@
+import type { KeyvStoreAdapter } from "keyv";
+import { messageOf, UserError } from "../config/errors.ts";
+import { within } from "../hooks/time-limit.ts";
+import type { Backend } from "./backend.ts";
+
+const PATIENCE_MS = 5000;
+
+export function inRedis(url: string): Backend {
+  const opened: KeyvStoreAdapter[] = [];
+  return {
+    async adapter() {
+      const adapter = await connectRedis(url);
+      opened.push(adapter);
+      return adapter;
+    },
+    close: async () => void (await Promise.all(opened.map((adapter) => adapter.disconnect?.()))),
+  };
+}
+
+async function connectRedis(url: string): Promise<KeyvStoreAdapter> {
+  const { default: KeyvRedis } = await import("@keyv/redis").catch(() => {
+    throw new UserError("TAPGATE_STORE needs Keyv's Redis adapter. Run `npm install @keyv/redis@5.1` beside tapgate.");
+  });
+  const { host } = new URL(url);
+  // Without the offline queue, a write fails at once while Redis is away, rather than hanging a tap.
+  const adapter = new KeyvRedis(
+    { url, disableOfflineQueue: true },
+    { throwOnErrors: true, connectionTimeout: PATIENCE_MS },
+  );
+  adapter.on("error", () => {});
+  await adapter.getClient().catch((error: unknown) => {
+    throw new UserError(`Cannot reach Redis at ${host}: ${messageOf(error)}. Check TAPGATE_STORE.`);
+  });
+  // A Redis that is connected but silent would hang a tap, and with it every later one.
+  for (const method of ["get", "set", "delete"] as const) {
+    const call = adapter[method].bind(adapter) as (...values: unknown[]) => Promise<never>;
+    adapter[method] = (...values: unknown[]) =>
+      within(PATIENCE_MS, call(...values)).catch((error: unknown) => {
+        throw new UserError(`Cannot use Redis at ${host}: ${messageOf(error)}.`, { cause: error });
+      });
+  }
+  return adapter;
+}
