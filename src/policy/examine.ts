@@ -130,6 +130,8 @@ export class Examiner {
 
   #inner(inner: Inner): Examined[] {
     if ("script" in inner) return [...this.script(inner.script, inner.cwd, inner.input, inner.parameters)];
+    // Each wrapper has all the words after it judged again.
+    this.#budget.spend(40 * inner.words.length);
     const text = inner.words.map((word) => word.text).filter((text, at, all) => text !== "" && text !== all[at - 1]);
     return [this.#invocation(inner.words, text.join(" "), inner.cwd, inner.input)];
   }

@@ -76,7 +76,7 @@ function changeFolder(name: string, args: Word[], state: State): State {
 function evaluate(args: Word[], { text, span, input }: Invocation, state: State, scope: Scope): Outcome {
   if (!args.every(isLiteral)) scope.steps.push({ kind: "unreadable", text, span, why: "runs text that is not known" });
   const source = (args[0]?.value === "--" ? args.slice(1) : args).map((word) => spell(word, "$_")).join(" ");
-  scope.budget.spend(source.length);
+  scope.budget.spend(source.length + 40 * args.length);
   const { ok, failed } = scope.walkScript(parse(source), state, { ...scope, source, original: false, input });
   return { ok, failed };
 }

@@ -159,8 +159,8 @@ describe("limits", () => {
     ["subshells", nest("( ", " )", 100), /nested/],
     ["conditions", nest("if true; then ", "; fi", 20_000), /nested/],
     ["defaults", `echo ${nest("${a:-", "}", 50_000)}`, /nested/],
-    ["wrappers", nest("env ", "", 200_000), /nested|expands/],
-    ["eval", nest("eval ", "", 100_000), /nested|expands/],
+    ["wrappers", nest("env ", "", 20_000), /nested|expands/],
+    ["eval", nest("eval ", "", 10_000), /nested|expands/],
     ["braces", `echo ${"{a,b}".repeat(40)}`, /expands/],
   ])("too much %s is refused", (_, command, reason) => {
     expect(judge(command)).toMatchObject({ decision: "deny", rule: "limit", reason: expect.stringMatching(reason) });
