@@ -16,8 +16,12 @@ try {
 
   if (process.argv[2] === "--save-cache") {
     process.argv.splice(2, 1);
+    // A cache remembers which functions grew hot, and V8 would make machine code of those at every start.
+    const { setFlagsFromString } = require("node:v8") as typeof import("node:v8");
+    setFlagsFromString("--no-sparkplug");
     // Only at the end does it hold the functions that were called.
     process.on("exit", () => {
+      setFlagsFromString("--sparkplug");
       writeFileSync(`${cache}.${process.pid}`, script.createCachedData(), { mode: 0o600 });
       renameSync(`${cache}.${process.pid}`, cache);
     });

@@ -4,7 +4,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 
-const command = `cd src && git status --short; grep -rn "to do" . 2>/dev/null | head -5; ls -la *.ts; cat a.ts; npm test 2>&1 | tail -n 3; echo "$(pwd)"`;
+const command = `cd src && git status --short; git diff --stat; find . -name "*.ts" | sort | wc -l; sed -n 1,9p a.ts; grep -rn "to do" . 2>/dev/null | head -5; ls -la *.ts; cat a.ts; npm test 2>&1 | tail -n 3; echo "$(pwd)"`;
 
 const scratch = mkdtempSync(join(tmpdir(), "tapgate-warm-"));
 try {
