@@ -1,7 +1,8 @@
 import { createReadStream, existsSync, readdirSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { createInterface } from "node:readline";
+import { pipeline } from "node:stream";
+import split from "split2";
 import * as z from "zod/mini";
 import { messageOf, UserError } from "../config/errors.ts";
 import { attempt } from "../facts/project.ts";
@@ -42,7 +43,9 @@ export function findTranscripts(paths: string[] = []): string[] {
 
 /** Each line that is not blank, as JSON. One that is not valid is undefined. */
 export async function* jsonLines(input: NodeJS.ReadableStream): AsyncGenerator<unknown> {
-  for await (const line of createInterface({ input, crlfDelay: Number.POSITIVE_INFINITY })) {
+  // Not readline: from Node 24 it also ends a line at U+2028, which JSON may hold. A read error ends the loop.
+  const lines: AsyncIterable<string> = pipeline(input, split("\n"), () => {});
+  for await (const line of lines) {
     if (line.trim() !== "") yield attempt(() => JSON.parse(line.trim()));
   }
 }

@@ -40,6 +40,12 @@ describe("check", () => {
     expect(existsSync(sandbox.home.dir)).toBe(false);
   });
 
+  test("ends a line of its input only at a newline", async () => {
+    const input = lines({ command: "echo 'a\u2028b\u2029c'" }, '{"command":\r"sudo ls"}');
+    const { stdout } = await sandbox.cli(["check", "--json"], { input });
+    expect(stdout.match(/(?<="decision":")\w+/g)).toEqual(["allow", "deny"]);
+  });
+
   test("names a mistyped key and the nearest valid one", async () => {
     sandbox.configure('{\n"alow": [] }');
     const { code, stderr } = await sandbox.cli(["check", "ls"]);
