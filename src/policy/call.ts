@@ -84,13 +84,14 @@ export class Call {
   has(effect: Effect, cause = ""): void {
     const by = cause === "" ? "" : `${brief(cause)} `;
     if (effect === "read") return;
-    if (typeof effect === "object") {
-      this.raise(effect.rule, by + effect.does);
-      return;
-    }
+    if (effect === "check") this.raiseRoutine("project-check", `${by}runs the project's code or tools`);
+    else if (effect === "work") this.raiseRoutine("project-work", `${by}can make changes in the project`);
+    else this.raise(effect.rule, by + effect.does);
+  }
 
-    if (effect === "check") this.raise("project-check", `${by}runs the project's code or tools`);
-    else this.raise("project-work", `${by}makes changes in the project`);
+  /** What a profile may approve, provided that it happens in the project. */
+  raiseRoutine(rule: "project-check" | "project-work", does: string): void {
+    this.raise(rule, does);
     if (this.cwd === UNKNOWN) this.raise("unknown-word", "runs in a folder that is not known until then");
     else if (!this.facts.projectOf(this.realCwd))
       this.raise("outside-project", `runs in ${brief(this.cwd)}, outside the project`);

@@ -103,5 +103,5 @@ function judgeCurl(call: Call, options: Options): void {
   if (remote) call.has(connects(`reaches ${brief(remote)}`));
   else if (options.has("-L --location -O -u --user"))
     call.has(connects("may follow a redirect, log in or save a file"));
-  else call.has("work");
+  else call.raiseRoutine("project-work", "calls a server on this machine");
 }
