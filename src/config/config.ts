@@ -50,9 +50,20 @@ export type RuleList = Config["allow"];
 
 export function defaultConfig(): Config {
   return {
-    ...{ profile: "standard", timeoutSeconds: 3600, whenUnreachable: "deny" },
-    ...{ allow: [], ask: [], deny: [], soften: [], plugins: [], rewrites: [] },
-    ...{ sendRetrySeconds: 180, deskGraceSeconds: 30, asksPerMinute: 20, keepStepsDays: 30, keepEventsDays: 90 },
+    profile: "standard",
+    timeoutSeconds: 3600,
+    whenUnreachable: "deny",
+    allow: [],
+    ask: [],
+    deny: [],
+    soften: [],
+    plugins: [],
+    rewrites: [],
+    sendRetrySeconds: 180,
+    deskGraceSeconds: 30,
+    asksPerMinute: 20,
+    keepStepsDays: 30,
+    keepEventsDays: 90,
   };
 }
 

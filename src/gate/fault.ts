@@ -38,10 +38,21 @@ function record(reason: string, { host, home, call }: Progress): void {
   const tool = call && "tool" in call ? call.tool : undefined;
   try {
     appendToSpool(home, {
-      ...{ type: "decision", id: newId(), at: Date.now(), agent: host.name, session: call?.session ?? "unknown" },
-      ...{ project: call?.startDir ?? "", cwd: call?.cwd ?? "", tool: tool?.name ?? "" },
+      type: "decision",
+      id: newId(),
+      at: Date.now(),
+      agent: host.name,
+      session: call?.session ?? "unknown",
+      project: call?.startDir ?? "",
+      cwd: call?.cwd ?? "",
+      tool: tool?.name ?? "",
       command: tool ? recordedText(tool) : "(unreadable input)",
-      ...{ outcome: "blocked", rule: "fault", risk: "medium", reason, subjects: [], steps: [] },
+      outcome: "blocked",
+      rule: "fault",
+      risk: "medium",
+      reason,
+      subjects: [],
+      steps: [],
     });
   } catch {
     // The block stands, on record or not.

@@ -114,7 +114,11 @@ test("the API gives runs, trails, agents, rate limits and an export", async () =
   expect(await get("process/trail/a")).toMatchObject({ steps: [{ name: "classify" }] });
   expect(await get("process/agents")).toMatchObject([{ agent: "codex", counts: { blocked: 1 } }, { agent: "claude" }]);
   expect(await get("health/rate-limits")).toMatchObject({
-    ...{ state: "ok", messagesLastMinute: 2, callsLastDay: 3, limitedLastDay: 1, failedLastDay: 1 },
+    state: "ok",
+    messagesLastMinute: 2,
+    callsLastDay: 3,
+    limitedLastDay: 1,
+    failedLastDay: 1,
     limits: [{ method: "sendMessage", retryAfter: 7 }],
   });
   expect([(await call("process/trail/c")).status, (await call("process/runs?date=soon")).status]).toEqual([404, 400]);
