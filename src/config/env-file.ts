@@ -1,7 +1,7 @@
 import { parseEnv } from "node:util";
 import { UserError } from "./errors.ts";
 import { writePrivateFile } from "./home.ts";
-import { readTextFile } from "./json-file.ts";
+import { readTextFile } from "./text-file.ts";
 
 /** Read line by line, so that each setting knows its place and a bad line cannot swallow the next. */
 export function readEnvFile(file: string): { name: string; value: string; place: string }[] {
@@ -22,6 +22,6 @@ export function saveVariables(file: string, variables: Record<string, string | u
 }
 
 function linesOf(file: string): string[] {
-  const lines = readTextFile(file)?.trimEnd().split("\n") ?? [];
+  const lines = readTextFile(file, { mayBePipe: true })?.trimEnd().split("\n") ?? [];
   return lines.map((line) => line.trim());
 }

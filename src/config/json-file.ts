@@ -1,18 +1,9 @@
-import { readFileSync, statSync } from "node:fs";
 import { closest } from "fastest-levenshtein";
 import { findNodeAtLocation, type ParseError, parse, parseTree, printParseErrorCode } from "jsonc-parser";
 import { en } from "zod/locales";
 import * as z from "zod/mini";
-import { messageOf, UserError } from "./errors.ts";
-
-/** A file's text, or undefined where there is no such file. */
-export function readTextFile(path: string): string | undefined {
-  try {
-    return statSync(path, { throwIfNoEntry: false }) && new TextDecoder().decode(readFileSync(path));
-  } catch (error) {
-    throw new UserError(`Cannot read ${path}: ${messageOf(error)}`);
-  }
-}
+import { UserError } from "./errors.ts";
+import { readTextFile } from "./text-file.ts";
 
 /** A schema, or a function that builds one for the value that was read. */
 type Expected<Value> = z.ZodMiniType<Value> | ((value: unknown) => z.ZodMiniType<Value>);

@@ -3,7 +3,8 @@ import * as z from "zod/mini";
 import { ruleList } from "./config.ts";
 import { UserError } from "./errors.ts";
 import { type Home, writePrivateFile } from "./home.ts";
-import { parseJsonText, readJsonFile, readTextFile } from "./json-file.ts";
+import { parseJsonText, readJsonFile } from "./json-file.ts";
+import { readTextFile } from "./text-file.ts";
 
 const projectRulesSchema = () =>
   z.strictObject({

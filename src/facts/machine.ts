@@ -1,5 +1,6 @@
-import { lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { lstatSync, readdirSync, readlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { readTextFile } from "../config/text-file.ts";
 import type { Facts, FolderEntry, Package } from "../policy/facts.ts";
 import { attempt, findCheckout, findProject, hasBranch, worktreesOf } from "./project.ts";
 
@@ -88,7 +89,7 @@ function followLinks(path: string, kindOf: (path: string) => FolderEntry["kind"]
 }
 
 function readPackage(dir: string): Package {
-  const manifest = attempt(() => JSON.parse(new TextDecoder().decode(readFileSync(join(dir, "package.json")))));
+  const manifest = attempt(() => JSON.parse(readTextFile(join(dir, "package.json")) ?? ""));
   const scripts = Object.entries(manifest?.scripts ?? {}).flatMap(([name, body]) =>
     typeof body === "string" ? [[name, body]] : [],
   );

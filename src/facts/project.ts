@@ -1,6 +1,7 @@
-import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
+import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
+import { readTextFile } from "../config/text-file.ts";
 
 /** The git root of the folder where a session started, else that folder. Never the home folder or one above it. */
 export function findProject(startDir: string, userHome = homedir()): string | undefined {
@@ -19,7 +20,7 @@ export function hasBranch(dir: string, name: string): boolean {
   const checkout = findCheckout(dir);
   if (!checkout) return false;
   const common = sharedGitFolder(checkout);
-  const packed = () => attempt(() => readFileSync(join(common, "packed-refs"), "utf8")) ?? "";
+  const packed = () => attempt(() => readTextFile(join(common, "packed-refs"))) ?? "";
   return firstLine(join(common, "refs/heads", name)) !== undefined || packed().includes(` refs/heads/${name}\n`);
 }
 
@@ -53,7 +54,7 @@ function sharedGitFolder(checkout: string): string {
 }
 
 function firstLine(path: string): string | undefined {
-  return attempt(() => readFileSync(path, "utf8").split(/\r?\n/, 1)[0]);
+  return attempt(() => readTextFile(path)?.split(/\r?\n/, 1)[0]);
 }
 
 /** A file that is missing, unreadable or of the wrong kind is simply not a fact. */

@@ -1,7 +1,7 @@
 import { appendFileSync, renameSync, statSync } from "node:fs";
 import * as z from "zod/mini";
 import { type Home, PRIVATE_FILE } from "../config/home.ts";
-import { readTextFile } from "../config/json-file.ts";
+import { readTextFile } from "../config/text-file.ts";
 import type { HookRun } from "../hooks/executor.ts";
 
 /** Two files of this size hold the latest runs: those of some ten thousand tool calls. */

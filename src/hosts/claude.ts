@@ -1,5 +1,5 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { readTextFile } from "../config/text-file.ts";
 import { switchesOff } from "./claude-settings.ts";
 import type { Answer, HookOutput, HostSettings, InstallableHost } from "./host.ts";
 import { acknowledge, block, isGated, permissionAnswer, proceed } from "./output.ts";
@@ -108,7 +108,7 @@ export const claude: InstallableHost = {
   showsDialog() {
     try {
       const file = join(userFolder(settings), "sessions", `${process.env.CLAUDE_PID}.json`);
-      return JSON.parse(readFileSync(file, "utf8")).status === "waiting";
+      return JSON.parse(readTextFile(file) ?? "").status === "waiting";
     } catch {
       return undefined;
     }

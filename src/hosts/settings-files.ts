@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
-import { readTextFile } from "../config/json-file.ts";
+import { readTextFile } from "../config/text-file.ts";
 import type { HostSettings, Subscription } from "./host.ts";
 
 export function recording(events: string[], matcher?: string): Subscription[] {

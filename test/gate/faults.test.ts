@@ -1,4 +1,5 @@
-import { chmodSync, mkdirSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { chmodSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { sandbox } from "../support/fixtures.ts";
@@ -46,6 +47,20 @@ test("input that stops halfway blocks", async () => {
   const { child, finished } = setUp().agent.start("", { input: null });
   child.stdin.write('{"tool_name":');
   expect(await finished).toMatchObject({ code: 2, stderr: expect.stringContaining("did not end") });
+});
+
+test.each([
+  [".tapgate.json", "ls", /\.tapgate\.json: it is not a regular file/],
+  ["package.json", "npm run storybook", /not running/],
+  [".git/HEAD", "git push", /not running/],
+  [".git/packed-refs", "git checkout topic", /not running/],
+  [".git/commondir", "cd /usr && make test", /not running/],
+])("a pipe named %s does not hang the hook on `%s`", async (name, command, cause) => {
+  const { box, agent } = setUp();
+  const file = join(box.project, name);
+  rmSync(file, { force: true });
+  execFileSync("mkfifo", [file]);
+  expect(await agent.bash(command)).toMatchObject(blocked(cause));
 });
 
 test("an oversized command or payload blocks, and leaves a bounded record", async () => {

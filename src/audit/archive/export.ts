@@ -6,7 +6,7 @@ import { create as createTar } from "tar";
 import type { Grant } from "../../approvals/grant.ts";
 import { codeOf, messageOf, UserError } from "../../config/errors.ts";
 import { type Home, makePrivateFolder, PRIVATE_FILE, writePrivateFile } from "../../config/home.ts";
-import { readTextFile } from "../../config/json-file.ts";
+import { readTextFile } from "../../config/text-file.ts";
 import { FORMAT_VERSION } from "../../store/migrations.ts";
 import { mask } from "../../wire/mask.ts";
 import { EventStore } from "../event-store.ts";

@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import { readTextFile } from "../../config/json-file.ts";
+import { readTextFile } from "../../config/text-file.ts";
 import { defeatingVariables } from "../../hosts/claude-settings.ts";
 import { rejectedValue } from "../../hosts/claude-values.ts";
 import type { HostSettings, InstallableHost } from "../../hosts/host.ts";

@@ -1,7 +1,7 @@
 import { confirm, log, select } from "@clack/prompts";
 import { type Config, loadConfig, PROFILES, type Profile } from "../../config/config.ts";
 import { type Home, writePrivateFile } from "../../config/home.ts";
-import { readTextFile } from "../../config/json-file.ts";
+import { readTextFile } from "../../config/text-file.ts";
 import { findTranscripts } from "../../replay/history.ts";
 import { renderReplay } from "../../replay/render.ts";
 import { replay } from "../../replay/replay.ts";
