@@ -164,14 +164,14 @@ export const files = () => [
     asks: ["tar xf a.tar", "tar -tf a.tar --to-command=x", "tar -tf host:a", "tar xf a.tar -t"],
   }),
   program("unzip", {
-    operands: ["read", "text"],
+    operands: ["read", "mention"],
     judge(call) {
       const onlyLists =
         /^-[lptvZ]q*1?$/.test(call.args[0]?.value ?? "") && call.args.slice(1).every(({ value }) => value[0] !== "-");
       if (!onlyLists) call.has(changes("unpacks files"));
     },
     allows: ["unzip -l a.zip"],
-    asks: ["unzip a.zip", "unzip a.zip -l"],
+    asks: ["unzip a.zip", "unzip a.zip -l", "unzip -p a.zip .env"],
   }),
   program("zip gzip gunzip bzip2 xz zstd 7z", { effect: changes("packs or unpacks files"), asks: ["gzip a"] }),
   program("vi vim nvim nano emacs ed ex code open xdg-open", {

@@ -14,7 +14,6 @@ export function testRunner(): Program {
     writes: "--outputFile --reporter-outfile",
     unless: {
       ...checkFlags(),
-      "--api --ui --inspect --inspect-brk": changes("opens a port that can run code"),
       "--output --coverageDirectory --coverage.reportsDirectory": changes("empties that folder"),
     },
     judge(call, { operands, flags }) {
@@ -107,7 +106,12 @@ export function javascript() {
       ...testRunner(),
       allows: ["vitest run -t 'a/b' --reporter=dot"],
       relaxes: ["jest -u"],
-      asks: ["jest --config '{\"a\":1}'", "mocha --require /tmp/a.js", "vitest --root /tmp"],
+      asks: [
+        "jest --config '{\"a\":1}'",
+        "mocha --require /tmp/a.js",
+        "vitest --root /tmp",
+        "vitest --api.host 0.0.0.0",
+      ],
     }),
     program("playwright cypress", {
       helps: true,

@@ -46,6 +46,7 @@ export const packageManagers = () => [
       "npm audit fix",
       "npm view https://a.example/b",
       "npm test -- --config /tmp/a.js",
+      "npm test -- --host 0.0.0.0",
       "npm version patch",
       "npm config get //r/:_authToken",
     ],

@@ -14,6 +14,8 @@ const TOOL_MODULES =
 /** What the modules that inline code may import go on to import. A file of that name in the folder is found first. */
 const STANDARD_MODULES =
   "re enum types operator functools collections keyword reprlib copyreg copy heapq bisect numbers struct random hashlib warnings contextlib locale calendar typing inspect dataclasses string datetime argparse gettext shutil ast dis token tokenize linecache weakref math ipaddress platform decimal fractions";
+/** A category with a dot in it makes Python import that module. */
+const PLAIN_WARNING_FILTER = /^(ignore|error|default|always|once)(::\w+)?$/;
 
 export const python = () => [
   program("python pypy", {
@@ -22,6 +24,7 @@ export const python = () => [
     allows: [
       "python3.12 -B -m pytest -x",
       "python -V",
+      "python -W ignore::DeprecationWarning -m pytest",
       "python -m json.tool a.json",
       "python manage.py test app",
       "python3 - <<'EOF'\nprint(2 ** 10)\nEOF",
@@ -40,6 +43,9 @@ export const python = () => [
       "python scripts/deploy.py",
       "python -m ls",
       "python -Wignore::a.B -c 1",
+      "python -W ignore::a.B -c 1",
+      "python -W a -c 'import os'",
+      "python -W -c 'print(1)'",
     ],
     denies: ["python -c \"print(open('/home/dev/.tapgate/.env').read())\""],
   }),
@@ -208,14 +214,18 @@ function judgeInterpreter(call: Call): void {
     const [, mode, attached] = /^-[BEIOPSsbquv]*([cm])(.*)$/s.exec(word.value) ?? [];
     const rest = call.args.slice(at + 1);
     const operands = attached ? [{ ...word, value: attached }, ...rest] : rest;
-    const isWarningAction = call.args[at - 1]?.value === "-W" && /^(ignore|error|default)$/.test(word.value);
+    if (call.args[at - 1]?.value === "-W") {
+      if (!PLAIN_WARNING_FILTER.test(word.value)) call.unclear(word);
+      continue;
+    }
     if (mode === "c" && operands[0]) judgeCode(call, operands[0]);
     else if (mode === "m") runPython(call, operands, true);
     else if (word.value === "-") break;
     else if (word.value === "-V" && rest.length === 0) return;
-    else if (!word.value.startsWith("-") && !isWarningAction) runPython(call, [word, ...rest], false);
+    else if (!word.value.startsWith("-")) runPython(call, [word, ...rest], false);
     else {
-      if (!isWarningAction && !/^-([BEIOPSsbquv]+|W(ignore|error|default)?)$/.test(word.value)) call.unclear(word);
+      const isFilter = word.value.startsWith("-W") && PLAIN_WARNING_FILTER.test(word.value.slice(2));
+      if (!isFilter && !/^-([BEIOPSsbquv]+|W)$/.test(word.value)) call.unclear(word);
       continue;
     }
     return;

@@ -9,7 +9,8 @@ import { type Program, program, runs } from "../program.ts";
 import { isListed } from "../wording.ts";
 import { orHere } from "./files.ts";
 
-const SOURCE_TYPES = "ts js py go rust java c cpp md css html";
+const SOURCE_TYPES =
+  "ts typescript js vue svelte py python go rust ruby java kotlin scala swift dart lua c h cpp cs csharp sql md markdown css html";
 const PATTERN_FLAGS = "-e --regexp -f --file";
 
 const grep = (): Program => ({
@@ -37,16 +38,13 @@ const ripgrep = (): Program => ({
   unless: { "--pre --hostname-bin --pager": runs() },
   judge(call, options) {
     const globs = options.sureValuesOf("-g --glob --iglob").filter(({ value }) => !value.startsWith("!"));
-    // Only these types are known to hold source files alone.
-    const types = options.sureValuesOf("-t --type");
-    const onlySource =
-      types.length > 0 && !options.has("--type-add") && types.every(({ value }) => isListed(value, SOURCE_TYPES));
     if (options.has("--files")) for (const root of orHere(options.operands)) call.touch(root, "list-tree");
     else {
       judgeSearch(call, options, true, {
-        hidden: options.mayHave("--hidden -. -u --unrestricted") || globs.length > 0,
+        // A glob or a type also selects the hidden files that it matches.
+        hidden: options.mayHave("--hidden -. -u --unrestricted -t --type") || globs.length > 0,
         followsLinks: options.mayHave("-L --follow"),
-        only: globs.length === 0 && onlySource ? [{ text: "", value: "*.ts" }] : globs,
+        only: globs.length > 0 ? globs : namesOfTypes(options),
       });
     }
   },
@@ -82,6 +80,17 @@ export const search = () => [
 /** After an exclusion, GNU grep also opens the files that no `--include` names. */
 function includedNames(options: Options): Word[] {
   return options.has("--exclude") || options.mayHave("--exclude-from") ? [] : options.sureValuesOf("--include");
+}
+
+/** Globs that stand for the types that ripgrep is given, or none where those could hold any file. */
+function namesOfTypes(options: Options): Word[] {
+  const globs = options.sureValuesOf("-t --type").map(({ value }) => {
+    if (isListed(value, SOURCE_TYPES)) return "*.ts";
+    if (isListed(value, "json toml xml txt php")) return `*.${value}`;
+    if (value === "yaml") return "*.{yml,yaml}";
+    return value === "elixir" ? "*.{ex,exs}" : "";
+  });
+  return options.mayHave("--type-add") || globs.includes("") ? [] : globs.map((value) => ({ text: "", value }));
 }
 
 function pathsOf(options: Options): Word[] {

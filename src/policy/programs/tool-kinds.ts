@@ -1,7 +1,7 @@
 import type { Word } from "../../shell/steps.ts";
 import { apply } from "../apply.ts";
 import type { Call } from "../call.ts";
-import { type Effect, installs, type Program, runs } from "../program.ts";
+import { changes, type Effect, installs, type Program, runs } from "../program.ts";
 import { runProjectFile } from "./project-scripts.ts";
 
 /** Flags that mean the same to most test runners and linters. */
@@ -9,6 +9,7 @@ export const checkFlags = (): Record<string, Effect> => ({
   "--fix --write -u --update --updateSnapshot --update-snapshots": "work",
   "--exec --eval --require --import --loader --preload --node-options --onSuccess --script-shell":
     runs("can run other code"),
+  "--api --api.host --api.port --host --ui --inspect --inspect-brk": changes("opens a port that can run code"),
 });
 
 /** Arguments for a check that is known only by its name. */
