@@ -23,6 +23,7 @@ function configFrom(text: string) {
 test.each([
   ["plain", "TELEGRAM_BOT_TOKEN=1:abc\nTELEGRAM_CHAT_ID=42\n"],
   ["with a BOM and CRLF", "\ufeffTELEGRAM_BOT_TOKEN=1:abc\r\nTELEGRAM_CHAT_ID=42\r\n"],
+  ["with lines that end in CR", "# the bot\rTELEGRAM_BOT_TOKEN=1:abc\rTELEGRAM_CHAT_ID=42\r"],
   ["with quotes and no last newline", `TELEGRAM_BOT_TOKEN="1:abc"\nTELEGRAM_CHAT_ID='42'`],
   [
     "with comments",
