@@ -22,6 +22,6 @@ export function saveVariables(file: string, variables: Record<string, string | u
 }
 
 function linesOf(file: string): string[] {
-  const lines = readTextFile(file, { mayBePipe: true })?.trimEnd().split(/\r\n?|\n/) ?? [];
-  return lines.map((line) => line.trim());
+  const text = readTextFile(file, { mayBePipe: true })?.trimEnd();
+  return text?.split(/\r\n?|\n/).map((line) => line.trim()) ?? [];
 }
