@@ -71,7 +71,8 @@ export class Approvals implements Inbox {
       const request: ApprovalRequest = { ...ask, ...times, machine, reminded: false, receipts: {} };
       const entry = await this.#chores.take("admit", () => this.#admit(request));
       if (request.settlement) await this.#followUp(entry);
-      else this.#advance(entry, this.parts.audience.attended());
+      // The hook hears first that it is stored. Otherwise a crash could leave a card whose hook does not rejoin.
+      else setImmediate(() => this.#advance(entry, this.parts.audience.attended()));
       return request;
     });
   }

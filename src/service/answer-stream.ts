@@ -34,6 +34,7 @@ export function streamAnswer(response: ServerResponse, approvals: Approvals, req
     "Cache-Control": "no-store",
     "X-Accel-Buffering": "no",
   });
+  response.flushHeaders();
   void write({ state: "pending" });
   const heartbeat = setInterval(() => void write({ state: "pending" }), HEARTBEAT_MS);
   const graceMs = caller.isLocal ? LOCAL_GRACE_MS : REJOIN_GRACE_MS;

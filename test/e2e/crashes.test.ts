@@ -23,6 +23,27 @@ test("killed after storing a request and before its card, the next service sends
   expect(await decisions(box)).toMatchObject([{ outcome: "approved" }]);
 });
 
+test("killed the moment that a card leaves, the hook already knows to wait for the next service", async () => {
+  const { box, telegram, service, serve, run } = await gate();
+  await service.stop();
+  const killer = join(box.root, "killer.cjs");
+  writeFileSync(
+    killer,
+    `require("node:diagnostics_channel").subscribe("http.client.request.start", ({ request }) => {
+      if (request.path.endsWith("/sendMessage")) process.kill(process.pid, "SIGKILL");
+    });`,
+  );
+  const doomed = await startService(box, telegram.env, ["--require", killer]);
+  const { answer } = run(INSTALL);
+  await doomed.finished;
+  // Longer than a hook waits for a service that it never heard from.
+  await new Promise((resolve) => setTimeout(resolve, 2000));
+  await serve();
+  await telegram.tap(await telegram.card(), "Approve");
+  expect((await answer).decision).toBe("allow");
+  expect(await decisions(box)).toMatchObject([{ outcome: "approved" }]);
+});
+
 test("killed after the card went out and before it learnt of that, the card works and closes", async () => {
   const { box, telegram, service, serve, run } = await gate();
   telegram.fail("sendMessage", "lose-answer", 1);
