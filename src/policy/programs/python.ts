@@ -211,21 +211,21 @@ const runInEnvironment: Program["judge"] = (call, options) => {
 /** `-c` and `-m` end Python's own options. */
 function judgeInterpreter(call: Call): void {
   for (const [at, word] of call.args.entries()) {
+    const filter = call.args[at - 1]?.value === "-W" ? word.value : /^-W(.+)/s.exec(word.value)?.[1];
+    if (filter !== undefined) {
+      if (!PLAIN_WARNING_FILTER.test(filter)) call.unclear(word);
+      continue;
+    }
     const [, mode, attached] = /^-[BEIOPSsbquv]*([cm])(.*)$/s.exec(word.value) ?? [];
     const rest = call.args.slice(at + 1);
     const operands = attached ? [{ ...word, value: attached }, ...rest] : rest;
-    if (call.args[at - 1]?.value === "-W") {
-      if (!PLAIN_WARNING_FILTER.test(word.value)) call.unclear(word);
-      continue;
-    }
     if (mode === "c" && operands[0]) judgeCode(call, operands[0]);
     else if (mode === "m") runPython(call, operands, true);
     else if (word.value === "-") break;
     else if (word.value === "-V" && rest.length === 0) return;
     else if (!word.value.startsWith("-")) runPython(call, [word, ...rest], false);
     else {
-      const isFilter = word.value.startsWith("-W") && PLAIN_WARNING_FILTER.test(word.value.slice(2));
-      if (!isFilter && !/^-([BEIOPSsbquv]+|W)$/.test(word.value)) call.unclear(word);
+      if (!/^-([BEIOPSsbquv]+|W)$/.test(word.value)) call.unclear(word);
       continue;
     }
     return;
