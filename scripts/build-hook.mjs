@@ -51,7 +51,7 @@ const quickStart = {
 const withoutShell = {
   name: "without-shell",
   setup(bundler) {
-    bundler.onLoad({ filter: /src\/(policy\/judge|shell\/spans)\.ts$/ }, () => ({
+    bundler.onLoad({ filter: /src\/policy\/(engine\/judge|shell\/spans)\.ts$/ }, () => ({
       contents: "export const { judgeCommand, writtenCommands } = loadShellBundle();",
     }));
   },

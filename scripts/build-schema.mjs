@@ -5,7 +5,7 @@ import { build } from "esbuild";
 export async function buildSchema() {
   const contents = `
     import { toJSONSchema } from "zod/mini";
-    import { configSchema, defaultConfig } from "./src/config/config.ts";
+    import { configSchema, defaultConfig } from "./src/base/config/config.ts";
     const schema = toJSONSchema(configSchema(), { io: "input", target: "draft-7" });
     for (const [key, value] of Object.entries(defaultConfig())) schema.properties[key].default = value;
     export default schema;`;

@@ -12,7 +12,7 @@ rmSync("dist", { recursive: true, force: true });
 
 await build({
   ...common,
-  entryPoints: { cli: "src/cli/main.ts", index: "src/index.ts", "event-store": "src/audit/event-store.ts" },
+  entryPoints: { cli: "src/cli/main.ts", index: "src/index.ts", "event-store": "src/store/record/event-store.ts" },
   // Chunks lie directly in dist/, so every module finds the built files beside itself.
   outdir: "dist",
   format: "esm",

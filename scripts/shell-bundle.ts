@@ -1,3 +1,3 @@
 // The parser and the policy, which are most of the hook's code. Only a shell command loads them.
-export { judgeCommand } from "../src/policy/judge.ts";
-export { writtenCommands } from "../src/shell/spans.ts";
+export { judgeCommand } from "../src/policy/engine/judge.ts";
+export { writtenCommands } from "../src/policy/shell/spans.ts";

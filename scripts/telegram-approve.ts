@@ -1,17 +1,17 @@
 // The hook: one payload in, one answer out. Hosts run the command when a hook fails, so every failure is an answer too.
 import { writeFileSync } from "node:fs";
+import type { HookOutput } from "../src/agents/agent.ts";
+import { findHost, refuseForeignShell } from "../src/agents/agents.ts";
+import { claude } from "../src/agents/claude/claude.ts";
 import { systemClock as clock } from "../src/base/clock.ts";
+import { locateHome } from "../src/base/config/home.ts";
 import { UserError } from "../src/base/errors.ts";
 import { LONGEST_TIMER_MS } from "../src/base/time-limit.ts";
-import { locateHome } from "../src/config/home.ts";
-import { Recorder } from "../src/gate/record.ts";
 import { type FaultContext, replyToFault } from "../src/hook/fault.ts";
 import { readFlags } from "../src/hook/flags.ts";
+import { Recorder } from "../src/hook/gate/record.ts";
 import { route } from "../src/hook/route.ts";
 import { readPayload } from "../src/hook/stdin.ts";
-import { claude } from "../src/hosts/claude.ts";
-import type { HookOutput } from "../src/hosts/host.ts";
-import { findHost, refuseForeignShell } from "../src/hosts/hosts.ts";
 
 /** Hand-written entries often give a hook 120 s. */
 const DEFAULT_MAX_WAIT_SECONDS = 100;

@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import { type Home, locateHome } from "../config/home.ts";
+import { type Home, locateHome } from "../base/config/home.ts";
 
 /** The home that `--home` names, wherever on the command line it stands. */
 export function homeOf(command: Command): Home {

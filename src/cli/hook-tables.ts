@@ -1,6 +1,6 @@
 import { visibleLine } from "../base/visible.ts";
 import type { HookList } from "../hook/hook-list.ts";
-import type { HookTotals } from "../plugins/hook-stats.ts";
+import type { HookTotals } from "../hook/plugins/hook-stats.ts";
 
 const MAX_CELL_LENGTH = 300;
 

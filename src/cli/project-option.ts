@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { UserError } from "../base/errors.ts";
-import { findProject, realFolder } from "../classify/project.ts";
+import { findProject, realFolder } from "../policy/facts/project.ts";
 
 /** The project that holds the folder given to `--project`. */
 export function projectAt(dir: string): string {

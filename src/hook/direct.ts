@@ -1,16 +1,17 @@
 // Calls that come from the command line or the MCP server, not from an agent's hook.
+
+import type { HookAnswer, Tool, ToolEvent } from "../agents/agent.ts";
+import { claude } from "../agents/claude/claude.ts";
 import { systemClock } from "../base/clock.ts";
+import { loadConfig } from "../base/config/config.ts";
+import type { Home } from "../base/config/home.ts";
 import { messageOf } from "../base/errors.ts";
-import { loadConfig } from "../config/config.ts";
-import type { Home } from "../config/home.ts";
-import { askOwner } from "../gate/ask.ts";
-import { gate } from "../gate/gate.ts";
-import { faultMessage } from "../gate/messages.ts";
-import { Recorder } from "../gate/record.ts";
-import type { Surroundings } from "../gate/surroundings.ts";
-import { claude } from "../hosts/claude.ts";
-import type { HookAnswer, Tool, ToolEvent } from "../hosts/host.ts";
 import { APPROVAL_TOOL } from "../wire/request.ts";
+import { askOwner } from "./gate/ask.ts";
+import { gate } from "./gate/gate.ts";
+import { faultMessage } from "./gate/messages.ts";
+import { Recorder } from "./gate/record.ts";
+import type { Surroundings } from "./gate/surroundings.ts";
 
 export interface DirectAnswer {
   approved: boolean;

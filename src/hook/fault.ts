@@ -1,13 +1,13 @@
+import type { AgentEvent, HookAnswer, HookOutput, InstallableHost } from "../agents/agent.ts";
+import { block, say } from "../agents/output.ts";
+import { failsClosed } from "../agents/settings-files.ts";
+import type { Home } from "../base/config/home.ts";
 import { messageOf } from "../base/errors.ts";
 import { newId } from "../base/ids.ts";
-import type { Home } from "../config/home.ts";
-import { faultMessage } from "../gate/messages.ts";
-import { recordedText } from "../gate/record.ts";
-import type { AgentEvent, HookAnswer, HookOutput, InstallableHost } from "../hosts/host.ts";
-import { block, say } from "../hosts/output.ts";
-import { failsClosed } from "../hosts/settings-files.ts";
-import { mask } from "../masking/mask.ts";
+import { mask } from "../policy/secrets/mask.ts";
 import { appendToSpool } from "../wire/spool.ts";
+import { faultMessage } from "./gate/messages.ts";
+import { recordedText } from "./gate/record.ts";
 
 const DECIDING_EVENTS = ["before-tool", "settings-change"];
 

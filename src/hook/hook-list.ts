@@ -1,9 +1,9 @@
-import { loadConfig } from "../config/config.ts";
-import type { Home } from "../config/home.ts";
-import { loadExtensions } from "../gate/extensions.ts";
-import { BUILT_IN, BUILT_IN_STEPS } from "../gate/trail.ts";
-import { HookEvent, HookPriority } from "../plugins/events.ts";
-import { listRegistered } from "../plugins/registered-rules.ts";
+import { loadConfig } from "../base/config/config.ts";
+import type { Home } from "../base/config/home.ts";
+import { loadExtensions } from "./gate/extensions.ts";
+import { BUILT_IN, BUILT_IN_STEPS } from "./gate/trail.ts";
+import { HookEvent, HookPriority } from "./plugins/events.ts";
+import { listRegistered } from "./plugins/registered-rules.ts";
 
 export type HookList = Awaited<ReturnType<typeof listHooks>>;
 

@@ -1,9 +1,9 @@
 import { join } from "node:path";
+import type { AgentEvent } from "../agents/agent.ts";
+import type { Home } from "../base/config/home.ts";
 import { skipShells } from "../base/processes.ts";
-import type { Home } from "../config/home.ts";
-import { courierOnDuty, putOnDuty } from "../courier/duty.ts";
-import { readNote, writeNote } from "../courier/notes.ts";
-import type { AgentEvent } from "../hosts/host.ts";
+import { courierOnDuty, putOnDuty } from "../wire/courier/duty.ts";
+import { readNote, writeNote } from "../wire/courier/notes.ts";
 
 /** On a joined machine, only the courier hears of stops and messages. This starts it unless it runs. */
 export async function keepInTouch({ session }: AgentEvent, home: Home): Promise<void> {

@@ -1,13 +1,13 @@
-import { gate } from "../gate/gate.ts";
-import type { Surroundings } from "../gate/surroundings.ts";
-import { hasCallNotes } from "../hosts/call-notes.ts";
-import { type AgentEvent, type HookAnswer, NO_OPINION } from "../hosts/host.ts";
+import { type AgentEvent, type HookAnswer, NO_OPINION } from "../agents/agent.ts";
+import { hasCallNotes } from "../agents/call-notes.ts";
+import { gate } from "./gate/gate.ts";
+import type { Surroundings } from "./gate/surroundings.ts";
 import { haltIfStopped } from "./stop.ts";
 
 /** Hands an event to what deals with it. All but the gate is loaded on demand. */
 export async function route(event: AgentEvent, surroundings: Surroundings): Promise<HookAnswer> {
   if (hasCallNotes(surroundings.home, event.session, "dialogs")) {
-    await (await import("../prompts/dialogs.ts")).settleDialogs(event, surroundings).catch(() => {});
+    await (await import("./prompts/dialogs.ts")).settleDialogs(event, surroundings).catch(() => {});
   }
 
   switch (event.type) {
@@ -15,12 +15,12 @@ export async function route(event: AgentEvent, surroundings: Surroundings): Prom
       return (await haltIfStopped(event, surroundings)) ?? gate(event, surroundings);
     case "prompt":
     case "form":
-      return (await import("../prompts/relay.ts")).relayPrompt(event, surroundings);
+      return (await import("./prompts/relay.ts")).relayPrompt(event, surroundings);
     case "waiting":
-      await (await import("../prompts/dialogs.ts")).reportWait(event, surroundings);
+      await (await import("./prompts/dialogs.ts")).reportWait(event, surroundings);
       return NO_OPINION;
     case "settings-change":
-      return (await import("../gate/notices.ts")).guardSettings(event, surroundings);
+      return (await import("./gate/notices.ts")).guardSettings(event, surroundings);
     case "turn-start":
     case "turn-end":
     case "turn-failure":
@@ -28,10 +28,10 @@ export async function route(event: AgentEvent, surroundings: Surroundings): Prom
     case "session-start":
     case "session-end":
       await (await import("./session.ts")).followSession(event, surroundings);
-      return (await import("../gate/observe.ts")).observe(event, surroundings);
+      return (await import("./gate/observe.ts")).observe(event, surroundings);
     case "other":
       return NO_OPINION;
     default:
-      return (await import("../gate/observe.ts")).observe(event, surroundings);
+      return (await import("./gate/observe.ts")).observe(event, surroundings);
   }
 }

@@ -1,10 +1,10 @@
+import type { SessionFacts, SessionStep } from "../agents/agent.ts";
+import { loadConfig } from "../base/config/config.ts";
+import type { Home } from "../base/config/home.ts";
 import { attempt } from "../base/errors.ts";
-import { loadConfig } from "../config/config.ts";
-import type { Home } from "../config/home.ts";
-import { isLive, type SessionNote } from "../courier/notes.ts";
-import { stopOn } from "../courier/stops.ts";
-import type { SessionFacts, SessionStep } from "../hosts/host.ts";
-import { maskRecord } from "../masking/mask.ts";
+import { maskRecord } from "../policy/secrets/mask.ts";
+import { isLive, type SessionNote } from "../wire/courier/notes.ts";
+import { stopOn } from "../wire/courier/stops.ts";
 import type { SessionEvent } from "../wire/sessions.ts";
 
 const SHORT_LENGTH = 500;

@@ -1,11 +1,4 @@
 import { existsSync, statSync } from "node:fs";
-import { argumentsOf, skipShells } from "../base/processes.ts";
-import { agentStatus } from "../courier/activity.ts";
-import { readNote, type SessionNote, writeNote } from "../courier/notes.ts";
-import { queueSessionEvent } from "../courier/outbox.ts";
-import { stopOn } from "../courier/stops.ts";
-import { redeemTicket, withoutHeading } from "../courier/tickets.ts";
-import type { Surroundings } from "../gate/surroundings.ts";
 import {
   type EventOf,
   type HookAnswer,
@@ -13,9 +6,16 @@ import {
   type SessionFacts,
   type SessionStep,
   type ToolEvent,
-} from "../hosts/host.ts";
-import { originOf } from "../requests/origin.ts";
+} from "../agents/agent.ts";
+import { argumentsOf, skipShells } from "../base/processes.ts";
+import { agentStatus } from "../wire/courier/activity.ts";
+import { readNote, type SessionNote, writeNote } from "../wire/courier/notes.ts";
+import { queueSessionEvent } from "../wire/courier/outbox.ts";
+import { stopOn } from "../wire/courier/stops.ts";
+import { redeemTicket, withoutHeading } from "../wire/courier/tickets.ts";
+import type { Surroundings } from "./gate/surroundings.ts";
 import { keepInTouch } from "./joined.ts";
+import { originOf } from "./requests/origin.ts";
 import { changeBy, relayed } from "./session-change.ts";
 
 const FALSE_CLAIM = "tapgate dropped this message: it is not one that the owner sent to this conversation.";

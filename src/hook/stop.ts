@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
-import { decisionRecord, refusalBy } from "../gate/record.ts";
-import type { Surroundings } from "../gate/surroundings.ts";
-import type { HookAnswer, ToolEvent } from "../hosts/host.ts";
+import type { HookAnswer, ToolEvent } from "../agents/agent.ts";
 import { PROBE_SESSION } from "../wire/spool.ts";
+import { decisionRecord, refusalBy } from "./gate/record.ts";
+import type { Surroundings } from "./gate/surroundings.ts";
 
 const REASON = "The owner stopped this session.";
 const ADVICE =

@@ -1,4 +1,4 @@
-import { spell, type Value } from "../shell/value.ts";
+import { spell, type Value } from "./shell/value.ts";
 
 const MAX_QUOTED_LENGTH = 80;
 const PATH_END_LENGTH = 48;

@@ -1,11 +1,11 @@
 import type { ServerResponse } from "node:http";
-import type { Approvals } from "../approvals/approvals.ts";
-import { REJOIN_GRACE_MS } from "../approvals/open-request.ts";
-import type { ApprovalRequest } from "../approvals/request.ts";
 import { jsonLine } from "../base/json-line.ts";
 import { within } from "../base/time-limit.ts";
 import { HEARTBEAT_MS } from "../wire/protocol.ts";
 import type { AskReply } from "../wire/request.ts";
+import type { Approvals } from "./approvals/approvals.ts";
+import { REJOIN_GRACE_MS } from "./approvals/open-request.ts";
+import type { ApprovalRequest } from "./approvals/request.ts";
 import type { Caller } from "./callers.ts";
 
 /** A Unix socket does not break by itself, so its hook is gone. */

@@ -1,11 +1,11 @@
-import type { Channels } from "../approvals/channels.ts";
+import { checkConfig } from "../base/config/blocking-problem.ts";
+import { type Config, defaultConfig } from "../base/config/config.ts";
+import type { Home } from "../base/config/home.ts";
+import { readProjectRules } from "../base/config/project-rules.ts";
 import { problemOf } from "../base/errors.ts";
 import { visibleLine } from "../base/visible.ts";
-import { checkConfig } from "../config/blocking-problem.ts";
-import { type Config, defaultConfig } from "../config/config.ts";
-import type { Home } from "../config/home.ts";
-import { readProjectRules } from "../config/project-rules.ts";
-import { textView } from "../view/blocks.ts";
+import type { Channels } from "./approvals/channels.ts";
+import { textView } from "./view/blocks.ts";
 
 /** A broken config or plugin blocks every command without asking, so the owner is told: once, and again when it is mended. */
 export class ConfigWatch {

@@ -1,7 +1,7 @@
 import { Hono } from "hono";
-import type { Grants } from "../grants/grants.ts";
-import { describeTerms } from "../grants/terms.ts";
 import { listedGrant } from "../wire/grants.ts";
+import type { Grants } from "./grants/grants.ts";
+import { describeTerms } from "./grants/terms.ts";
 
 /** For `tapgate rules`, on the home's socket only. No route adds a grant: only an answer to a card does. */
 export function grantRoutes(grants: Grants): Hono {

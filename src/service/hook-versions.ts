@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
+import type { Home } from "../base/config/home.ts";
 import { VERSION } from "../base/version.ts";
-import type { Home } from "../config/home.ts";
 import { FIRST_VERSION, versionWarning } from "../wire/versions.ts";
 import type { Caller } from "./callers.ts";
 

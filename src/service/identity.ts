@@ -1,10 +1,10 @@
 import * as z from "zod/mini";
-import { EventStore } from "../audit/event-store.ts";
-import { reindexMachine, serviceNames } from "../audit/queries/machines.ts";
+import type { Home } from "../base/config/home.ts";
+import { type Identity, identityOf, storedIdentity, storeIdentity } from "../base/config/identity.ts";
 import { UserError } from "../base/errors.ts";
-import type { Home } from "../config/home.ts";
-import { type Identity, identityOf, storedIdentity, storeIdentity } from "../config/identity.ts";
 import { readAll, type Store } from "../store/collection.ts";
+import { EventStore } from "../store/record/event-store.ts";
+import { reindexMachine, serviceNames } from "../store/record/queries/machines.ts";
 import { openMachines } from "./machines.ts";
 
 /** The collections that hold something of a machine's, by where they name it. */

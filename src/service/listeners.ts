@@ -4,9 +4,9 @@ import { createServer, type Server } from "node:http";
 import type { AddressInfo, ListenOptions } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import type { Hono } from "hono";
+import { checkSocketPath, type Home, PRIVATE_FILE } from "../base/config/home.ts";
+import type { ServiceSettings } from "../base/config/service-settings.ts";
 import { messageOf, UserError } from "../base/errors.ts";
-import { checkSocketPath, type Home, PRIVATE_FILE } from "../config/home.ts";
-import type { ServiceSettings } from "../config/service-settings.ts";
 import { isLoopback } from "../wire/remote.ts";
 
 /** Room for every session of a busy machine to connect at once. */

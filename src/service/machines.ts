@@ -1,8 +1,8 @@
 import { createHash, randomBytes } from "node:crypto";
 import * as z from "zod/mini";
+import type { Home } from "../base/config/home.ts";
+import { identityOf } from "../base/config/identity.ts";
 import { UserError } from "../base/errors.ts";
-import type { Home } from "../config/home.ts";
-import { identityOf } from "../config/identity.ts";
 import { readAll, type Store } from "../store/collection.ts";
 
 const NAME = /^[A-Za-z\d][\w.-]{0,39}$/;

@@ -1,14 +1,14 @@
-import type { Command, CommandSet } from "../commands/command.ts";
-import { controlCommands } from "../commands/control.ts";
-import { profileCommand } from "../commands/profile.ts";
-import { recordCommands } from "../commands/record.ts";
-import { ruleCommands } from "../commands/rules.ts";
-import { sessionCommands } from "../commands/sessions.ts";
-import { statusCommand } from "../commands/status.ts";
-import { code, line, link } from "../view/blocks.ts";
 import type { ServiceStatus } from "../wire/protocol.ts";
 import { isLoopback } from "../wire/remote.ts";
+import type { Command, CommandSet } from "./commands/command.ts";
+import { controlCommands } from "./commands/control.ts";
+import { ruleCommands } from "./commands/grants.ts";
+import { profileCommand } from "./commands/profile.ts";
+import { recordCommands } from "./commands/record.ts";
+import { sessionCommands } from "./commands/sessions.ts";
+import { statusCommand } from "./commands/status.ts";
 import type { Core } from "./core.ts";
+import { code, line, link } from "./view/blocks.ts";
 
 /** Everything that the owner can say, in the order of the bot's menu. */
 export function ownerCommands(core: Core, status: () => ServiceStatus, signInLink: () => string): Required<CommandSet> {

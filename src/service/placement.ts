@@ -1,5 +1,5 @@
-import type { Placement } from "../approvals/approvals.ts";
 import type { AskRequest } from "../wire/request.ts";
+import type { Placement } from "./approvals/approvals.ts";
 import type { Core } from "./core.ts";
 
 /** Whether the agent's own dialog opens for a new request, and how long it has before the card follows. */

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { removeExportDrafts, removeOldExports, removeRestoreDrafts } from "../archive/leftovers.ts";
-import { DAY_MS } from "../audit/periods.ts";
-import { prune } from "../audit/prune.ts";
-import { removeDamagedLines } from "../audit/spool-reader.ts";
+import { dropAbandonedNotes } from "../agents/call-notes.ts";
 import { removeOlder } from "../base/old-files.ts";
-import { dropAbandonedNotes } from "../hosts/call-notes.ts";
+import { DAY_MS } from "../store/record/periods.ts";
+import { prune } from "../store/record/prune.ts";
+import { removeDamagedLines } from "../store/record/spool-reader.ts";
+import { removeExportDrafts, removeOldExports, removeRestoreDrafts } from "./archive/leftovers.ts";
 import type { Core } from "./core.ts";
 
 const SWEEP_MS = 200;

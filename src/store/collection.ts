@@ -1,7 +1,7 @@
 import Keyv from "keyv";
 import type * as z from "zod/mini";
+import type { Home } from "../base/config/home.ts";
 import { UserError } from "../base/errors.ts";
-import type { Home } from "../config/home.ts";
 import { inRedis } from "./in-redis.ts";
 import { inSqlite } from "./in-sqlite.ts";
 

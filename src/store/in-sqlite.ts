@@ -1,4 +1,4 @@
-import type { Home } from "../config/home.ts";
+import type { Home } from "../base/config/home.ts";
 import type { Backend } from "./backend.ts";
 import { type Database, openDatabase } from "./database.ts";
 import { connect } from "./sqlite.ts";

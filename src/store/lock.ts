@@ -1,5 +1,5 @@
+import type { Home } from "../base/config/home.ts";
 import { codeOf, UserError } from "../base/errors.ts";
-import type { Home } from "../config/home.ts";
 import { connect } from "./sqlite.ts";
 
 const LOCK_WAIT_MS = 300;

@@ -1,8 +1,8 @@
 import { closeSync, existsSync, openSync } from "node:fs";
 import { dirname } from "node:path";
 import type { KeyvSqlite } from "@keyv/sqlite";
+import { makePrivateFolder, PRIVATE_FILE } from "../base/config/home.ts";
 import { codeOf, messageOf, UserError } from "../base/errors.ts";
-import { makePrivateFolder, PRIVATE_FILE } from "../config/home.ts";
 
 const BUSY_TIMEOUT_MS = 5000;
 /** Without a limit, the write-ahead log stays as large as the largest change ever made. */

@@ -1,11 +1,11 @@
 import { type IncomingMessage, request as plainRequest } from "node:http";
 import { createInterface } from "node:readline";
 import { json, text } from "node:stream/consumers";
+import type { Home } from "../base/config/home.ts";
+import { readJsonFile } from "../base/config/json-file.ts";
 import { codeOf, messageOf, UserError } from "../base/errors.ts";
 import { CONNECT_ATTEMPT_MS } from "../base/time-limit.ts";
 import { VERSION } from "../base/version.ts";
-import type { Home } from "../config/home.ts";
-import { readJsonFile } from "../config/json-file.ts";
 import { listedGrants } from "./grants.ts";
 import { type Cancellation, HEARTBEAT_MS, refusals, type SessionNotice, serviceStatus } from "./protocol.ts";
 import { type Remote, refusePlainHttp, remoteSchema } from "./remote.ts";

@@ -1,4 +1,4 @@
-import { exactPattern } from "../policy/patterns.ts";
+import { exactPattern } from "../policy/engine/patterns.ts";
 import { type DecisionEvent, type DecisionOutcome, decisionEvent } from "./events.ts";
 import { AGENT_PROMPT, APPROVAL_TOOL, type AskRequest } from "./request.ts";
 

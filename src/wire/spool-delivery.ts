@@ -1,11 +1,11 @@
 import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import * as z from "zod/mini";
+import { type Home, writePrivateFile } from "../base/config/home.ts";
+import { readJsonFile } from "../base/config/json-file.ts";
 import { attempt, codeOf, messageOf } from "../base/errors.ts";
 import { jsonLine } from "../base/json-line.ts";
 import { readRegularFile } from "../base/regular-file.ts";
-import { type Home, writePrivateFile } from "../config/home.ts";
-import { readJsonFile } from "../config/json-file.ts";
 import type { ServiceClient } from "./client.ts";
 import { bounded, cutMiddle, MAX_EVENT_BYTES } from "./event-size.ts";
 import { auditEvent } from "./events.ts";

@@ -1,10 +1,10 @@
 import { closeSync, existsSync, fstatSync, readdirSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { type Home, makePrivateFolder, PRIVATE_FILE } from "../base/config/home.ts";
 import { codeOf } from "../base/errors.ts";
 import { newId } from "../base/ids.ts";
 import { jsonLine } from "../base/json-line.ts";
 import { openForAppending } from "../base/regular-file.ts";
-import { type Home, makePrivateFolder, PRIVATE_FILE } from "../config/home.ts";
 import { bounded } from "./event-size.ts";
 import type { AuditEvent } from "./events.ts";
 

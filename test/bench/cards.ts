@@ -1,11 +1,11 @@
 // npm run bench -- cards [CORPUS.jsonl [COUNT]]: the height of the cards for what `standard` asks. COUNT prints so many.
 import { readFileSync } from "node:fs";
-import { presentRequest } from "../../src/approvals/card.ts";
-import { createClassifier } from "../../src/classify/classify.ts";
-import { defaultConfig } from "../../src/config/config.ts";
-import { locateHome } from "../../src/config/home.ts";
-import { grantablePart } from "../../src/requests/grantable-part.ts";
-import { plainText } from "../../src/view/blocks.ts";
+import { defaultConfig } from "../../src/base/config/config.ts";
+import { locateHome } from "../../src/base/config/home.ts";
+import { grantablePart } from "../../src/hook/requests/grantable-part.ts";
+import { createClassifier } from "../../src/policy/classify.ts";
+import { presentRequest } from "../../src/service/approvals/card.ts";
+import { plainText } from "../../src/service/view/blocks.ts";
 import { onPhone } from "../support/phone.ts";
 
 const [corpus = "test/fixtures/verdicts.jsonl", printed = "0"] = process.argv.slice(2);

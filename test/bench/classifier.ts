@@ -1,8 +1,8 @@
 // npm run bench -- classifier [CORPUS.jsonl [PROFILE DECISION]]. The last two list the commands with that verdict.
 import { readFileSync } from "node:fs";
-import { createClassifier } from "../../src/classify/classify.ts";
-import { defaultConfig, PROFILES, type Profile } from "../../src/config/config.ts";
-import { locateHome } from "../../src/config/home.ts";
+import { defaultConfig, PROFILES, type Profile } from "../../src/base/config/config.ts";
+import { locateHome } from "../../src/base/config/home.ts";
+import { createClassifier } from "../../src/policy/classify.ts";
 
 const [corpus = "test/fixtures/verdicts.jsonl", listedProfile, listedDecision] = process.argv.slice(2);
 const PROJECT = "/home/dev/project";

@@ -1,6 +1,6 @@
-import { EventStore } from "../../src/audit/event-store.ts";
-import { DAY_MS } from "../../src/audit/periods.ts";
-import { decision, step } from "../audit/samples.ts";
+import { EventStore } from "../../src/store/record/event-store.ts";
+import { DAY_MS } from "../../src/store/record/periods.ts";
+import { decision, step } from "../store/record/samples.ts";
 
 const BATCH = 5000;
 const ASKED = ["approved", "approved", "approved", "denied", "expired"];

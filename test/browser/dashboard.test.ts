@@ -3,9 +3,9 @@ import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 import { expect, onTestFinished, test } from "vitest";
 import { appendToSpool } from "../../src/wire/spool.ts";
-import { filesHolding } from "../audit/files-holding.ts";
-import { daysAgo, decision, result, step, telegramCall } from "../audit/samples.ts";
 import { request, serveDashboard } from "../channels/web/serve-dashboard.ts";
+import { filesHolding } from "../store/record/files-holding.ts";
+import { daysAgo, decision, result, step, telegramCall } from "../store/record/samples.ts";
 import { until } from "../support/sandbox.ts";
 import { launchOptions, useBrowser } from "./open-page.ts";
 

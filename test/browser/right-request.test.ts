@@ -1,8 +1,8 @@
 // Whatever changes on the page or in the network, a press answers the request that it was meant for, or none.
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
-import { daysAgo, decision } from "../audit/samples.ts";
 import { request, serveDashboard } from "../channels/web/serve-dashboard.ts";
+import { daysAgo, decision } from "../store/record/samples.ts";
 import { until } from "../support/sandbox.ts";
 import { cuttingProxy } from "./cutting-proxy.ts";
 import { BROWSERS, useBrowser } from "./open-page.ts";

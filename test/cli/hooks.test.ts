@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { storeRegistered } from "../../src/plugins/registered-rules.ts";
-import { agentIn } from "../gate/agent.ts";
+import { storeRegistered } from "../../src/hook/plugins/registered-rules.ts";
+import { agentIn } from "../hook/gate/agent.ts";
 import { sandbox } from "../support/fixtures.ts";
 
 function setUp() {

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, test } from "vitest";
-import { configSchema } from "../../src/config/config.ts";
+import { configSchema } from "../../src/base/config/config.ts";
 import { built, createSandbox, type Sandbox } from "../support/sandbox.ts";
 
 let sandbox: Sandbox;

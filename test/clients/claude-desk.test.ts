@@ -1,6 +1,6 @@
 // The interactive Claude Code, on a real terminal. Its own rules allow Bash, so every dialog here is tapgate's doing.
 import { describe, expect, test } from "vitest";
-import { PROMPTING_MODES } from "../../src/hosts/claude.ts";
+import { PROMPTING_MODES } from "../../src/agents/claude/claude.ts";
 import { until } from "../support/sandbox.ts";
 import { agentWithPhone, gatedAgent } from "./agent.ts";
 import { programs } from "./clients.ts";

@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { findHost } from "../../src/hosts/hosts.ts";
+import { findHost } from "../../src/agents/agents.ts";
 import { decisions } from "../support/service.ts";
 import { gatedAgent } from "./agent.ts";
 import { programs } from "./clients.ts";

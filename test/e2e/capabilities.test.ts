@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { openGrantRecords } from "../../src/grants/grant.ts";
+import { openGrantRecords } from "../../src/service/grants/grant.ts";
 import { openStore } from "../../src/store/collection.ts";
 import { releasedHook } from "../release/release.ts";
 import { gate } from "../support/gate.ts";

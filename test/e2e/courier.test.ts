@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
-import { courierOnDuty } from "../../src/courier/duty.ts";
+import { courierOnDuty } from "../../src/wire/courier/duty.ts";
 import { gate } from "../support/gate.ts";
 import { joinMachine } from "../support/machines.ts";
 import { freePort } from "../support/ports.ts";

@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { withLog } from "../../src/audit/spool-reader.ts";
+import { withLog } from "../../src/store/record/spool-reader.ts";
 import { gate } from "../support/gate.ts";
 import { until } from "../support/sandbox.ts";
 import { decisions } from "../support/service.ts";

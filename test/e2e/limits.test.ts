@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { MAX_PENDING } from "../../src/approvals/admission.ts";
+import { MAX_PENDING } from "../../src/service/approvals/admission.ts";
 import { serviceClient } from "../../src/wire/client.ts";
 import { MAX_BODY_BYTES } from "../../src/wire/protocol.ts";
 import { gate } from "../support/gate.ts";

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { withDatabase } from "../../src/store/database.ts";
-import { filesHolding } from "../audit/files-holding.ts";
+import { filesHolding } from "../store/record/files-holding.ts";
 import { sandbox } from "../support/fixtures.ts";
 import { gate } from "../support/gate.ts";
 import { until } from "../support/sandbox.ts";

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { queueSessionEvent } from "../../src/courier/outbox.ts";
 import { serviceClient } from "../../src/wire/client.ts";
-import { TOKEN } from "../gate/agent.ts";
+import { queueSessionEvent } from "../../src/wire/courier/outbox.ts";
+import { TOKEN } from "../hook/gate/agent.ts";
 import { sandbox } from "../support/fixtures.ts";
 import { gate } from "../support/gate.ts";
 import { askRequestFor, finalReply } from "../support/requests.ts";

@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { loadConfig } from "../../src/config/config.ts";
+import { loadConfig } from "../../src/base/config/config.ts";
 import { sandbox } from "../support/fixtures.ts";
 import { joinMachine } from "../support/machines.ts";
 import { atTerminal } from "../support/pty.ts";

@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, realpathSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
-import { readCommandLine } from "../../src/setup/doctor/command-line.ts";
+import { readCommandLine } from "../../src/cli/setup/doctor/command-line.ts";
 import { sandbox } from "../support/fixtures.ts";
 import { createSandbox, until } from "../support/sandbox.ts";
 import { bashPayload } from "../support/service.ts";

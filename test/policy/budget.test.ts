@@ -1,9 +1,9 @@
 import { expect, test, vi } from "vitest";
-import { judgeInTime } from "../../src/classify/deadline.ts";
-import { machineFacts } from "../../src/classify/machine-facts.ts";
-import { defaultConfig } from "../../src/config/config.ts";
-import { judgeFileTool } from "../../src/policy/file-access.ts";
-import { judgeCommand } from "../../src/policy/judge.ts";
+import { defaultConfig } from "../../src/base/config/config.ts";
+import { judgeCommand } from "../../src/policy/engine/judge.ts";
+import { judgeInTime } from "../../src/policy/facts/deadline.ts";
+import { machineFacts } from "../../src/policy/facts/machine-facts.ts";
+import { judgeFileTool } from "../../src/policy/paths/file-access.ts";
 import { judge, judgeWithoutDeadline } from "./judge.ts";
 
 const project = "/home/dev/project";

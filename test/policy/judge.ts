@@ -1,8 +1,8 @@
-import { createClassifier } from "../../src/classify/classify.ts";
-import { machineFacts } from "../../src/classify/machine-facts.ts";
-import { type Config, defaultConfig } from "../../src/config/config.ts";
-import { locateHome } from "../../src/config/home.ts";
-import { judgeCommand } from "../../src/policy/judge.ts";
+import { type Config, defaultConfig } from "../../src/base/config/config.ts";
+import { locateHome } from "../../src/base/config/home.ts";
+import { createClassifier } from "../../src/policy/classify.ts";
+import { judgeCommand } from "../../src/policy/engine/judge.ts";
+import { machineFacts } from "../../src/policy/facts/machine-facts.ts";
 
 /** Judges in a project that does not exist, so that paths count by their spelling, unless `cwd` names a real one. */
 export function judge(command: string, settings: Partial<Config> & { cwd?: string; userHome?: string } = {}) {

@@ -1,8 +1,8 @@
 import { utimesSync } from "node:fs";
 import { expect, test } from "vitest";
-import { createClassifier } from "../../src/classify/classify.ts";
-import { defaultConfig } from "../../src/config/config.ts";
-import { locateHome } from "../../src/config/home.ts";
+import { defaultConfig } from "../../src/base/config/config.ts";
+import { locateHome } from "../../src/base/config/home.ts";
+import { createClassifier } from "../../src/policy/classify.ts";
 import { repository } from "../support/repository.ts";
 
 function project() {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { PROFILES } from "../../src/config/config.ts";
+import { PROFILES } from "../../src/base/config/config.ts";
 import { TABLES } from "../../src/policy/programs/index.ts";
 import { judge } from "./judge.ts";
 

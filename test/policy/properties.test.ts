@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { PROFILES } from "../../src/config/config.ts";
-import { exactPattern, matchesInOrder, matchesWhole } from "../../src/policy/patterns.ts";
+import { PROFILES } from "../../src/base/config/config.ts";
+import { exactPattern, matchesInOrder, matchesWhole } from "../../src/policy/engine/patterns.ts";
 import { TABLES } from "../../src/policy/programs/index.ts";
-import { damagedCommand, markerCommand } from "../shell/commands.ts";
 import { judge } from "./judge.ts";
+import { damagedCommand, markerCommand } from "./shell/commands.ts";
 
 const runs = { seed: Number(process.env.FUZZ_SEED ?? 1), numRuns: Number(process.env.FUZZ_RUNS ?? 500) };
 const entries = TABLES.flatMap((table) => table());

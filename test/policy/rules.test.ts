@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { classify } from "../../src/index.ts";
-import { alwaysBlocked } from "../../src/policy/built-in-blocks.ts";
+import { alwaysBlocked } from "../../src/policy/engine/built-in-blocks.ts";
 import { judge } from "./judge.ts";
 
 describe("the owner's lists", () => {

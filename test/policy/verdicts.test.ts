@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { PROFILES } from "../../src/config/config.ts";
+import { PROFILES } from "../../src/base/config/config.ts";
 import { judge } from "./judge.ts";
 
 const cases = readFileSync(new URL("../fixtures/verdicts.jsonl", import.meta.url), "utf8")

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { jsonLine } from "../../src/base/json-line.ts";
-import { decision } from "../audit/samples.ts";
+import { decision } from "../store/record/samples.ts";
 import { gate } from "../support/gate.ts";
 import { joinMachine } from "../support/machines.ts";
 import { until } from "../support/sandbox.ts";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { checkHistories } from "../approvals/model/histories.ts";
+import { checkHistories } from "../service/approvals/model/histories.ts";
 
 const SEED = Number(process.env.SEED ?? 2);
 

@@ -3,8 +3,8 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { locateHome } from "../../src/config/home.ts";
-import { courierOnDuty } from "../../src/courier/duty.ts";
+import { locateHome } from "../../src/base/config/home.ts";
+import { courierOnDuty } from "../../src/wire/courier/duty.ts";
 
 export const built = (name: string) => fileURLToPath(new URL(`../../dist/${name}`, import.meta.url));
 

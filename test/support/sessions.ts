@@ -1,5 +1,5 @@
 import { fileURLToPath } from "node:url";
-import { drainSessionEvents } from "../../src/courier/outbox.ts";
+import { drainSessionEvents } from "../../src/wire/courier/outbox.ts";
 import type { SessionEvent } from "../../src/wire/sessions.ts";
 import { built, type Sandbox, until } from "./sandbox.ts";
 

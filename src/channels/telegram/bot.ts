@@ -1,6 +1,6 @@
 import { Bot, GrammyError, HttpError } from "grammy";
+import type { TelegramAccess } from "../../base/config/service-settings.ts";
 import { codeOf, messageOf } from "../../base/errors.ts";
-import type { TelegramAccess } from "../../config/service-settings.ts";
 import { agentFor } from "./network.ts";
 
 /** grammY ignores proxy variables, and by itself waits 500 s for an answer. */

@@ -1,6 +1,6 @@
-import { type AnswerResult, answerSchema } from "../../approvals/answer.ts";
 import { messageOf } from "../../base/errors.ts";
-import { describeDelivery } from "../../sessions/present.ts";
+import { type AnswerResult, answerSchema } from "../../service/approvals/answer.ts";
+import { describeDelivery } from "../../service/sessions/present.ts";
 import type { Conversation } from "./conversation.ts";
 
 /** The toast may come after the tap has been dealt with, since an approval's waits for the agent to hear of it. */

@@ -1,11 +1,11 @@
 import { InputFile } from "grammy";
 import type { Message } from "grammy/types";
 import * as z from "zod/mini";
-import type { Approvals } from "../../approvals/approvals.ts";
-import { briefSubject } from "../../approvals/card-subject.ts";
-import { type ApprovalRequest, isPending } from "../../approvals/request.ts";
-import { describeTimeLeft } from "../../approvals/wording.ts";
-import { code, line } from "../../view/blocks.ts";
+import type { Approvals } from "../../service/approvals/approvals.ts";
+import { briefSubject } from "../../service/approvals/card-subject.ts";
+import { type ApprovalRequest, isPending } from "../../service/approvals/request.ts";
+import { describeTimeLeft } from "../../service/approvals/wording.ts";
+import { code, line } from "../../service/view/blocks.ts";
 import type { Chat, Sending } from "./chat.ts";
 import { draw } from "./draw.ts";
 import { drawCard, layoutOf } from "./draw-card.ts";

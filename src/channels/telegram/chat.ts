@@ -1,6 +1,6 @@
 import { type Api, GrammyError, type InputFile } from "grammy";
 import type { Message } from "grammy/types";
-import { textView } from "../../view/blocks.ts";
+import { textView } from "../../service/view/blocks.ts";
 import { statusOf } from "./bot.ts";
 import type { CallRecord } from "./call-record.ts";
 import { type Content, draw, withoutNewerStyles } from "./draw.ts";

@@ -1,5 +1,5 @@
-import type { Command } from "../../commands/command.ts";
-import { line, link, textView } from "../../view/blocks.ts";
+import type { Command } from "../../service/commands/command.ts";
+import { line, link, textView } from "../../service/view/blocks.ts";
 
 const GREETING = "👋 This is tapgate. Whatever your coding agents wait for arrives here.";
 const HOW_TO_ANSWER =

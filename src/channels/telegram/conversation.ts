@@ -1,10 +1,10 @@
 import { type Api, InputFile } from "grammy";
 import type { Message, User } from "grammy/types";
-import type { Approvals } from "../../approvals/approvals.ts";
 import { messageOf, UserError } from "../../base/errors.ts";
-import type { ButtonActions, Command, CommandReply } from "../../commands/command.ts";
-import type { Supervisor } from "../../sessions/supervisor.ts";
-import { textView } from "../../view/blocks.ts";
+import type { Approvals } from "../../service/approvals/approvals.ts";
+import type { ButtonActions, Command, CommandReply } from "../../service/commands/command.ts";
+import type { Supervisor } from "../../service/sessions/supervisor.ts";
+import { textView } from "../../service/view/blocks.ts";
 import type { Cards } from "./cards.ts";
 import type { Chat, Sending } from "./chat.ts";
 import { draw } from "./draw.ts";

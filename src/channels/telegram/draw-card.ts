@@ -1,10 +1,10 @@
-import { currentQuestion } from "../../approvals/answer-effect.ts";
-import { type CardButton, presentRequest } from "../../approvals/card.ts";
-import { subjectInTurns, wholeSubject } from "../../approvals/card-subject.ts";
-import type { ApprovalRequest } from "../../approvals/request.ts";
 import { visibleLine } from "../../base/visible.ts";
-import { type Block, type Button, bold, codeBlock, line, plainText } from "../../view/blocks.ts";
-import { startOf } from "../../view/wording.ts";
+import { currentQuestion } from "../../service/approvals/answer-effect.ts";
+import { type CardButton, presentRequest } from "../../service/approvals/card.ts";
+import { subjectInTurns, wholeSubject } from "../../service/approvals/card-subject.ts";
+import type { ApprovalRequest } from "../../service/approvals/request.ts";
+import { type Block, type Button, bold, codeBlock, line, plainText } from "../../service/view/blocks.ts";
+import { startOf } from "../../service/view/wording.ts";
 import { type Content, draw, fitsOneMessage, MESSAGE_LIMIT, pagesOf } from "./draw.ts";
 
 /** The most that a card grows by when it ends, and with each question that is answered. */

@@ -1,6 +1,6 @@
 import { FormattedString } from "@grammyjs/parse-mode";
 import type { InlineKeyboardButton, MessageEntity } from "grammy/types";
-import { type Block, type Button, plainText, type Span, textOfSpan, type View } from "../../view/blocks.ts";
+import { type Block, type Button, plainText, type Span, textOfSpan, type View } from "../../service/view/blocks.ts";
 
 export const MESSAGE_LIMIT = 4096;
 const ENTITY_LIMIT = 100;

@@ -1,7 +1,7 @@
 import type { Message, Update } from "grammy/types";
 import * as z from "zod/mini";
-import type { SessionRef } from "../../approvals/channels.ts";
-import type { TelegramSettings } from "../../config/service-settings.ts";
+import type { TelegramSettings } from "../../base/config/service-settings.ts";
+import type { SessionRef } from "../../service/approvals/channels.ts";
 import type { Store } from "../../store/collection.ts";
 
 /** One poll brings at most this many, so no more can be replayed. */

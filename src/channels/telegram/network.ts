@@ -1,8 +1,8 @@
 import { setDefaultAutoSelectFamilyAttemptTimeout } from "node:net";
 import { ProxyAgent, proxies } from "proxy-agent";
 import { getProxyForUrl } from "proxy-from-env";
+import type { TelegramRoute } from "../../base/config/service-settings.ts";
 import { CONNECT_ATTEMPT_MS } from "../../base/time-limit.ts";
-import type { TelegramRoute } from "../../config/service-settings.ts";
 
 setDefaultAutoSelectFamilyAttemptTimeout(CONNECT_ATTEMPT_MS);
 

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Message, User, UserFromGetMe } from "grammy/types";
-import type { Answer } from "../../approvals/answer.ts";
-import type { SessionRef } from "../../approvals/channels.ts";
 import { RateLimit } from "../../base/rate-limit.ts";
-import { maskRecord } from "../../masking/mask.ts";
-import { describeDelivery } from "../../sessions/present.ts";
-import { textView } from "../../view/blocks.ts";
+import { maskRecord } from "../../policy/secrets/mask.ts";
+import type { Answer } from "../../service/approvals/answer.ts";
+import type { SessionRef } from "../../service/approvals/channels.ts";
+import { describeDelivery } from "../../service/sessions/present.ts";
+import { textView } from "../../service/view/blocks.ts";
 import { isPosted } from "./cards.ts";
 import { findCommand, STRANGERS_GREETING, withoutAddressee } from "./command-menu.ts";
 import { beside, type Conversation, nameOf, sendReply } from "./conversation.ts";

@@ -1,6 +1,6 @@
 import type { CallbackQuery, Message } from "grammy/types";
 import { messageOf } from "../../base/errors.ts";
-import { proseLine } from "../../view/wording.ts";
+import { proseLine } from "../../service/view/wording.ts";
 import { type CardTap, tapCardButton } from "./card-buttons.ts";
 import { findCommand } from "./command-menu.ts";
 import { beside, type Conversation, nameOf, sendReply } from "./conversation.ts";

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
+import type { TelegramAccess } from "../../base/config/service-settings.ts";
 import { UserError } from "../../base/errors.ts";
-import type { TelegramAccess } from "../../config/service-settings.ts";
 import { createBot, describeFailure, isBadToken, pauseAfter, statusOf } from "./bot.ts";
 
 const LINK_LIFE_MS = 10 * 60_000;

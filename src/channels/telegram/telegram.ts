@@ -1,9 +1,9 @@
 import type { Logger } from "pino";
-import type { Channel, Notice } from "../../approvals/channels.ts";
+import type { TelegramSettings } from "../../base/config/service-settings.ts";
 import { RateLimit } from "../../base/rate-limit.ts";
-import type { TelegramSettings } from "../../config/service-settings.ts";
+import type { Channel, Notice } from "../../service/approvals/channels.ts";
+import { textView } from "../../service/view/blocks.ts";
 import type { Store } from "../../store/collection.ts";
-import { textView } from "../../view/blocks.ts";
 import type { AuditEvent } from "../../wire/events.ts";
 import type { ServiceStatus } from "../../wire/protocol.ts";
 import { createBot, describeFailure } from "./bot.ts";

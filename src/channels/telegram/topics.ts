@@ -1,5 +1,5 @@
 import type { Api } from "grammy";
-import { projectName } from "../../view/wording.ts";
+import { projectName } from "../../service/view/wording.ts";
 import type { Memory } from "./memory.ts";
 import { mayPass } from "./send-queue.ts";
 

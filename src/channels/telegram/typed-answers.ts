@@ -1,7 +1,7 @@
 import type { Message } from "grammy/types";
-import type { Answer } from "../../approvals/answer.ts";
-import type { ApprovalRequest } from "../../approvals/request.ts";
-import { sessionKey } from "../../sessions/session.ts";
+import type { Answer } from "../../service/approvals/answer.ts";
+import type { ApprovalRequest } from "../../service/approvals/request.ts";
+import { sessionKey } from "../../service/sessions/session.ts";
 import { type Posted, postedFor } from "./cards.ts";
 import type { Conversation } from "./conversation.ts";
 

@@ -1,6 +1,6 @@
 import { styleText } from "node:util";
-import type { Card, CardButton } from "../../approvals/card.ts";
-import { type Block, plainText, type Span, textOfSpan } from "../../view/blocks.ts";
+import type { Card, CardButton } from "../../service/approvals/card.ts";
+import { type Block, plainText, type Span, textOfSpan } from "../../service/view/blocks.ts";
 
 /** "Always" needs the shift key, since it lies beside "session". */
 const KEYS: Record<string, string> = { approve: "y", deny: "n", session: "s", always: "A", exact: "E", next: "d" };

@@ -1,10 +1,10 @@
 import { createInterface } from "node:readline/promises";
-import { type Answer, answerSchema, type Inbox } from "../../approvals/answer.ts";
-import { presentRequest } from "../../approvals/card.ts";
-import type { Channel } from "../../approvals/channels.ts";
-import type { ApprovalRequest } from "../../approvals/request.ts";
-import { describeState } from "../../approvals/wording.ts";
-import { plainText } from "../../view/blocks.ts";
+import { type Answer, answerSchema, type Inbox } from "../../service/approvals/answer.ts";
+import { presentRequest } from "../../service/approvals/card.ts";
+import type { Channel } from "../../service/approvals/channels.ts";
+import type { ApprovalRequest } from "../../service/approvals/request.ts";
+import { describeState } from "../../service/approvals/wording.ts";
+import { plainText } from "../../service/view/blocks.ts";
 import { drawPrompt, keyOf, WRITE_KEY } from "./prompt.ts";
 
 const CTRL_C = "\x03";

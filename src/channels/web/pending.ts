@@ -1,9 +1,9 @@
 import type { Context } from "hono";
 import { stream } from "hono/streaming";
-import type { Inbox } from "../../approvals/answer.ts";
-import { type Card, presentRequest } from "../../approvals/card.ts";
-import { type ApprovalRequest, isPending } from "../../approvals/request.ts";
-import { describeState } from "../../approvals/wording.ts";
+import type { Inbox } from "../../service/approvals/answer.ts";
+import { type Card, presentRequest } from "../../service/approvals/card.ts";
+import { type ApprovalRequest, isPending } from "../../service/approvals/request.ts";
+import { describeState } from "../../service/approvals/wording.ts";
 import { summaryOf } from "../../wire/decision.ts";
 import { HEARTBEAT_MS } from "../../wire/protocol.ts";
 

@@ -1,4 +1,4 @@
-import { findTokens } from "../../masking/token-shapes.ts";
+import { findTokens } from "../secrets/token-shapes.ts";
 import type { Capability } from "../verdict.ts";
 import { isListed } from "../wording.ts";
 

@@ -1,10 +1,10 @@
 import { dirname } from "node:path";
 import { unescape as unescaped } from "node:querystring";
-import { judgeAccess } from "../access.ts";
-import type { Facts } from "../facts.ts";
-import { hasWildcard } from "../globs.ts";
-import { coversHome, isWithin, locate } from "../places.ts";
-import { isSecretName } from "../secret-names.ts";
+import type { Facts } from "../facts/facts.ts";
+import { judgeAccess } from "../paths/access.ts";
+import { hasWildcard } from "../paths/globs.ts";
+import { coversHome, isWithin, locate } from "../paths/places.ts";
+import { isSecretName } from "../secrets/file-names.ts";
 import type { Capability } from "../verdict.ts";
 import { capabilityToReach } from "./addresses.ts";
 

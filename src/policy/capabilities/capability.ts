@@ -1,7 +1,7 @@
-import type { Word } from "../../shell/steps.ts";
-import type { Examined } from "../examine.ts";
-import type { Facts } from "../facts.ts";
-import type { RuleId } from "../rules.ts";
+import type { RuleId } from "../engine/concerns.ts";
+import type { Examined } from "../engine/examine.ts";
+import type { Facts } from "../facts/facts.ts";
+import type { Word } from "../shell/steps.ts";
 import type { Capability } from "../verdict.ts";
 
 export const ORDINARY_WORK: Capability = { id: "ordinary-work", label: "ordinary work (relaxed profile)" };

@@ -1,9 +1,9 @@
 import { basename } from "node:path";
-import { isLiteral } from "../../shell/value.ts";
-import { judgeAccess } from "../access.ts";
-import type { Facts } from "../facts.ts";
-import { isInTemp, locate } from "../places.ts";
-import { isSecretVariable } from "../secrets.ts";
+import type { Facts } from "../facts/facts.ts";
+import { judgeAccess } from "../paths/access.ts";
+import { isInTemp, locate } from "../paths/places.ts";
+import { isSecretVariable } from "../secrets/secret-paths.ts";
+import { isLiteral } from "../shell/value.ts";
 import { isListed } from "../wording.ts";
 import { type ExaminedCall, type Matcher, raises, throughRunners } from "./capability.ts";
 

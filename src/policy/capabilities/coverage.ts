@@ -1,8 +1,8 @@
-import { LimitError } from "../../shell/limits.ts";
-import type { Examined } from "../examine.ts";
-import type { Facts } from "../facts.ts";
-import { isApproved, type Policy } from "../policy.ts";
-import type { Concern } from "../rules.ts";
+import type { Concern } from "../engine/concerns.ts";
+import type { Examined } from "../engine/examine.ts";
+import { isApproved, type Policy } from "../engine/weigh.ts";
+import type { Facts } from "../facts/facts.ts";
+import { LimitError } from "../shell/limits.ts";
 import type { Capability, Finding } from "../verdict.ts";
 import { type Context, invocationOf, type Matcher, ORDINARY_WORK, withInnerParts } from "./capability.ts";
 import { runningAnyCode } from "./code.ts";

@@ -1,8 +1,8 @@
-import { isLiteral } from "../../shell/value.ts";
-import type { Examined } from "../examine.ts";
-import type { Facts } from "../facts.ts";
-import { Options } from "../options.ts";
-import { locate } from "../places.ts";
+import type { Examined } from "../engine/examine.ts";
+import { Options } from "../engine/options.ts";
+import type { Facts } from "../facts/facts.ts";
+import { locate } from "../paths/places.ts";
+import { isLiteral } from "../shell/value.ts";
 import type { ExaminedCall } from "./capability.ts";
 
 export interface GitCommand extends Pick<ExaminedCall, "args"> {

@@ -1,5 +1,5 @@
-import { isLiteral } from "../../shell/value.ts";
-import { Options } from "../options.ts";
+import { Options } from "../engine/options.ts";
+import { isLiteral } from "../shell/value.ts";
 import { type Matcher, valuesOf } from "./capability.ts";
 import { repositoryAt } from "./git-command.ts";
 

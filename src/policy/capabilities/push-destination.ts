@@ -1,8 +1,8 @@
-import { isLiteral } from "../../shell/value.ts";
-import type { Examined } from "../examine.ts";
-import type { Facts } from "../facts.ts";
-import { Options } from "../options.ts";
+import type { Examined } from "../engine/examine.ts";
+import { Options } from "../engine/options.ts";
+import type { Facts } from "../facts/facts.ts";
 import { printsCurrentBranch, withHeadSpelledOut } from "../programs/git-remotes.ts";
+import { isLiteral } from "../shell/value.ts";
 import { isListed } from "../wording.ts";
 import { branchCreatedBefore, maySwitchBranch } from "./branch-switches.ts";
 import { type Context, invocationOf, raises, valuesOf } from "./capability.ts";

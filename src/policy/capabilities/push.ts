@@ -1,6 +1,6 @@
-import { isLiteral } from "../../shell/value.ts";
-import type { Examined } from "../examine.ts";
-import { exactPattern } from "../patterns.ts";
+import type { Examined } from "../engine/examine.ts";
+import { exactPattern } from "../engine/patterns.ts";
+import { isLiteral } from "../shell/value.ts";
 import { maySwitchBranch } from "./branch-switches.ts";
 import { type Context, invocationOf, type Matcher, raises, valuesOf, withInnerParts } from "./capability.ts";
 import { isInCheckout, readGitCommand } from "./git-command.ts";

@@ -1,5 +1,5 @@
-import { isLiteral } from "../../shell/value.ts";
-import { Options } from "../options.ts";
+import { Options } from "../engine/options.ts";
+import { isLiteral } from "../shell/value.ts";
 import { type Matcher, raises, valuesOf } from "./capability.ts";
 
 /** Settings that change neither the machine that is reached, nor what runs on either side. */

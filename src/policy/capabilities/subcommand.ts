@@ -1,9 +1,9 @@
-import type { Word } from "../../shell/steps.ts";
-import { isKnown } from "../../shell/value.ts";
-import type { Facts } from "../facts.ts";
-import { isInTemp, isWithin, locate, segmentsOf } from "../places.ts";
+import type { RuleId } from "../engine/concerns.ts";
+import type { Facts } from "../facts/facts.ts";
+import { isInTemp, isWithin, locate, segmentsOf } from "../paths/places.ts";
 import { findProgram } from "../programs/index.ts";
-import type { RuleId } from "../rules.ts";
+import type { Word } from "../shell/steps.ts";
+import { isKnown } from "../shell/value.ts";
 import { isListed } from "../wording.ts";
 import { readsAsDestructive } from "./alarming-words.ts";
 import { type ExaminedCall, type Matcher, raises, throughRunners, valuesOf } from "./capability.ts";

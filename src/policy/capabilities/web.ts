@@ -1,9 +1,9 @@
-import type { Word } from "../../shell/steps.ts";
-import { isKnown, isLiteral } from "../../shell/value.ts";
-import { judgeAccess } from "../access.ts";
-import type { Examined } from "../examine.ts";
-import { Options } from "../options.ts";
-import type { RuleId } from "../rules.ts";
+import type { RuleId } from "../engine/concerns.ts";
+import type { Examined } from "../engine/examine.ts";
+import { Options } from "../engine/options.ts";
+import { judgeAccess } from "../paths/access.ts";
+import type { Word } from "../shell/steps.ts";
+import { isKnown, isLiteral } from "../shell/value.ts";
 import { isListed } from "../wording.ts";
 import { capabilityToReach } from "./addresses.ts";
 import { type Context, type ExaminedCall, invocationOf, type Matcher, raises, valuesOf } from "./capability.ts";

@@ -1,7 +1,7 @@
-import type { Word } from "../../shell/steps.ts";
-import type { Call } from "../call.ts";
-import type { Options } from "../options.ts";
-import { changes, destroys, installs, type Program, program, publishes, reveals } from "../program.ts";
+import type { Call } from "../engine/call.ts";
+import type { Options } from "../engine/options.ts";
+import { changes, destroys, installs, type Program, program, publishes, reveals } from "../engine/program.ts";
+import type { Word } from "../shell/steps.ts";
 import { isListed } from "../wording.ts";
 import { bare, checks, reads, readsFiles, rewrites, works } from "./entry-kinds.ts";
 import { passToScript } from "./project-scripts.ts";

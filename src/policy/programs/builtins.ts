@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
-import type { Word } from "../../shell/steps.ts";
-import { isKnown, isLiteral, isNumeric, isUnknown, UNKNOWN } from "../../shell/value.ts";
-import type { Call } from "../call.ts";
-import { changes, program, runs } from "../program.ts";
-import { isShellVariable } from "../shell-variables.ts";
+import type { Call } from "../engine/call.ts";
+import { changes, program, runs } from "../engine/program.ts";
+import type { Word } from "../shell/steps.ts";
+import { isKnown, isLiteral, isNumeric, isUnknown, UNKNOWN } from "../shell/value.ts";
+import { isShellVariable } from "../variables/shell-variables.ts";
 import { isListed } from "../wording.ts";
 import { runProjectFile } from "./project-scripts.ts";
 

@@ -1,7 +1,7 @@
-import type { Word } from "../../shell/steps.ts";
-import { isNumeric } from "../../shell/value.ts";
-import type { Call } from "../call.ts";
-import { changes, installs, type Program, program, runs } from "../program.ts";
+import type { Call } from "../engine/call.ts";
+import { changes, installs, type Program, program, runs } from "../engine/program.ts";
+import type { Word } from "../shell/steps.ts";
+import { isNumeric } from "../shell/value.ts";
 import { isListed } from "../wording.ts";
 import { bare, checks, reads, readsFiles, refuseArgumentFiles, rewrites } from "./entry-kinds.ts";
 import { effectOfName, runTask } from "./task-names.ts";

@@ -1,7 +1,17 @@
-import { isLiteral } from "../../shell/value.ts";
-import { apply } from "../apply.ts";
-import { exactPattern } from "../patterns.ts";
-import { changes, connects, deletes, destroys, type Program, program, publishes, reveals, runs } from "../program.ts";
+import { apply } from "../engine/apply.ts";
+import { exactPattern } from "../engine/patterns.ts";
+import {
+  changes,
+  connects,
+  deletes,
+  destroys,
+  type Program,
+  program,
+  publishes,
+  reveals,
+  runs,
+} from "../engine/program.ts";
+import { isLiteral } from "../shell/value.ts";
 import { brief } from "../wording.ts";
 import { bare, checks, reads } from "./entry-kinds.ts";
 

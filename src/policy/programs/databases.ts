@@ -1,10 +1,10 @@
-import type { Word } from "../../shell/steps.ts";
-import { isLiteral, type Value } from "../../shell/value.ts";
-import type { Call } from "../call.ts";
+import { isLoopbackHost } from "../../base/loopback.ts";
+import type { Call } from "../engine/call.ts";
+import type { Options } from "../engine/options.ts";
+import { changes, connects, destroys, program, runs, sends } from "../engine/program.ts";
 import { readSql, type SqlUse } from "../languages/sql.ts";
-import { isLoopbackHost } from "../loopback.ts";
-import type { Options } from "../options.ts";
-import { changes, connects, destroys, program, runs, sends } from "../program.ts";
+import type { Word } from "../shell/steps.ts";
+import { isLiteral, type Value } from "../shell/value.ts";
 import { brief, isListed } from "../wording.ts";
 import { noteHost } from "./network.ts";
 

@@ -1,9 +1,9 @@
-import type { Word } from "../../shell/steps.ts";
-import { apply } from "../apply.ts";
-import type { Call } from "../call.ts";
-import { isLoopbackUrl } from "../loopback.ts";
-import type { Options } from "../options.ts";
-import { changes, type Program, program, runs } from "../program.ts";
+import { isLoopbackUrl } from "../../base/loopback.ts";
+import { apply } from "../engine/apply.ts";
+import type { Call } from "../engine/call.ts";
+import type { Options } from "../engine/options.ts";
+import { changes, type Program, program, runs } from "../engine/program.ts";
+import type { Word } from "../shell/steps.ts";
 import { checks } from "./entry-kinds.ts";
 import { alembicCommands } from "./migrations.ts";
 

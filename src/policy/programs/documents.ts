@@ -1,4 +1,4 @@
-import { changes, type Program, program, publishes } from "../program.ts";
+import { changes, type Program, program, publishes } from "../engine/program.ts";
 import { checks, reads, readsFiles, works } from "./entry-kinds.ts";
 
 /** Builders of documentation and sites, and tools that look into documents and media. */

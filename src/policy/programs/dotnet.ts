@@ -1,6 +1,6 @@
-import type { Call } from "../call.ts";
-import { Options } from "../options.ts";
-import { changes, destroys, installs, migrates, type Program, program, publishes, reveals } from "../program.ts";
+import type { Call } from "../engine/call.ts";
+import { Options } from "../engine/options.ts";
+import { changes, destroys, installs, migrates, type Program, program, publishes, reveals } from "../engine/program.ts";
 import { bare, checks, reads, rewrites, works } from "./entry-kinds.ts";
 import { installer } from "./packages.ts";
 import { passToScript } from "./project-scripts.ts";

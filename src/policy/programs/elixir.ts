@@ -1,4 +1,4 @@
-import { changes, destroys, installs, migrates, program, publishes, runs } from "../program.ts";
+import { changes, destroys, installs, migrates, program, publishes, runs } from "../engine/program.ts";
 import { checks, rewrites, works } from "./entry-kinds.ts";
 import { passToScript } from "./project-scripts.ts";
 import { runTask } from "./task-names.ts";

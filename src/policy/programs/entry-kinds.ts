@@ -1,6 +1,6 @@
-import type { Call } from "../call.ts";
-import type { Options } from "../options.ts";
-import type { Program } from "../program.ts";
+import type { Call } from "../engine/call.ts";
+import type { Options } from "../engine/options.ts";
+import type { Program } from "../engine/program.ts";
 import { isListed } from "../wording.ts";
 
 // The commonest shapes of an entry. Each lists its harmless flags, and any other flag asks.

@@ -1,9 +1,9 @@
-import type { Word } from "../../shell/steps.ts";
-import { isUnknown } from "../../shell/value.ts";
-import type { Call } from "../call.ts";
-import type { Options } from "../options.ts";
-import { coversHome, locate } from "../places.ts";
-import { changes, deletes, destroys, program, runs } from "../program.ts";
+import type { Call } from "../engine/call.ts";
+import type { Options } from "../engine/options.ts";
+import { changes, deletes, destroys, program, runs } from "../engine/program.ts";
+import { coversHome, locate } from "../paths/places.ts";
+import type { Word } from "../shell/steps.ts";
+import { isUnknown } from "../shell/value.ts";
 import { onlyCleans } from "../tasks/cleanup.ts";
 import { briefList } from "../wording.ts";
 import { rsync } from "./rsync.ts";

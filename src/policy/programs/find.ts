@@ -1,10 +1,10 @@
 import { basename } from "node:path";
-import type { Word } from "../../shell/steps.ts";
-import { isLiteral, isUnknown, UNKNOWN, type Value } from "../../shell/value.ts";
-import type { Call } from "../call.ts";
-import { couldMatch } from "../globs.ts";
-import { coversHome, locate } from "../places.ts";
-import { destroys, program, runs } from "../program.ts";
+import type { Call } from "../engine/call.ts";
+import { destroys, program, runs } from "../engine/program.ts";
+import { couldMatch } from "../paths/globs.ts";
+import { coversHome, locate } from "../paths/places.ts";
+import type { Word } from "../shell/steps.ts";
+import { isLiteral, isUnknown, UNKNOWN, type Value } from "../shell/value.ts";
 import { onlyCleans } from "../tasks/cleanup.ts";
 import { isListed } from "../wording.ts";
 import { orHere } from "./files.ts";

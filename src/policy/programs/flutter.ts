@@ -1,4 +1,4 @@
-import { changes, installs, type Program, program, publishes } from "../program.ts";
+import { changes, installs, type Program, program, publishes } from "../engine/program.ts";
 import { bare, checks, rewrites, works } from "./entry-kinds.ts";
 import { installer } from "./packages.ts";
 import { runProjectFile } from "./project-scripts.ts";

@@ -1,7 +1,7 @@
-import type { Word } from "../../shell/steps.ts";
-import type { Call } from "../call.ts";
-import type { Options } from "../options.ts";
-import { changes, elevates, powers, program } from "../program.ts";
+import type { Call } from "../engine/call.ts";
+import type { Options } from "../engine/options.ts";
+import { changes, elevates, powers, program } from "../engine/program.ts";
+import type { Word } from "../shell/steps.ts";
 import { isListed } from "../wording.ts";
 
 const POWER_VERBS =

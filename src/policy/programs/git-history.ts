@@ -1,6 +1,6 @@
-import type { Word } from "../../shell/steps.ts";
-import type { Call } from "../call.ts";
-import { changes, destroys, type Program, runs } from "../program.ts";
+import type { Call } from "../engine/call.ts";
+import { changes, destroys, type Program, runs } from "../engine/program.ts";
+import type { Word } from "../shell/steps.ts";
 import { reads } from "./entry-kinds.ts";
 
 /** The subcommands of git that look at files and history. */

@@ -1,7 +1,7 @@
-import type { Word } from "../../shell/steps.ts";
-import type { Call } from "../call.ts";
-import type { Options } from "../options.ts";
-import { connects, type Program, pushes, runs } from "../program.ts";
+import type { Call } from "../engine/call.ts";
+import type { Options } from "../engine/options.ts";
+import { connects, type Program, pushes, runs } from "../engine/program.ts";
+import type { Word } from "../shell/steps.ts";
 import { brief } from "../wording.ts";
 import { noteHost } from "./network.ts";
 

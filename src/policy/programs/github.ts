@@ -1,7 +1,17 @@
-import { isUnknown } from "../../shell/value.ts";
-import type { Call } from "../call.ts";
-import type { Options } from "../options.ts";
-import { changes, connects, destroys, type Program, program, publishes, reveals, runs, sends } from "../program.ts";
+import type { Call } from "../engine/call.ts";
+import type { Options } from "../engine/options.ts";
+import {
+  changes,
+  connects,
+  destroys,
+  type Program,
+  program,
+  publishes,
+  reveals,
+  runs,
+  sends,
+} from "../engine/program.ts";
+import { isUnknown } from "../shell/value.ts";
 import { bare, reads } from "./entry-kinds.ts";
 import { judgeFilter } from "./text-languages.ts";
 

@@ -1,4 +1,4 @@
-import { program, publishes } from "../program.ts";
+import { program, publishes } from "../engine/program.ts";
 import { checks } from "./entry-kinds.ts";
 
 /** Haskell, and OCaml's dune, which has the same shape. */

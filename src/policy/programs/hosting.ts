@@ -1,4 +1,4 @@
-import { changes, destroys, type Program, program, publishes, reveals, runs } from "../program.ts";
+import { changes, destroys, type Program, program, publishes, reveals, runs } from "../engine/program.ts";
 import { devServer } from "./dev-servers.ts";
 import { bare, checks, reads, works } from "./entry-kinds.ts";
 

@@ -1,4 +1,4 @@
-import type { NamedProgram, Program } from "../program.ts";
+import type { NamedProgram, Program } from "../engine/program.ts";
 import { apple } from "./apple.ts";
 import { builtins } from "./builtins.ts";
 import { c } from "./c.ts";

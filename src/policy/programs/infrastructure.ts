@@ -1,8 +1,8 @@
-import type { Word } from "../../shell/steps.ts";
-import type { Call } from "../call.ts";
-import type { Options } from "../options.ts";
-import { changes, connects, destroys, type Hazard, program, publishes, reveals } from "../program.ts";
-import { hazardOfVerbs } from "../verbs.ts";
+import type { Call } from "../engine/call.ts";
+import type { Options } from "../engine/options.ts";
+import { changes, connects, destroys, type Hazard, program, publishes, reveals } from "../engine/program.ts";
+import { hazardOfVerbs } from "../engine/verbs.ts";
+import type { Word } from "../shell/steps.ts";
 import { isListed } from "../wording.ts";
 import { formatter } from "./entry-kinds.ts";
 

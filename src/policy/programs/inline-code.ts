@@ -1,5 +1,5 @@
-import type { Value } from "../../shell/value.ts";
-import type { Call } from "../call.ts";
+import type { Call } from "../engine/call.ts";
+import type { Value } from "../shell/value.ts";
 import { brief, isListed } from "../wording.ts";
 
 const MAX_LENGTH = 20_000;

@@ -1,6 +1,6 @@
-import type { Word } from "../../shell/steps.ts";
-import type { Call } from "../call.ts";
-import { type Program, program } from "../program.ts";
+import type { Call } from "../engine/call.ts";
+import { type Program, program } from "../engine/program.ts";
+import type { Word } from "../shell/steps.ts";
 import { runInlineCode } from "./inline-code.ts";
 import { runProjectFile } from "./project-scripts.ts";
 

@@ -1,5 +1,4 @@
-import type { Word } from "../../shell/steps.ts";
-import type { Call } from "../call.ts";
+import type { Call } from "../engine/call.ts";
 import {
   changes,
   connects,
@@ -10,7 +9,8 @@ import {
   publishes,
   reveals,
   runs,
-} from "../program.ts";
+} from "../engine/program.ts";
+import type { Word } from "../shell/steps.ts";
 import { isListed } from "../wording.ts";
 import { bare, checks, reads, readsFiles, refuseArgumentFiles, rewrites } from "./entry-kinds.ts";
 import { effectOfName, runTask } from "./task-names.ts";

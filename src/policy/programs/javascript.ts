@@ -1,7 +1,7 @@
-import type { Call } from "../call.ts";
-import { holdsWork } from "../lost-work.ts";
-import type { Options } from "../options.ts";
-import { changes, deletes, destroys, installs, type Program, program, publishes, runs } from "../program.ts";
+import type { Call } from "../engine/call.ts";
+import type { Options } from "../engine/options.ts";
+import { changes, deletes, destroys, installs, type Program, program, publishes, runs } from "../engine/program.ts";
+import { holdsWork } from "../paths/lost-work.ts";
 import { devServer } from "./dev-servers.ts";
 import { bare, checks, formatter, works } from "./entry-kinds.ts";
 import { runInlineCode } from "./inline-code.ts";

@@ -1,4 +1,4 @@
-import { program, publishes } from "../program.ts";
+import { program, publishes } from "../engine/program.ts";
 import { checks, rewrites } from "./entry-kinds.ts";
 
 /** Linters and formatters that belong to no one ecosystem, or to one with few tools. */

@@ -1,4 +1,4 @@
-import { changes, type Program, program, reveals, runs } from "../program.ts";
+import { changes, type Program, program, reveals, runs } from "../engine/program.ts";
 import { bare, reads } from "./entry-kinds.ts";
 
 /** Tools that report on this machine, and change it when given more. */

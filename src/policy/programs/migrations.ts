@@ -1,5 +1,5 @@
-import { isLoopbackUrl } from "../loopback.ts";
-import { changes, destroys, migrates, type Program, program, reveals, runs } from "../program.ts";
+import { isLoopbackUrl } from "../../base/loopback.ts";
+import { changes, destroys, migrates, type Program, program, reveals, runs } from "../engine/program.ts";
 import { checks, rewrites, works } from "./entry-kinds.ts";
 
 const rollsBack = destroys("can drop the database's tables");

@@ -1,4 +1,4 @@
-import { changes, installs, program, publishes } from "../program.ts";
+import { changes, installs, program, publishes } from "../engine/program.ts";
 import { isListed } from "../wording.ts";
 import { bare, checks, reads } from "./entry-kinds.ts";
 import { runTask } from "./task-names.ts";

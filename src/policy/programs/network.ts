@@ -1,9 +1,9 @@
-import type { Word } from "../../shell/steps.ts";
-import { isLiteral } from "../../shell/value.ts";
-import type { Call } from "../call.ts";
-import { isLoopbackHost, isLoopbackUrl } from "../loopback.ts";
-import type { Options } from "../options.ts";
-import { connects, program, runs, sends } from "../program.ts";
+import { isLoopbackHost, isLoopbackUrl } from "../../base/loopback.ts";
+import type { Call } from "../engine/call.ts";
+import type { Options } from "../engine/options.ts";
+import { connects, program, runs, sends } from "../engine/program.ts";
+import type { Word } from "../shell/steps.ts";
+import { isLiteral } from "../shell/value.ts";
 import { brief } from "../wording.ts";
 
 const CURL_SENDS =

@@ -1,7 +1,7 @@
-import { apply } from "../apply.ts";
-import type { Call } from "../call.ts";
-import type { Options } from "../options.ts";
-import { changes, destroys, installs, type Program, program, publishes, sends } from "../program.ts";
+import { apply } from "../engine/apply.ts";
+import type { Call } from "../engine/call.ts";
+import type { Options } from "../engine/options.ts";
+import { changes, destroys, installs, type Program, program, publishes, sends } from "../engine/program.ts";
 import { brief } from "../wording.ts";
 import { checks, rewrites, works } from "./entry-kinds.ts";
 

@@ -1,10 +1,10 @@
 import { dirname } from "node:path";
-import type { Word } from "../../shell/steps.ts";
-import { isLiteral } from "../../shell/value.ts";
-import { apply, applyUnknown } from "../apply.ts";
-import type { Call } from "../call.ts";
-import type { Options } from "../options.ts";
-import { changes, installs, type Program, program, publishes, reveals, runs } from "../program.ts";
+import { apply, applyUnknown } from "../engine/apply.ts";
+import type { Call } from "../engine/call.ts";
+import type { Options } from "../engine/options.ts";
+import { changes, installs, type Program, program, publishes, reveals, runs } from "../engine/program.ts";
+import type { Word } from "../shell/steps.ts";
+import { isLiteral } from "../shell/value.ts";
 import { brief, isListed } from "../wording.ts";
 import { bare, reads } from "./entry-kinds.ts";
 import { runInlineCode } from "./inline-code.ts";

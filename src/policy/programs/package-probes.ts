@@ -1,5 +1,5 @@
-import { isLiteral, type Value } from "../../shell/value.ts";
-import type { Call } from "../call.ts";
+import type { Call } from "../engine/call.ts";
+import { isLiteral, type Value } from "../shell/value.ts";
 import { brief } from "../wording.ts";
 import { effectOfName } from "./task-names.ts";
 

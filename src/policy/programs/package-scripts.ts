@@ -1,9 +1,9 @@
-import type { Word } from "../../shell/steps.ts";
-import { isLiteral } from "../../shell/value.ts";
-import type { Call } from "../call.ts";
-import type { Package } from "../facts.ts";
-import { exactPattern } from "../patterns.ts";
-import { changes } from "../program.ts";
+import type { Call } from "../engine/call.ts";
+import { exactPattern } from "../engine/patterns.ts";
+import { changes } from "../engine/program.ts";
+import type { Package } from "../facts/facts.ts";
+import type { Word } from "../shell/steps.ts";
+import { isLiteral } from "../shell/value.ts";
 import { runTasks, trustIn } from "../tasks/run.ts";
 import type { Task } from "../tasks/task.ts";
 import { scriptOf, Workspace } from "../tasks/workspaces.ts";

@@ -1,7 +1,7 @@
-import type { Word } from "../../shell/steps.ts";
-import { apply } from "../apply.ts";
-import type { Call } from "../call.ts";
-import { changes, connects, installs, type Program, program } from "../program.ts";
+import { apply } from "../engine/apply.ts";
+import type { Call } from "../engine/call.ts";
+import { changes, connects, installs, type Program, program } from "../engine/program.ts";
+import type { Word } from "../shell/steps.ts";
 import { briefList, isListed } from "../wording.ts";
 import { noteHost } from "./network.ts";
 

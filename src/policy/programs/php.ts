@@ -1,4 +1,4 @@
-import { changes, destroys, migrates, type Program, program, reveals, runs, sends } from "../program.ts";
+import { changes, destroys, migrates, type Program, program, reveals, runs, sends } from "../engine/program.ts";
 import { checks, rewrites, works } from "./entry-kinds.ts";
 import { checkFlags } from "./runners.ts";
 

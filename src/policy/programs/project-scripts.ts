@@ -1,12 +1,12 @@
 import { basename, dirname } from "node:path";
-import type { Word } from "../../shell/steps.ts";
-import { isLiteral } from "../../shell/value.ts";
-import type { Call } from "../call.ts";
-import { isLoopbackUrl } from "../loopback.ts";
-import { changes, destroys, type Effect, type Hazard, type Level } from "../program.ts";
+import { isLoopbackUrl } from "../../base/loopback.ts";
+import type { Call } from "../engine/call.ts";
+import { changes, destroys, type Effect, type Hazard, type Level } from "../engine/program.ts";
+import { hazardOfVerbs, losesData } from "../engine/verbs.ts";
+import type { Word } from "../shell/steps.ts";
+import { isLiteral } from "../shell/value.ts";
 import { runTasks, trustIn } from "../tasks/run.ts";
 import { isShellScript } from "../tasks/shell-script.ts";
-import { hazardOfVerbs, losesData } from "../verbs.ts";
 import { brief, isListed } from "../wording.ts";
 import { judgeTapgate } from "./forbidden.ts";
 import { effectOfName, namesCheck } from "./task-names.ts";

@@ -1,10 +1,20 @@
 import { relative } from "node:path";
-import type { Word } from "../../shell/steps.ts";
-import { isLiteral, UNKNOWN, type Value } from "../../shell/value.ts";
-import type { Call } from "../call.ts";
+import type { Call } from "../engine/call.ts";
+import {
+  changes,
+  connects,
+  installs,
+  type Program,
+  program,
+  publishes,
+  reveals,
+  runs,
+  sends,
+} from "../engine/program.ts";
 import { readPython } from "../languages/python.ts";
 import { IMPORTED_IN_TURN, MODULES } from "../languages/python-names.ts";
-import { changes, connects, installs, type Program, program, publishes, reveals, runs, sends } from "../program.ts";
+import type { Word } from "../shell/steps.ts";
+import { isLiteral, UNKNOWN, type Value } from "../shell/value.ts";
 import { brief, isListed } from "../wording.ts";
 import { bare, checks, formatter, reads, rewrites } from "./entry-kinds.ts";
 import { describeCode, judgeSpelledCalls } from "./inline-code.ts";

@@ -1,4 +1,4 @@
-import { changes, program, publishes, sends } from "../program.ts";
+import { changes, program, publishes, sends } from "../engine/program.ts";
 import { checks } from "./entry-kinds.ts";
 
 /** Tools that publish or upload with no verb to say so, and that often end a build or a test script. */

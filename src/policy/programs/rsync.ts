@@ -1,5 +1,5 @@
-import { UNKNOWN } from "../../shell/value.ts";
-import { destroys, type NamedProgram, program, sends } from "../program.ts";
+import { destroys, type NamedProgram, program, sends } from "../engine/program.ts";
+import { UNKNOWN } from "../shell/value.ts";
 import { onlyCleans } from "../tasks/cleanup.ts";
 import { noteHost } from "./network.ts";
 import { judgeCopy } from "./transfer.ts";

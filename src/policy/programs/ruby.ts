@@ -1,4 +1,4 @@
-import { changes, destroys, migrates, type Program, program, publishes, reveals, runs } from "../program.ts";
+import { changes, destroys, migrates, type Program, program, publishes, reveals, runs } from "../engine/program.ts";
 import { checks, works } from "./entry-kinds.ts";
 import { installer, registryQuery } from "./packages.ts";
 import { checkFlags, runner } from "./runners.ts";

@@ -1,7 +1,7 @@
-import type { Word } from "../../shell/steps.ts";
-import { apply } from "../apply.ts";
-import type { Call } from "../call.ts";
-import { changes, type Effect, installs, type Program, runs } from "../program.ts";
+import { apply } from "../engine/apply.ts";
+import type { Call } from "../engine/call.ts";
+import { changes, type Effect, installs, type Program, runs } from "../engine/program.ts";
+import type { Word } from "../shell/steps.ts";
 import { runScriptFile } from "./interpreters.ts";
 
 /** Flags that mean the same to most test runners and linters. */

@@ -1,8 +1,8 @@
-import type { Word } from "../../shell/steps.ts";
-import type { Call } from "../call.ts";
-import { couldMatch } from "../globs.ts";
-import type { Options } from "../options.ts";
-import { changes, installs, type Program, program, publishes, reveals } from "../program.ts";
+import type { Call } from "../engine/call.ts";
+import type { Options } from "../engine/options.ts";
+import { changes, installs, type Program, program, publishes, reveals } from "../engine/program.ts";
+import { couldMatch } from "../paths/globs.ts";
+import type { Word } from "../shell/steps.ts";
 import { withNeeds } from "../tasks/task.ts";
 import { Workspace } from "../tasks/workspaces.ts";
 import { filterTexts, NEAREST, packagesOf, runPackageScript, scriptsNamed } from "./package-scripts.ts";

@@ -1,11 +1,11 @@
-import type { Word } from "../../shell/steps.ts";
-import { isLiteral, type Value } from "../../shell/value.ts";
-import type { Search } from "../access.ts";
-import { scan, touchOperands } from "../apply.ts";
-import type { Call } from "../call.ts";
-import { couldMatch } from "../globs.ts";
-import type { Options } from "../options.ts";
-import { type Program, program, runs } from "../program.ts";
+import { scan, touchOperands } from "../engine/apply.ts";
+import type { Call } from "../engine/call.ts";
+import type { Options } from "../engine/options.ts";
+import { type Program, program, runs } from "../engine/program.ts";
+import type { Search } from "../paths/access.ts";
+import { couldMatch } from "../paths/globs.ts";
+import type { Word } from "../shell/steps.ts";
+import { isLiteral, type Value } from "../shell/value.ts";
 import { isListed } from "../wording.ts";
 import { orHere } from "./files.ts";
 

@@ -1,6 +1,6 @@
-import { scan } from "../apply.ts";
-import type { Call } from "../call.ts";
-import { program, runs } from "../program.ts";
+import { scan } from "../engine/apply.ts";
+import type { Call } from "../engine/call.ts";
+import { program, runs } from "../engine/program.ts";
 import { runProjectFile } from "./project-scripts.ts";
 
 export const shells = () => [

@@ -1,7 +1,7 @@
-import { scan } from "../apply.ts";
-import type { Call } from "../call.ts";
-import type { Options } from "../options.ts";
-import { connects, program, runs, sends } from "../program.ts";
+import { scan } from "../engine/apply.ts";
+import type { Call } from "../engine/call.ts";
+import type { Options } from "../engine/options.ts";
+import { connects, program, runs, sends } from "../engine/program.ts";
 import { brief } from "../wording.ts";
 import { noteHost } from "./network.ts";
 

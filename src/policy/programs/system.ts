@@ -1,5 +1,5 @@
-import type { Word } from "../../shell/steps.ts";
-import { changes, program, reveals, runs } from "../program.ts";
+import { changes, program, reveals, runs } from "../engine/program.ts";
+import type { Word } from "../shell/steps.ts";
 import { brief, isListed } from "../wording.ts";
 
 /** Tools that rtk shortens the output of, and otherwise passes its arguments to. */

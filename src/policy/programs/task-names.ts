@@ -1,7 +1,7 @@
-import type { Word } from "../../shell/steps.ts";
-import { isLiteral } from "../../shell/value.ts";
-import type { Call } from "../call.ts";
-import { changes, deletes, destroys, type Effect, installs, migrates, publishes } from "../program.ts";
+import type { Call } from "../engine/call.ts";
+import { changes, deletes, destroys, type Effect, installs, migrates, publishes } from "../engine/program.ts";
+import type { Word } from "../shell/steps.ts";
+import { isLiteral } from "../shell/value.ts";
 import { isListed, wordsOf } from "../wording.ts";
 
 const CHECKS =

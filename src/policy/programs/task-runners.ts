@@ -1,8 +1,8 @@
-import type { Word } from "../../shell/steps.ts";
-import { isLiteral, isNumeric } from "../../shell/value.ts";
-import type { Call } from "../call.ts";
-import type { Options } from "../options.ts";
-import { changes, type Program, program } from "../program.ts";
+import type { Call } from "../engine/call.ts";
+import type { Options } from "../engine/options.ts";
+import { changes, type Program, program } from "../engine/program.ts";
+import type { Word } from "../shell/steps.ts";
+import { isLiteral, isNumeric } from "../shell/value.ts";
 import { Justfile } from "../tasks/justfile.ts";
 import { Makefile } from "../tasks/makefile.ts";
 import { runNamedTask } from "../tasks/run.ts";

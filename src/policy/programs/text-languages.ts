@@ -1,11 +1,11 @@
-import type { Word } from "../../shell/steps.ts";
-import { isUnknown, NUMBER } from "../../shell/value.ts";
-import { touchOperands } from "../apply.ts";
-import type { Call } from "../call.ts";
+import { touchOperands } from "../engine/apply.ts";
+import type { Call } from "../engine/call.ts";
+import type { Options } from "../engine/options.ts";
+import { changes, program, reveals, runs } from "../engine/program.ts";
 import { awkOnlyPrints } from "../languages/awk.ts";
 import { filesOpenedByOneCommand, sedOnlyEdits } from "../languages/sed.ts";
-import type { Options } from "../options.ts";
-import { changes, program, reveals, runs } from "../program.ts";
+import type { Word } from "../shell/steps.ts";
+import { isUnknown, NUMBER } from "../shell/value.ts";
 import { isListed } from "../wording.ts";
 
 /** Text tools whose argument is a program in a language of their own. */

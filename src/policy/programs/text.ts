@@ -1,4 +1,4 @@
-import { changes, program, runs } from "../program.ts";
+import { changes, program, runs } from "../engine/program.ts";
 
 export const text = () => [
   program(

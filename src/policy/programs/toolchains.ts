@@ -1,7 +1,17 @@
-import { apply } from "../apply.ts";
-import type { Call } from "../call.ts";
-import type { Options } from "../options.ts";
-import { changes, deletes, type Effect, installs, type Program, program, publishes, runs, sends } from "../program.ts";
+import { apply } from "../engine/apply.ts";
+import type { Call } from "../engine/call.ts";
+import type { Options } from "../engine/options.ts";
+import {
+  changes,
+  deletes,
+  type Effect,
+  installs,
+  type Program,
+  program,
+  publishes,
+  runs,
+  sends,
+} from "../engine/program.ts";
 import { bare, checks, formatter, readsFiles, refuseArgumentFiles, works } from "./entry-kinds.ts";
 import { installer, registryQuery } from "./packages.ts";
 import { passToScript } from "./project-scripts.ts";

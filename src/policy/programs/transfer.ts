@@ -1,11 +1,11 @@
 import { basename } from "node:path";
-import type { Word } from "../../shell/steps.ts";
-import { isLiteral, UNKNOWN, type Value } from "../../shell/value.ts";
-import { isBuildOutput, isLog } from "../build-output.ts";
-import type { Call } from "../call.ts";
-import { filesAt, holdsWork, loses } from "../lost-work.ts";
-import type { Options } from "../options.ts";
-import { isScratch } from "../places.ts";
+import type { Call } from "../engine/call.ts";
+import type { Options } from "../engine/options.ts";
+import { isBuildOutput, isLog } from "../paths/build-output.ts";
+import { filesAt, holdsWork, loses } from "../paths/lost-work.ts";
+import { isScratch } from "../paths/places.ts";
+import type { Word } from "../shell/steps.ts";
+import { isLiteral, UNKNOWN, type Value } from "../shell/value.ts";
 import { brief } from "../wording.ts";
 
 const KEEPS_EXISTING = "-n --no-clobber";

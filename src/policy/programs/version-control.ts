@@ -1,4 +1,4 @@
-import { changes, connects, destroys, type Program, program, pushes, runs } from "../program.ts";
+import { changes, connects, destroys, type Program, program, pushes, runs } from "../engine/program.ts";
 import { bare, reads, works } from "./entry-kinds.ts";
 
 /** Jujutsu, Mercurial and Subversion. */

@@ -1,9 +1,9 @@
-import type { Word } from "../../shell/steps.ts";
-import { isLiteral, UNKNOWN, type Value } from "../../shell/value.ts";
-import type { Call } from "../call.ts";
-import type { Options } from "../options.ts";
-import { changes, type Program, program, runs } from "../program.ts";
-import { isSecretVariable } from "../secrets.ts";
+import type { Call } from "../engine/call.ts";
+import type { Options } from "../engine/options.ts";
+import { changes, type Program, program, runs } from "../engine/program.ts";
+import { isSecretVariable } from "../secrets/secret-paths.ts";
+import type { Word } from "../shell/steps.ts";
+import { isLiteral, UNKNOWN, type Value } from "../shell/value.ts";
 
 /** A program that starts the command in its operands, after `skipped` operands of its own. */
 export function wrapper(entry: Program, skipped = 0): Program {

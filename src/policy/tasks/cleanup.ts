@@ -1,9 +1,9 @@
 import { basename } from "node:path";
-import type { Word } from "../../shell/steps.ts";
-import { isBuildOutput, isLog, isNamedAsOutput, mayBeOutput } from "../build-output.ts";
-import type { Call } from "../call.ts";
-import { MAX_IGNORED_FILES } from "../lost-work.ts";
-import { isScratch, isWithin, locate, type Place } from "../places.ts";
+import type { Call } from "../engine/call.ts";
+import { isBuildOutput, isLog, isNamedAsOutput, mayBeOutput } from "../paths/build-output.ts";
+import { MAX_IGNORED_FILES } from "../paths/lost-work.ts";
+import { isScratch, isWithin, locate, type Place } from "../paths/places.ts";
+import type { Word } from "../shell/steps.ts";
 import { isFromMktemp } from "./shell-script.ts";
 
 const DATA_FILE = /\.(db|sqlite3?|duckdb|rdb|sql|dump|csv)$/;

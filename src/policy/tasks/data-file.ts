@@ -1,7 +1,7 @@
 import { parse as parseJson } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
 import { parse as parseYaml } from "yaml";
-import type { Facts } from "../facts.ts";
+import type { Facts } from "../facts/facts.ts";
 import { readTaskFile } from "./task.ts";
 
 // These files belong to other tools. A part that is not of the expected shape is skipped, and the rest still counts.

@@ -1,5 +1,5 @@
 import { dirname, resolve } from "node:path";
-import type { Facts } from "../facts.ts";
+import type { Facts } from "../facts/facts.ts";
 import { isShellScript } from "./shell-script.ts";
 import { type FindTasks, readTaskFile, TEMPLATE, TooLargeError, UNKNOWN_TEXT } from "./task.ts";
 

@@ -1,7 +1,7 @@
 import { dirname, resolve } from "node:path";
-import type { Facts } from "../facts.ts";
-import { expandGlob } from "../globs.ts";
-import { isSecretName } from "../secret-names.ts";
+import type { Facts } from "../facts/facts.ts";
+import { expandGlob } from "../paths/globs.ts";
+import { isSecretName } from "../secrets/file-names.ts";
 import { MakeVariables, splitOutsideBrackets, stemOf } from "./make-variables.ts";
 import { type FindTasks, readTaskFile, type Task, TooLargeError } from "./task.ts";
 

@@ -1,9 +1,9 @@
-import type { Word } from "../../shell/steps.ts";
-import { isLiteral, type Value } from "../../shell/value.ts";
-import type { Call } from "../call.ts";
-import type { Effect, Hazard } from "../program.ts";
+import type { Call } from "../engine/call.ts";
+import type { Concern } from "../engine/concerns.ts";
+import type { Effect, Hazard } from "../engine/program.ts";
 import { effectOfName, namesCheck, runTask } from "../programs/task-names.ts";
-import type { Concern } from "../rules.ts";
+import type { Word } from "../shell/steps.ts";
+import { isLiteral, type Value } from "../shell/value.ts";
 import { brief } from "../wording.ts";
 import type { Trust } from "./sift.ts";
 import { type FindTasks, type Task, withNeeds } from "./task.ts";

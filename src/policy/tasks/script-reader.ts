@@ -1,6 +1,6 @@
-import { Budget, LimitError, type WorkMeter } from "../../shell/limits.ts";
-import type { Examined } from "../examine.ts";
-import type { Facts } from "../facts.ts";
+import type { Examined } from "../engine/examine.ts";
+import type { Facts } from "../facts/facts.ts";
+import { Budget, LimitError, type WorkMeter } from "../shell/limits.ts";
 import { sift, type Trust } from "./sift.ts";
 
 const MAX_LENGTH = 100_000;

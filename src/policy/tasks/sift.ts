@@ -1,12 +1,12 @@
-import { UNKNOWN } from "../../shell/value.ts";
-import { isBlock, withoutAdvice } from "../built-in-blocks.ts";
-import type { Examined } from "../examine.ts";
-import type { Facts } from "../facts.ts";
-import { filesAt, holdsWork } from "../lost-work.ts";
-import { isInTemp } from "../places.ts";
+import { isBlock, withoutAdvice } from "../engine/built-in-blocks.ts";
+import type { Concern, RuleId } from "../engine/concerns.ts";
+import type { Examined } from "../engine/examine.ts";
+import { losesData } from "../engine/verbs.ts";
+import type { Facts } from "../facts/facts.ts";
+import { filesAt, holdsWork } from "../paths/lost-work.ts";
+import { isInTemp } from "../paths/places.ts";
 import { findProgram } from "../programs/index.ts";
-import type { Concern, RuleId } from "../rules.ts";
-import { losesData } from "../verbs.ts";
+import { UNKNOWN } from "../shell/value.ts";
 import { brief, isListed } from "../wording.ts";
 import { definesFunction } from "./shell-script.ts";
 

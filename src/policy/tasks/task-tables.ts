@@ -1,7 +1,7 @@
 import { dirname, relative, resolve } from "node:path";
-import type { Facts } from "../facts.ts";
-import { couldMatch, filesBeneath } from "../globs.ts";
-import { exactPattern } from "../patterns.ts";
+import { exactPattern } from "../engine/patterns.ts";
+import type { Facts } from "../facts/facts.ts";
+import { couldMatch, filesBeneath } from "../paths/globs.ts";
 import { readDataFile, stringsIn, stringsUnder, type Table, tableIn } from "./data-file.ts";
 import {
   type FindTasks,

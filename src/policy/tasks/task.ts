@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import type { Facts } from "../facts.ts";
+import type { Facts } from "../facts/facts.ts";
 
 /** A package script, make target or recipe, as its file defines it. */
 export interface Task {

@@ -1,5 +1,5 @@
 import { relative, resolve } from "node:path";
-import type { Facts } from "../facts.ts";
+import type { Facts } from "../facts/facts.ts";
 import { readDataFile, stringsIn, tableIn } from "./data-file.ts";
 import { type Task, withNeeds } from "./task.ts";
 

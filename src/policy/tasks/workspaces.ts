@@ -1,7 +1,7 @@
 import { basename, dirname, relative, resolve } from "node:path";
-import type { Facts, Package } from "../facts.ts";
-import { couldMatch, expandGlob } from "../globs.ts";
-import { isWithin } from "../places.ts";
+import type { Facts, Package } from "../facts/facts.ts";
+import { couldMatch, expandGlob } from "../paths/globs.ts";
+import { isWithin } from "../paths/places.ts";
 import { readDataFile, stringsIn, stringsUnder, tableIn } from "./data-file.ts";
 import { type FindTasks, foldersUpFrom, type Task } from "./task.ts";
 import { wireitTasks } from "./wireit.ts";

@@ -1,7 +1,7 @@
 import { request as httpRequest } from "node:http";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { appendToSpool } from "../../../src/wire/spool.ts";
-import { decision, step, telegramCall } from "../../audit/samples.ts";
+import { decision, step, telegramCall } from "../../store/record/samples.ts";
 import { until } from "../../support/sandbox.ts";
 import { request, serveDashboard } from "./serve-dashboard.ts";
 

@@ -1,9 +1,9 @@
 import { once } from "node:events";
 import { serve } from "@hono/node-server";
 import { onTestFinished } from "vitest";
-import { drainSpool } from "../../../src/audit/spool-reader.ts";
 import { createDashboard } from "../../../src/channels/web/dashboard.ts";
-import { openLog } from "../../audit/open-log.ts";
+import { drainSpool } from "../../../src/store/record/spool-reader.ts";
+import { openLog } from "../../store/record/open-log.ts";
 
 export const request = (id, command, fields = {}) => ({
   id,

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { exactOfferFor, offerFor } from "../../../src/grants/offer.ts";
-import { covering, type Terms } from "../../../src/grants/terms.ts";
+import { grantablePart } from "../../../src/hook/requests/grantable-part.ts";
 import { TABLES } from "../../../src/policy/programs/index.ts";
 import type { Finding } from "../../../src/policy/verdict.ts";
-import { grantablePart } from "../../../src/requests/grantable-part.ts";
+import { exactOfferFor, offerFor } from "../../../src/service/grants/offer.ts";
+import { covering, type Terms } from "../../../src/service/grants/terms.ts";
 import { repository } from "../../support/repository.ts";
 import { judge } from "../judge.ts";
 

@@ -1,4 +1,4 @@
-import type { Block, Span } from "../../../view/blocks.ts";
+import type { Block, Span } from "../../../service/view/blocks.ts";
 import { element } from "./dom.ts";
 
 const DIFF_LINES: Record<string, string> = { "+": "added", "-": "removed", "@": "quiet" };

@@ -1,7 +1,7 @@
 /// <reference lib="dom" />
 /// <reference lib="dom.iterable" />
 import { messageOf } from "../../../base/errors.ts";
-import { readable } from "../../../view/blocks.ts";
+import { readable } from "../../../service/view/blocks.ts";
 
 const MESSAGE_MS = 6000;
 

@@ -1,5 +1,5 @@
-import type { AgentActivity, Stats } from "../../../audit/queries/stats.ts";
 import { messageOf } from "../../../base/errors.ts";
+import type { AgentActivity, Stats } from "../../../store/record/queries/stats.ts";
 import type { ServiceStatus } from "../../../wire/protocol.ts";
 import type { RateLimits } from "../api.ts";
 import { Client, latestOnly } from "./client.ts";

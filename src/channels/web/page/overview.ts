@@ -1,7 +1,7 @@
-import { localTime } from "../../../audit/periods.ts";
-import type { AgentActivity, Counts, Stats } from "../../../audit/queries/stats.ts";
 import { counted, duration, grouped, percent } from "../../../base/figures.ts";
-import { describePlace, describeTask } from "../../../view/wording.ts";
+import { describePlace, describeTask } from "../../../service/view/wording.ts";
+import { localTime } from "../../../store/record/periods.ts";
+import type { AgentActivity, Counts, Stats } from "../../../store/record/queries/stats.ts";
 import type { DecisionOutcome } from "../../../wire/events.ts";
 import type { ServiceStatus } from "../../../wire/protocol.ts";
 import type { RateLimits } from "../api.ts";

@@ -1,5 +1,5 @@
-import type { Card, CardButton } from "../../../approvals/card.ts";
 import { messageOf } from "../../../base/errors.ts";
+import type { Card, CardButton } from "../../../service/approvals/card.ts";
 import { drawBlock } from "./blocks.ts";
 import type { Client } from "./client.ts";
 import { element, fill } from "./dom.ts";

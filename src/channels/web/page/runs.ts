@@ -1,9 +1,9 @@
-import { localTime, midnight } from "../../../audit/periods.ts";
-import type { Run, RunPage } from "../../../audit/queries/runs.ts";
-import type { RunWithTrail } from "../../../audit/queries/trail.ts";
-import { runTitle, trailFacts } from "../../../audit/text/runs.ts";
 import { duration } from "../../../base/figures.ts";
 import { visibleLine } from "../../../base/visible.ts";
+import { localTime, midnight } from "../../../store/record/periods.ts";
+import type { Run, RunPage } from "../../../store/record/queries/runs.ts";
+import type { RunWithTrail } from "../../../store/record/queries/trail.ts";
+import { runTitle, trailFacts } from "../../../store/record/text/runs.ts";
 import { type Client, latestOnly } from "./client.ts";
 import { arrange, byId, element, fill, piece, showError } from "./dom.ts";
 import { OUTCOME_LABELS } from "./overview.ts";

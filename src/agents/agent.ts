@@ -1,0 +1,190 @@
+import type { Home } from "../base/config/home.ts";
+import type { AskReply, Question } from "../wire/request.ts";
+
+export type Env = Record<string, string | undefined>;
+
+/** What a tool call does, whatever its host calls it. `input` is the host's own input, untouched. */
+export type Tool = { name: string; input: Record<string, unknown> } & (
+  | {
+      kind: "shell" | "powershell";
+      command: string;
+      description?: string;
+      /** Where the call names a folder of its own to run in. */
+      cwd?: string;
+      /** It asks to run outside the agent's sandbox. */
+      unsandboxed?: boolean;
+    }
+  /** `recursive`: it also reads the content of what lies beneath the paths. */
+  | { kind: "read" | "write"; paths: string[]; recursive?: boolean; patch?: string }
+  | { kind: "spawn" | "other" }
+);
+
+interface AgentSession {
+  /** The host's name. */
+  agent: string;
+  session: string;
+  cwd: string;
+  /** The folder where the session started. */
+  startDir: string;
+  /** The host's permission mode, where the event gives it. */
+  mode?: string;
+  transcript?: string;
+  subagent?: { id?: string; type?: string };
+}
+
+/** One event from an agent, in tapgate's terms. */
+export type AgentEvent = AgentSession &
+  (
+    | {
+        type: "before-tool";
+        tool: Tool;
+        callId?: string;
+        /** An "ask" answer is proven to put this call before a person. */
+        canPrompt: boolean;
+      }
+    /**
+     * The agent would prompt for this call, and takes our answer if that comes first.
+     * Unless `onScreen`, its dialog waits for the hook to end. `suggestions` are its rules against being asked again.
+     */
+    | { type: "prompt"; tool: Tool; onScreen: boolean; suggestions: unknown[] }
+    /** An MCP server asks the user for input. It has no `schema` where it wants a link opened. */
+    | { type: "form"; tool: Tool; onScreen: false; server: string; message: string; schema: unknown }
+    /** `succeeded` is undefined where the host does not say. */
+    | { type: "after-tool"; tool: Tool; callId?: string; succeeded?: boolean; durationMs?: number }
+    /** The agent waits at a prompt of its own. */
+    | { type: "waiting"; message: string }
+    | { type: "settings-change"; file: string }
+    | { type: "subagent-start" | "subagent-stop" }
+    | { type: "session-start" }
+    | { type: "session-end"; cleared: boolean }
+    /** The prompt may be a person's, a delivered message, or the agent's own wake-up. */
+    | { type: "turn-start"; prompt: string }
+    /** `message` is the agent's last one. Some hosts leave it to the transcript. */
+    | { type: "turn-end"; message?: string; waitsForTasks: boolean }
+    | { type: "turn-failure"; cause: string }
+    | { type: "other" }
+  );
+
+export type EventOf<Type extends AgentEvent["type"]> = AgentEvent & { type: Type };
+export type ToolEvent = EventOf<"before-tool">;
+export type PromptEvent = EventOf<"prompt" | "form">;
+export type CallEvent = ToolEvent | PromptEvent | EventOf<"after-tool">;
+
+/** What a prompt of the agent's own asks. `approve` puts the owner's yes in the host's terms. */
+export type Prompt = { approve(reply: AskReply): Pick<HookAnswer, "updatedInput" | "sessionRules"> } & (
+  | { kind: "permission"; sessionRule?: string }
+  | { kind: "question"; questions: [Question, ...Question[]] }
+  | { kind: "plan"; plan: string }
+);
+
+export interface HookAnswer {
+  /** `none` leaves the call to the host. */
+  decision: "allow" | "deny" | "ask" | "none";
+  /** Never empty on a deny. */
+  reason?: string;
+  /** With a deny: the turn ends too, where the host can do that. */
+  endsTurn?: boolean;
+  /** The tool's whole new input, or a form's values. */
+  updatedInput?: Record<string, unknown>;
+  /** With an allow at a prompt: the host's own permissions to add for the rest of the session. */
+  sessionRules?: object[];
+  /** Text for the model. */
+  context?: string;
+  /** Text for the person at the terminal. */
+  warning?: string;
+}
+
+export const NO_OPINION: HookAnswer = { decision: "none" };
+
+export interface HookOutput {
+  stdout: string;
+  stderr: string;
+  exitCode: 0 | 2;
+}
+
+export type SessionStep = EventOf<"session-start" | "turn-start" | "turn-end" | "turn-failure" | "session-end">;
+
+/** The process that started the hook. */
+export interface AgentProcess {
+  pid: number;
+  args: string[];
+  hasTerminal: boolean;
+  /** When the hook last saw it start or end a turn. */
+  lastTurnAt?: number;
+}
+
+/** What a host can tell of a session beyond its event. */
+export interface SessionFacts {
+  /** It runs one prompt and exits. */
+  headless: boolean;
+  /** Of a prompt: a person typed it. */
+  typed: boolean;
+  name?: string;
+  /** What the event leaves out: the last words of a turn, or the failure that ended a session. */
+  lastMessage?: string;
+  /** Where the agent itself says whether it is busy. */
+  statusFile?: string;
+  /** Where it takes messages, and whether its settings let one through. */
+  inbox?: { socket: string; accepts: boolean };
+}
+
+/** How one agent talks to a hook. */
+export interface Host {
+  name: string;
+  /** After this long the host runs the command anyway, unless its entry says otherwise. */
+  defaultTimeoutSeconds: number;
+  /** Throws a UserError that names the fault in a payload it cannot read. */
+  readEvent(payload: unknown, hookProcess: { env: Env; cwd: string }): AgentEvent;
+  /** Reads a tool call again after a rewrite. */
+  readTool(name: string, input: Record<string, unknown>, cwd?: string): Tool;
+  /** `event` is undefined where the payload could not be read. */
+  reply(answer: HookAnswer, event?: AgentEvent["type"]): HookOutput;
+  inspectSession(event: SessionStep, agent: AgentProcess, env: Env): Promise<SessionFacts>;
+  /** For a host whose prompts a hook can answer. It gives undefined for one that cannot be asked on a card. */
+  readPrompt?(event: EventOf<"prompt">): Promise<Prompt | undefined>;
+  /** Whether the agent is showing a dialog of its own just now. Undefined where that cannot be told. */
+  showsDialog?(env: Env): boolean | undefined;
+  /** What in the changed settings would stop the gate from running, if anything does. */
+  switchesOff?(change: EventOf<"settings-change">, home: Home, env: Env): Promise<string | undefined>;
+}
+
+/** One of the host's events that tapgate listens to. */
+export interface Subscription {
+  event: string;
+  matcher?: string;
+  /**
+   * `waits`: decides, and may wait for a person. `decides`: decides at once.
+   * `relays`: may wait for a person, but must never block. `records`: does neither.
+   */
+  role: "waits" | "decides" | "relays" | "records";
+}
+
+/** Where a host keeps its hooks, and how it spells one. */
+export interface HostSettings {
+  title: string;
+  program: string;
+  /** The user's file is `folder/file` in their home, unless `folderVariable` names another folder. */
+  folder: string;
+  folderVariable?: string;
+  file: string;
+  /** Relative to a project. */
+  projectFile: string;
+  /** Its other settings files, by where they lie. */
+  otherFiles?: { user?: string[]; project?: string[]; system?: string[] };
+  /** What it accepts beyond strict JSON. With anything else it loads no hook from the file. */
+  tolerates: ("bom" | "comments")[];
+  /** Settings that stop our hook from any of its files: a dotted key and its value. */
+  offSwitches: Record<string, boolean>;
+  /** The keys under which the events lie. */
+  eventsAt: string[];
+  /** The file holds nothing but our entries and these keys, and goes when they do. */
+  ownFile?: Record<string, unknown>;
+  /** How an entry gives its time limit, where that is not `timeout` in seconds. */
+  timeout?: { key: string; perSecond: number };
+  /** The gate's own event comes first, and the shell tool first in its matcher. */
+  subscriptions: [Subscription, ...Subscription[]];
+  /** The item to add to an event's list. `timeout` is in the host's own unit. */
+  entry(command: string, timeout: number, subscription: Subscription): object;
+}
+
+export type InstallableHost = Host & { settings: HostSettings };

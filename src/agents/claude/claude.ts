@@ -1,0 +1,154 @@
+import { join } from "node:path";
+import { readTextFile } from "../../base/config/text-file.ts";
+import { attempt } from "../../base/errors.ts";
+import type { Env, HookAnswer, HookOutput, HostSettings, InstallableHost, Subscription } from "../agent.ts";
+import { acknowledge, block, dialogAnswer, isGated, permissionAnswer, proceed, say } from "../output.ts";
+import { eventReader } from "../payload.ts";
+import { failsClosed, recording, userFolder } from "../settings-files.ts";
+import { andEveryOther, lists, runs, searches, spawns, type ToolTable, toolReader, touches } from "../tools.ts";
+
+const tools: ToolTable = {
+  Bash: runs("shell", { unsandboxed: "dangerouslyDisableSandbox" }),
+  // It can listen to a WebSocket in place of running a command.
+  Monitor: (name, input) =>
+    "ws" in input && !("command" in input) ? { name, input, kind: "other" } : runs("shell")(name, input),
+  PowerShell: runs("powershell"),
+  Read: touches("read", "file_path"),
+  Grep: searches("path"),
+  Glob: lists("path"),
+  Write: touches("write", "file_path"),
+  Edit: touches("write", "file_path"),
+  MultiEdit: touches("write", "file_path"),
+  NotebookEdit: touches("write", "notebook_path"),
+  Agent: spawns,
+  Task: spawns,
+};
+const readTool = toolReader(tools);
+const matcher = Object.keys(tools).join("|");
+
+const waitingKinds = ["permission_prompt", "elicitation_dialog", "elicitation_url_dialog", "agent_needs_input"];
+/** Their hooks run in the background, so that the agent does not wait for a second process on each call. */
+const AFTER_TOOL = ["PostToolUse", "PostToolUseFailure"];
+
+/** Where "ask" opens a dialog in the real client. Modes meant to run unattended always hold for the phone. */
+export const PROMPTING_MODES = ["default", "acceptEdits", "plan"];
+
+const STATUS_MESSAGES: Partial<Record<Subscription["role"], string>> = {
+  waits: "tapgate is checking this, and may be waiting for your phone",
+  relays: "tapgate is asking your phone",
+};
+
+const settings: HostSettings = {
+  title: "Claude Code",
+  program: "claude",
+  folder: ".claude",
+  folderVariable: "CLAUDE_CONFIG_DIR",
+  file: "settings.json",
+  projectFile: ".claude/settings.json",
+  otherFiles: {
+    project: [".claude/settings.local.json"],
+    system: ["/etc/claude-code/managed-settings.json", "/Library/Application Support/ClaudeCode/managed-settings.json"],
+  },
+  tolerates: ["bom"],
+  offSwitches: { disableAllHooks: true, allowManagedHooksOnly: true },
+  eventsAt: ["hooks"],
+  subscriptions: [
+    { event: "PreToolUse", matcher: andEveryOther(matcher), role: "waits" },
+    { event: "PermissionRequest", role: "relays" },
+    { event: "Elicitation", role: "relays" },
+    { event: "ConfigChange", role: "decides" },
+    ...recording(AFTER_TOOL),
+    ...recording(["Notification"], waitingKinds.join("|")),
+    ...recording(["SessionStart", "SessionEnd", "SubagentStart", "SubagentStop"]),
+    ...recording(["UserPromptSubmit", "Stop", "StopFailure"]),
+  ],
+  entry: (command, timeout, subscription) => ({
+    matcher: subscription.matcher,
+    hooks: [
+      {
+        type: "command",
+        command,
+        timeout,
+        onFailure: failsClosed(subscription) ? "block" : undefined,
+        async: AFTER_TOOL.includes(subscription.event) || undefined,
+        statusMessage: STATUS_MESSAGES[subscription.role],
+      },
+    ],
+  }),
+};
+
+export const claude: InstallableHost = {
+  name: "claude",
+  settings,
+  defaultTimeoutSeconds: 600,
+  readTool,
+  readEvent: eventReader({
+    agent: "claude",
+    readTool,
+    waitingKinds,
+    startDir: (env) => env.CLAUDE_PROJECT_DIR,
+    events: {
+      PreToolUse: "before-tool",
+      PermissionRequest: "prompt",
+      Elicitation: "form",
+      PostToolUse: "after-tool",
+      PostToolUseFailure: "after-tool",
+      Notification: "waiting",
+      ConfigChange: "settings-change",
+      SessionStart: "session-start",
+      SessionEnd: "session-end",
+      SubagentStart: "subagent-start",
+      SubagentStop: "subagent-stop",
+      UserPromptSubmit: "turn-start",
+      Stop: "turn-end",
+      StopFailure: "turn-failure",
+    },
+    promptsOnScreen,
+    canPrompt: (payload, env) =>
+      promptsOnScreen(payload, env) && PROMPTING_MODES.includes(payload.permission_mode ?? ""),
+    waitsFor(_, env) {
+      const { waitingFor } = sessionStatus(env) ?? {};
+      return waitingFor === "permission prompt" ? undefined : waitingFor;
+    },
+    succeeded: (payload) => payload.hook_event_name === "PostToolUse",
+  }),
+
+  reply(answer, event) {
+    if (isGated(event)) return permissionAnswer(answer);
+    if (event === "prompt") return dialogAnswer(answer);
+    if (event === "form") return formAnswer(answer);
+    if (event === "settings-change" && answer.decision === "deny") {
+      return block(answer, (reason) => ({ decision: "block", reason }));
+    }
+    if (event === "turn-start") {
+      if (answer.decision === "deny") return say({ decision: "block", reason: answer.reason });
+      return proceed({ hookEventName: "UserPromptSubmit", additionalContext: answer.context });
+    }
+    return acknowledge(answer, event);
+  },
+
+  inspectSession: async (...step) => (await import("./session.ts")).inspectSession(settings, ...step),
+  readPrompt: async (event) => (await import("./prompts.ts")).readPrompt(event),
+  switchesOff: async (...change) => (await import("./settings.ts")).switchesOff(settings, ...change),
+
+  // No event tells of a yes at the dialog until the command has finished, but the client's status file does.
+  showsDialog(env) {
+    const session = sessionStatus(env);
+    return session && session.status === "waiting";
+  },
+};
+
+/** A background subagent's dialog is held back until our PermissionRequest hook has ended. */
+function promptsOnScreen({ agent_id: subagent }: { agent_id?: string | null }, env: Env): boolean {
+  return !subagent && env.CLAUDE_CODE_SESSION_ATTENDED === "1";
+}
+
+function sessionStatus(env: Env): { status?: string; waitingFor?: string } | undefined {
+  const file = join(userFolder(settings, env), "sessions", `${env.CLAUDE_PID}.json`);
+  return attempt(() => JSON.parse(readTextFile(file) ?? ""));
+}
+
+function formAnswer({ decision, updatedInput: content, warning }: HookAnswer): HookOutput {
+  const action = { allow: "accept", deny: "decline", ask: undefined, none: undefined }[decision];
+  return proceed({ hookEventName: "Elicitation", action, content }, warning);
+}

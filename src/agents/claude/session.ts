@@ -1,0 +1,81 @@
+import { join } from "node:path";
+import * as z from "zod/mini";
+import { readJsonFile } from "../../base/config/json-file.ts";
+import { attempt } from "../../base/errors.ts";
+import type { AgentProcess, Env, HostSettings, SessionFacts, SessionStep } from "../agent.ts";
+import { hasFlag, soon, transcriptTail } from "../session-facts.ts";
+import { readSettings, settingsLevels, userFolder, valueAt } from "../settings-files.ts";
+
+/** How the client wraps a background task's result, another session's message and the like. */
+const WRAPPED = /^\s*<(task-notification|[\w-]+-message|channel)\b/;
+/** The earliest version that is known to keep `promptedAt`. */
+const STAMPS_SINCE = "2.1.358";
+
+/** `sessions/PID.json`, which the client keeps up to date while it runs. */
+const statusSchema = z.partial(
+  z.object({
+    version: z.string(),
+    name: z.string(),
+    nameSource: z.string(),
+    messagingSocketPath: z.string(),
+    /** When a person last submitted a prompt. */
+    promptedAt: z.nullable(z.number()),
+  }),
+);
+
+type Status = z.output<typeof statusSchema>;
+
+export async function inspectSession(
+  settings: HostSettings,
+  event: SessionStep,
+  agent: AgentProcess,
+  env: Env,
+): Promise<SessionFacts> {
+  const statusFile = join(userFolder(settings, env), "sessions", `${agent.pid}.json`);
+  const readStatus = () => statusIn(statusFile);
+  const { name, nameSource, messagingSocketPath: socket } = readStatus();
+  const attended = env.CLAUDE_CODE_SESSION_ATTENDED;
+  const headless = attended ? attended === "0" : hasFlag(agent, "-p", "--print");
+  // A repository can set variables, so this one counts only where the agent's own process vouches for it.
+  const hasInbox = socket !== undefined && socket === env.CLAUDE_CODE_MESSAGING_SOCKET;
+  return {
+    headless,
+    typed: event.type === "turn-start" && !headless && (await wasTyped(event.prompt, agent, readStatus)),
+    // A derived name is only the folder's, with a number.
+    name: nameSource === "derived" ? undefined : name,
+    lastMessage: event.type === "session-end" && headless ? apiError(transcriptTail(event.transcript)) : undefined,
+    // Nobody interrupts a headless run, or types there.
+    statusFile: headless ? undefined : statusFile,
+    inbox: hasInbox ? { socket, accepts: acceptsMessages(settings, event, env) } : undefined,
+  };
+}
+
+/**
+ * The event is the same for a scheduled prompt or a message. Only the status file tells them from a person's.
+ * A prompt that is typed in the middle of a turn is stamped after its hook has run, and so is missed here.
+ */
+async function wasTyped(prompt: string, { lastTurnAt = 0 }: AgentProcess, readStatus: () => Status): Promise<boolean> {
+  if (WRAPPED.test(prompt)) return false;
+  const { version = "0" } = readStatus();
+  if (version.localeCompare(STAMPS_SINCE, "en", { numeric: true }) < 0) return true;
+  return soon(() => (readStatus().promptedAt ?? 0) > lastTurnAt);
+}
+
+/** The strictest level counts. Where none says, bypass mode holds each message for someone at the terminal. */
+function acceptsMessages(settings: HostSettings, event: SessionStep, env: Env): boolean {
+  const choices = settingsLevels(settings, event.startDir, env).flatMap(
+    (file) => valueAt(readSettings(settings, file).value, ["crossSessionInbound"]) ?? [],
+  );
+  return choices.length > 0 ? choices.every((choice) => choice === "accept") : event.mode !== "bypassPermissions";
+}
+
+/** Under `-p` the client exits without waiting for its StopFailure hook. */
+function apiError(transcript: unknown[]): string | undefined {
+  const last = transcript.findLast((entry) => valueAt(entry, ["type"]) === "assistant");
+  if (valueAt(last, ["isApiErrorMessage"]) !== true) return undefined;
+  return valueAt(last, ["message", "content", 0, "text"])?.toString();
+}
+
+function statusIn(file: string): Status {
+  return attempt(() => readJsonFile(file, statusSchema)) ?? {};
+}

@@ -1,0 +1,85 @@
+import type { InstallableHost } from "./agent.ts";
+import { acknowledge, block, isGated, mustBlock, permissionAnswer } from "./output.ts";
+import { eventReader } from "./payload.ts";
+import { factsFromProcess, hasFlag, transcriptTail } from "./session-facts.ts";
+import { listAt, plainEntry, recording, valueAt } from "./settings-files.ts";
+import { andEveryOther, lists, patches, runs, searches, spawns, type ToolTable, toolReader, touches } from "./tools.ts";
+
+const tools: ToolTable = {
+  Execute: runs("shell", { description: "summary" }),
+  Read: touches("read", "file_path"),
+  Grep: searches("path"),
+  Glob: lists("folder"),
+  LS: lists("directory_path"),
+  Create: touches("write", "file_path"),
+  Edit: touches("write", "file_path"),
+  ApplyPatch: patches("input"),
+  Task: spawns,
+};
+const readTool = toolReader(tools);
+const matcher = Object.keys(tools).join("|");
+
+export const droid: InstallableHost = {
+  name: "droid",
+  defaultTimeoutSeconds: 60,
+  readTool,
+  readEvent: eventReader({
+    agent: "droid",
+    readTool,
+    startDir: (env) => env.FACTORY_PROJECT_DIR,
+    waitingKinds: ["permission_prompt", "elicitation_dialog"],
+    events: {
+      PreToolUse: "before-tool",
+      PostToolUse: "after-tool",
+      Notification: "waiting",
+      SessionStart: "session-start",
+      SessionEnd: "session-end",
+      UserPromptSubmit: "turn-start",
+      Stop: "turn-end",
+      SubagentStop: "subagent-stop",
+    },
+    // A command that fails fires no event.
+    succeeded: () => true,
+  }),
+
+  inspectSession: async (event, agent) => ({
+    // With `--input-format`, another program holds a conversation through `exec`.
+    ...factsFromProcess(agent, hasFlag(agent, "exec") && !hasFlag(agent, "--input-format")),
+    lastMessage: event.type === "turn-end" ? lastMessage(transcriptTail(event.transcript)) : undefined,
+  }),
+
+  reply(answer, event) {
+    if (!isGated(event)) return acknowledge(answer, event);
+    if (answer.endsTurn) return permissionAnswer(answer);
+    return mustBlock(answer) ? block(answer) : permissionAnswer(answer);
+  },
+
+  settings: {
+    title: "Factory Droid",
+    program: "droid",
+    folder: ".factory",
+    file: "hooks.json",
+    projectFile: ".factory/hooks.json",
+    otherFiles: {
+      user: ["settings.json", "settings.local.json"],
+      project: [".factory/settings.json", ".factory/settings.local.json"],
+    },
+    tolerates: ["comments"],
+    offSwitches: { hooksDisabled: true, "hooks.hooksDisabled": true },
+    eventsAt: [],
+    subscriptions: [
+      { event: "PreToolUse", matcher: andEveryOther(matcher), role: "waits" },
+      ...recording(["PostToolUse"], matcher),
+      ...recording(["Notification", "SessionStart", "SessionEnd", "SubagentStop", "UserPromptSubmit", "Stop"]),
+    ],
+    entry: plainEntry,
+  },
+};
+
+function lastMessage(transcript: unknown[]): string | undefined {
+  const last = transcript.findLast((entry) => listAt(entry, ["message", "content"]).length > 0);
+  if (valueAt(last, ["message", "role"]) !== "assistant") return undefined;
+  return listAt(last, ["message", "content"])
+    .flatMap((block) => valueAt(block, ["text"]) ?? [])
+    .join("\n");
+}

@@ -1,0 +1,39 @@
+import { resolve } from "node:path";
+import { UserError } from "../../base/errors.ts";
+import { findRuns, parseRunFilter } from "../../store/record/queries/runs.ts";
+import { readTrail } from "../../store/record/queries/trail.ts";
+import { withLog } from "../../store/record/spool-reader.ts";
+import { noticeLine, runLine, trailText } from "../../store/record/text/runs.ts";
+import { OUTCOMES } from "../../wire/events.ts";
+import { homeOf, report, reportingCommand } from "../command.ts";
+
+export const command = reportingCommand("log")
+  .description("list the latest decisions, or show one with its trail")
+  .argument("[id]", "the decision to show")
+  .option("-n, --limit <count>", "how many to list (default: 20)")
+  .option("--outcome <outcome>", OUTCOMES.join(", "))
+  .option("--text <text>", "part of the command")
+  .option("--subject <name>", "a host, package, git remote or branch")
+  .option("--project <dir>", "the project's root folder", (dir) => resolve(dir))
+  .option("--agent <name>", "such as claude")
+  .option("--machine <name>", "the machine that ran the agent")
+  .option("--session <id>", "the agent's session")
+  .option("--since <day>", "the first day, as 2026-03-01")
+  .option("--until <day>", "the last day")
+  .option("--notices", "list notices, such as a full spool, instead of decisions")
+  .action(async (id: string | undefined, options: { notices?: boolean }) => {
+    const filter = parseRunFilter(options);
+    await withLog(homeOf(command), async (log) => {
+      if (id !== undefined) {
+        const trail = await readTrail(log, id);
+        if (!trail) throw new UserError(`No decision has the id ${id}. \`tapgate log\` lists them.`);
+        report(command, trail, trailText);
+      } else if (options.notices) {
+        const notices = await log.getEventsByType("notice", { limit: filter.limit });
+        report(command, notices.reverse(), (all) => all.map(noticeLine).join("\n") || "No notices.");
+      } else {
+        const { runs } = await findRuns(log, filter);
+        report(command, runs, (all) => all.map(runLine).join("\n") || "No decisions found.");
+      }
+    });
+  });

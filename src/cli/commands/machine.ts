@@ -1,0 +1,76 @@
+import { existsSync, rmSync } from "node:fs";
+import { text } from "node:stream/consumers";
+import { isCancel, password } from "@clack/prompts";
+import { Command } from "commander";
+import { readServiceVariables } from "../../base/config/service-settings.ts";
+import { UserError } from "../../base/errors.ts";
+import { type Machines, openMachines } from "../../service/machines.ts";
+import { openStore } from "../../store/collection.ts";
+import { homeOf, report, reportingCommand } from "../command.ts";
+import { joinService } from "../setup/join.ts";
+
+async function withMachines<Result>(work: (machines: Machines) => Promise<Result>): Promise<Result> {
+  const home = homeOf(command);
+  if (existsSync(home.remote)) throw new UserError("This machine has joined a service on another one. Run this there.");
+  const store = openStore(home, readServiceVariables(home).TAPGATE_STORE);
+  try {
+    return await work(await openMachines(home, store));
+  } finally {
+    await store.close();
+  }
+}
+
+/** Never an argument, which other users and the shell's history would see. */
+async function readToken(): Promise<string> {
+  if (!process.stdin.isTTY) return text(process.stdin);
+  const typed = await password({ message: "The token from `tapgate machine add`" });
+  if (isCancel(typed)) throw new UserError("Nothing changed.");
+  return typed;
+}
+
+const add = reportingCommand("add")
+  .description("on the service's machine: issue a token for another one")
+  .argument("<name>", "what cards and stats will call it")
+  .action(async (name: string) => {
+    const token = await withMachines((machines) => machines.add(name));
+    console.error(`On ${name}, run \`tapgate machine join URL\` and paste this token. It is shown only now.`);
+    report(add, { name, token }, () => token);
+  });
+
+const list = reportingCommand("list")
+  .description("list the machines that have a token")
+  .action(async () => {
+    report(list, await withMachines((machines) => machines.list()), (machines) => {
+      const lines = machines.map(
+        ({ name, addedAt }) => `${name}\tadded ${new Date(addedAt).toISOString().slice(0, 10)}`,
+      );
+      return lines.join("\n") || "No machines. Add one with `tapgate machine add NAME`.";
+    });
+  });
+
+const remove = new Command("remove")
+  .description("revoke a machine's token")
+  .argument("<name>")
+  .action(async (name: string) => {
+    await withMachines((machines) => machines.remove(name));
+    console.log(`Revoked the token of ${name}.`);
+  });
+
+const join = new Command("join")
+  .description("on another machine: use the service at this address; the token comes from a prompt or stdin")
+  .argument("<url>")
+  .option("--private-network", "accept plain HTTP beyond loopback")
+  .action(async (url: string, { privateNetwork }: { privateNetwork?: boolean }) => {
+    await joinService(homeOf(join), { url, privateNetwork }, readToken);
+    console.log(`Joined ${url}. Next, run \`tapgate install\`.`);
+  });
+
+const leave = new Command("leave").description("stop using the service that this machine joined").action(() => {
+  const { remote } = homeOf(leave);
+  if (!existsSync(remote)) throw new UserError("This machine has joined no service.");
+  rmSync(remote);
+  console.log("Left. Requests now go to a service on this machine.");
+});
+
+export const command: Command = new Command("machine").description("share one service among several machines");
+for (const each of [add, list, remove, join, leave]) command.addCommand(each);

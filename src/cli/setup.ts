@@ -1,9 +1,0 @@
-import { Command } from "commander";
-import { runSetup } from "../setup/wizard/wizard.ts";
-import { homeOf } from "./command.ts";
-
-export const command = new Command("setup")
-  .description("pair your phone, choose a profile and install the hook")
-  .action(async () => {
-    await runSetup(homeOf(command));
-  });

@@ -1,0 +1,56 @@
+import { existsSync } from "node:fs";
+import type { InstallableHost } from "../../../agents/agent.ts";
+import { HOSTS } from "../../../agents/agents.ts";
+import { readInstalls } from "../../../agents/installs.ts";
+import { readSettings, settingsLevels } from "../../../agents/settings-files.ts";
+import { defaultConfig, loadConfig } from "../../../base/config/config.ts";
+import type { Home } from "../../../base/config/home.ts";
+import { UserError } from "../../../base/errors.ts";
+import { findHandlers } from "../entries.ts";
+import { type Diagnosis, fail, ok } from "./diagnosis.ts";
+import { checkEntries, type Examination } from "./entries.ts";
+import { checkFileModes } from "./file-modes.ts";
+import { checkRules, checkVariableNames } from "./patterns.ts";
+import { checkService } from "./service.ts";
+import { checkSettingsFile } from "./settings.ts";
+
+/** Checks all that stands between an agent in `project` and the owner's phone. */
+export async function examine(home: Home, project: string): Promise<Diagnosis[]> {
+  let config = defaultConfig();
+  const findings = await attempt(() => {
+    config = loadConfig(home);
+    return [ok(`The policy loads, with the ${config.profile} profile.`), ...checkRules(home, config, project)];
+  });
+  findings.push(...(await attempt(() => checkVariableNames(home))));
+
+  const exam = { home, project, timeoutSeconds: config.timeoutSeconds };
+  const hooks = (await Promise.all(HOSTS.map((host) => attempt(() => checkHost(exam, host))))).flat();
+  if (hooks.length === 0) hooks.push(fail("The hook is not installed for any agent here.", "Run `tapgate install`."));
+
+  return [...findings, ...hooks, ...(await attempt(() => checkService(home))), ...checkFileModes(home)];
+}
+
+/** Nothing, for a host that the gate was never installed in. */
+function checkHost(exam: Examination, host: InstallableHost): Diagnosis[] {
+  const installed = Object.entries(readInstalls(exam.home.dir))
+    .filter(([file, install]) => install.host === host.name && existsSync(file))
+    .map(([file]) => file);
+  const levels = settingsLevels(host.settings, exam.project);
+  const holdsEntry = (file: string) => findHandlers(readSettings(host.settings, file).value).length > 0;
+  const withEntries = [...new Set([...levels.filter(holdsEntry), ...installed])];
+  if (withEntries.length === 0) return [];
+  return [
+    ...[...new Set([...levels, ...installed])].flatMap((file) => checkSettingsFile(host, file)),
+    ...withEntries.flatMap((file) => checkEntries(exam, host, file)),
+  ];
+}
+
+/** A file that cannot be read is one more finding, and the other checks go on. */
+async function attempt(check: () => Diagnosis[] | Promise<Diagnosis[]>): Promise<Diagnosis[]> {
+  try {
+    return await check();
+  } catch (error) {
+    if (error instanceof UserError) return [fail(error.message, "Mend that, then run `tapgate doctor` again.")];
+    throw error;
+  }
+}

@@ -1,0 +1,119 @@
+import { existsSync } from "node:fs";
+import { isAbsolute } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { quote } from "shell-quote";
+import type { InstallableHost } from "../../../agents/agent.ts";
+import { readInstalls } from "../../../agents/installs.ts";
+import { readSettings, userFolder, valueAt } from "../../../agents/settings-files.ts";
+import type { Home } from "../../../base/config/home.ts";
+import { entriesFor, findHandlers, type Handler } from "../entries.ts";
+import { staleHookFiles } from "../hook-copy.ts";
+import { probe, readCommandLine } from "./command-line.ts";
+import { type Diagnosis, fail, ok, type Problem, warn } from "./diagnosis.ts";
+
+export interface Examination {
+  home: Home;
+  project: string;
+  timeoutSeconds: number;
+}
+
+/** Checks our entries in one settings file, and then runs the gate's. */
+export function checkEntries(exam: Examination, host: InstallableHost, file: string): Diagnosis[] {
+  const { title, eventsAt, subscriptions } = host.settings;
+  const { value } = readSettings(host.settings, file);
+  const handlers = findHandlers(value);
+  const fix = reinstallAdvice(host, file);
+  const on = (event: string) =>
+    handlers.filter(({ path }) => isDeepStrictEqual(path.slice(0, eventsAt.length + 1), [...eventsAt, event]));
+
+  const [gateEvent] = subscriptions;
+  const gates = on(gateEvent.event);
+  if (gates.length === 0) {
+    const place = [...eventsAt, gateEvent.event].map((key) => `"${key}"`).join(" > ");
+    const wrapper = eventsAt.length > 0 ? 'inside the "hooks" wrapper' : 'with no "hooks" wrapper';
+    return [fail(`${file} has no tapgate entry where ${title} looks for it: at ${place}, ${wrapper}.`, fix)];
+  }
+
+  const faults = [
+    ...handlers.flatMap((handler) => pathFaults(host, handler)),
+    ...gates.flatMap((handler) => gateFaults(exam, host, handler, value)),
+  ];
+  if (faults.length > 0) return [...new Set(faults)].map((fault) => fail(`The entry in ${file} ${fault}.`, fix));
+
+  const findings = gates.flatMap(({ command }): Diagnosis[] => {
+    if (!isOwners(exam, host, file, command)) {
+      return [fail(`The entry in ${file} is not one that install wrote, so doctor did not run it.`, fix)];
+    }
+    const fault = probe(host, command, exam.project);
+    if (fault) return [fail(`The entry in ${file} ${fault}`, `Mend the cause, or else: ${fix}`)];
+    return [ok(`${title}: the entry in ${file} allows and blocks as it should.`), ...waitProblems(exam, command, fix)];
+  });
+  const missing = subscriptions.map(({ event }) => event).filter((event) => on(event).length === 0);
+  return missing.length > 0 ? [...findings, warn(`${file} has no entry for ${missing.join(", ")}.`, fix)] : findings;
+}
+
+function reinstallAdvice({ name, settings }: InstallableHost, file: string): string {
+  const inProject = !file.startsWith(`${userFolder(settings)}/`) && file.endsWith(`/${settings.projectFile}`);
+  const project = inProject ? ["--project", file.slice(0, -settings.projectFile.length - 1)] : [];
+  return `Run \`${quote(["tapgate", "install", "--host", name, ...project])}\`.`;
+}
+
+function pathFaults(host: InstallableHost, { command }: Handler): string[] {
+  const { node, hook, home, host: named } = readCommandLine(command);
+  if (isAbsolute(node) && !existsSync(node)) return [`runs a Node that has moved: ${node}`];
+  if (!existsSync(hook)) return [`runs a hook that is missing: ${hook}`];
+  if (hook === home.hook && staleHookFiles(home).length > 0)
+    return [`runs an outdated or damaged copy of the hook: ${hook}`];
+  return named === host.name ? [] : [`answers as ${named} does, since it lacks --host ${host.name}`];
+}
+
+function gateFaults(
+  { timeoutSeconds }: Examination,
+  host: InstallableHost,
+  handler: Handler,
+  value: unknown,
+): string[] {
+  const { timeout: { key, perSecond } = { key: "timeout", perSecond: 1 }, subscriptions } = host.settings;
+  const { maxWait, blocksOnCrash } = readCommandLine(handler.command);
+  const { fields, path } = handler;
+  const limit = typeof fields[key] === "number" ? fields[key] / perSecond : host.defaultTimeoutSeconds;
+  const wait = Math.min(timeoutSeconds, maxWait ?? Math.min(100, host.defaultTimeoutSeconds - 8));
+  const [shellTool = ""] = subscriptions[0].matcher?.split("|") ?? [];
+  const matcher = fields.matcher ?? valueAt(value, [...path.slice(0, -2), "matcher"]);
+
+  const faults = {
+    [`has a timeout of ${limit} s but may wait ${wait} s for you, and a timeout runs the command`]: limit <= wait,
+    "does not end in `|| exit 2`, so a crash would run the command": !blocksOnCrash,
+    [`has a matcher that leaves out ${shellTool}`]: !covers(matcher, shellTool),
+    "runs in the background, where it cannot block": fields.async === true,
+  };
+  return Object.keys(faults).filter((fault) => faults[fault]);
+}
+
+function covers(matcher: unknown, tool: string): boolean {
+  try {
+    return !matcher || matcher === "*" || new RegExp(`^(?:${matcher})$`).test(tool);
+  } catch {
+    return false;
+  }
+}
+
+/** A project's settings may come from a stranger's repository, and doctor must not run their commands. */
+function isOwners(
+  { home, timeoutSeconds }: Examination,
+  host: InstallableHost,
+  file: string,
+  command: string,
+): boolean {
+  if (file.startsWith(`${userFolder(host.settings)}/`)) return true;
+  const known = [...findHandlers(readInstalls(home.dir)[file]), ...entriesFor(host, home, timeoutSeconds)];
+  return known.some((each) => each.command === command);
+}
+
+function waitProblems({ home, timeoutSeconds }: Examination, command: string, fix: string): Problem[] {
+  const { maxWait = 0, home: used } = readCommandLine(command);
+  if (used.dir !== home.dir) return [warn(`It uses the home ${used.dir}, not ${home.dir}.`, fix)];
+  return maxWait < timeoutSeconds
+    ? [warn(`It gives up before "timeoutSeconds" (${timeoutSeconds}) is over.`, fix)]
+    : [];
+}

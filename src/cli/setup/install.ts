@@ -1,0 +1,134 @@
+import { existsSync, realpathSync, rmSync, statSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { parse } from "jsonc-parser";
+import * as z from "zod/mini";
+import type { HostSettings, InstallableHost } from "../../agents/agent.ts";
+import { HOSTS } from "../../agents/agents.ts";
+import { noteInstall } from "../../agents/installs.ts";
+import { listAt, settingsFile, userFolder } from "../../agents/settings-files.ts";
+import { loadConfig } from "../../base/config/config.ts";
+import { checkSocketPath, type Home } from "../../base/config/home.ts";
+import { type JsonPath, withoutValue, withValue } from "../../base/config/json-edit.ts";
+import { parseJsonText } from "../../base/config/json-file.ts";
+import { BOM, replaceSettings, startsWithBom } from "../../base/config/settings-text.ts";
+import { readTextFile } from "../../base/config/text-file.ts";
+import { UserError } from "../../base/errors.ts";
+import { checkSettingsFile } from "./doctor/settings.ts";
+import { entriesFor, findHandlers } from "./entries.ts";
+import { isPortable } from "./entry-command.ts";
+import { copyHook } from "./hook-copy.ts";
+import { keepNode, lastingNodePath, nodeInHome } from "./node-path.ts";
+import { sharingWarnings } from "./shared-settings.ts";
+
+type Entries = ReturnType<typeof entriesFor>;
+
+export interface InstallOptions {
+  project?: string;
+  /** Whether the entries serve every machine that shares the file. By default they stay as they are. */
+  portable?: boolean;
+}
+
+/** The agents that this user has run, or could. */
+export function findAgents(): InstallableHost[] {
+  const folders = (process.env.PATH ?? "").split(delimiter).filter(Boolean);
+  return HOSTS.filter(
+    ({ settings }) =>
+      existsSync(userFolder(settings)) || folders.some((dir) => existsSync(join(dir, settings.program))),
+  );
+}
+
+/** Puts the gate in the user's settings for a host, or a project's. `warnings` say why it is not yet in force. */
+export function installHook(home: Home, host: InstallableHost, { project, portable: wanted }: InstallOptions = {}) {
+  // A joined machine reaches its service over the network.
+  if (!existsSync(home.remote)) checkSocketPath(home);
+  const { settings } = host;
+  const file = settingsFile(settings, realFolder(project));
+  const before = readEditable(file, settings);
+  const earlier = findHandlers(parse(before));
+  const portable = wanted ?? earlier.some(({ command }) => isPortable(command));
+  const entries = entriesFor(host, home, loadConfig(home).timeoutSeconds, portable);
+  const after = withEntries(before, settings, entries);
+  if (!holdsOnly(after, settings, entries)) {
+    throw new UserError(`${file} has a key twice among its hooks. Merge the two, then install again.`);
+  }
+
+  if (portable || lastingNodePath(home) === nodeInHome(home)) keepNode(home);
+  const hook = copyHook(home);
+  // Noted first, so that a running session takes the change for the owner's.
+  const deciding = entries.filter(({ role }) => role !== "records").map(({ event, entry }) => [event, entry]);
+  noteInstall(home.dir, file, { host: host.name, entries: Object.fromEntries(deciding) });
+  const changed = save(file, settings, before, after);
+
+  const warnings = checkSettingsFile(host, file).map(({ message, fix }) => `${message} ${fix}`);
+  if (!portable && project === undefined) warnings.push(...sharingWarnings(host, file, earlier));
+  return { file, changed, hook, warnings };
+}
+
+/** The hook's copy stays in the home, since running sessions and other settings may still call it. */
+export function uninstallHook(home: Home, { settings }: InstallableHost, project?: string) {
+  const file = settingsFile(settings, realFolder(project));
+  const before = readEditable(file, settings);
+  const after = withoutHandlers(before);
+  noteInstall(home.dir, file, undefined);
+  if (after === before) return { file, changed: false };
+  if (isDeepStrictEqual(parse(after), settings.ownFile)) rmSync(file);
+  else save(file, settings, before, after);
+  return { file, changed: true };
+}
+
+function realFolder(project?: string): string | undefined {
+  if (project === undefined) return undefined;
+  if (statSync(project, { throwIfNoEntry: false })?.isDirectory()) return realpathSync(project);
+  throw new UserError(`${project} is not a folder. Give --project the folder that the agent starts in.`);
+}
+
+/** A file that we could not edit safely is refused, with its line and cause. */
+function readEditable(file: string, { eventsAt, subscriptions, ownFile = {} }: HostSettings): string {
+  const text = readTextFile(file) ?? "";
+  const lists = Object.fromEntries(subscriptions.map(({ event }) => [event, z.optional(z.array(z.unknown()))]));
+  const schema = eventsAt.reduceRight<z.ZodMiniType>(
+    (inner, key) => z.object({ [key]: z.optional(inner) }),
+    z.object(lists),
+  );
+  parseJsonText(file, text, schema);
+  if (parse(text) !== undefined) return text;
+  return `${text.trim() && `${text}\n`}${JSON.stringify(ownFile, null, 2)}\n`;
+}
+
+function save(file: string, { tolerates }: HostSettings, before: string, after: string): boolean {
+  const hadBom = startsWithBom(file);
+  const keepsBom = hadBom && tolerates.includes("bom");
+  if (after === before && hadBom === keepsBom) return false;
+  replaceSettings(file, keepsBom ? BOM + after : after);
+  return true;
+}
+
+function holdsOnly(text: string, { eventsAt }: HostSettings, entries: Entries): boolean {
+  const value: unknown = parse(text);
+  const holds = ({ event, entry }: Entries[number]) =>
+    listAt(value, [...eventsAt, event]).some((each) => isDeepStrictEqual(each, entry));
+  return entries.every(holds) && findHandlers(value).length === entries.length;
+}
+
+function withEntries(text: string, settings: HostSettings, entries: Entries): string {
+  if (holdsOnly(text, settings, entries)) return text;
+  return entries.reduce(
+    (edited, { event, entry }) => withValue(edited, [...settings.eventsAt, event, -1], entry),
+    withoutHandlers(text),
+  );
+}
+
+function withoutHandlers(text: string): string {
+  const value: unknown = parse(text);
+  const [handler] = findHandlers(value);
+  if (!handler) return text;
+  const edited = withoutValue(text, entryAround(value, handler.path));
+  return edited === text ? text : withoutHandlers(edited);
+}
+
+/** A handler that is alone under its matcher takes the matcher with it. */
+function entryAround(value: unknown, path: JsonPath): JsonPath {
+  const isAlone = path.at(-2) === "hooks" && listAt(value, path.slice(0, -1)).length === 1;
+  return isAlone && typeof path.at(-3) === "number" ? path.slice(0, -2) : path;
+}

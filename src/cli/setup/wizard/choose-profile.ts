@@ -1,0 +1,31 @@
+import { confirm, log, note, select } from "@clack/prompts";
+import { type Config, loadConfig, PROFILES } from "../../../base/config/config.ts";
+import { setProfile } from "../../../base/config/edit-config.ts";
+import type { Home } from "../../../base/config/home.ts";
+import { findTranscripts } from "../../replay/history.ts";
+import { renderReplay } from "../../replay/render.ts";
+import { replay } from "../../replay/replay.ts";
+import { profileTable } from "../../rules/describe.ts";
+import { answered } from "./answered.ts";
+
+export async function chooseProfile(home: Home): Promise<void> {
+  const config = loadConfig(home);
+  await offerReplay(home, config);
+  note(profileTable(), "Profiles");
+  const options = PROFILES.map((value) => ({
+    value,
+    label: value === "relaxed" ? `${value} (recommended for walking away)` : value,
+  }));
+  const message = "What may run without asking you?";
+  const profile = await answered(select({ message, options, initialValue: config.profile }));
+  setProfile(home, profile);
+}
+
+async function offerReplay(home: Home, config: Config): Promise<void> {
+  const files = findTranscripts();
+  if (files.length === 0) return;
+  const message = "See what each profile would have done with your Claude Code history? It stays on this machine.";
+  if (!(await answered(confirm({ message })))) return;
+  log.step(`Reading your transcripts (${files.length})…`);
+  log.message(renderReplay(await replay(files, { home, config })));
+}

@@ -1,0 +1,86 @@
+import { existsSync } from "node:fs";
+import { confirm, intro, log, note, outro } from "@clack/prompts";
+import { claude } from "../../../agents/claude/claude.ts";
+import { setPresence } from "../../../base/config/edit-config.ts";
+import { saveVariables } from "../../../base/config/env-file.ts";
+import type { Home } from "../../../base/config/home.ts";
+import { readServiceVariables } from "../../../base/config/service-settings.ts";
+import { UserError } from "../../../base/errors.ts";
+import { findAgents, installHook } from "../install.ts";
+import { describeSending } from "../sending.ts";
+import { installServiceUnit } from "../service-unit.ts";
+import { answered } from "./answered.ts";
+import { chooseProfile } from "./choose-profile.ts";
+import { offerImport } from "./offer-import.ts";
+import { pairPhone } from "./pair-phone.ts";
+import { isServiceUp } from "./service-up.ts";
+import { sendTestCard } from "./test-card.ts";
+
+const PERMISSION_MODES = `To walk away, start Claude Code with
+  claude --permission-mode acceptEdits
+Edits then need no prompt, and tapgate decides the shell commands.
+Bypass mode works too, but then nothing stands behind tapgate.`;
+
+/** For the first start of the service. */
+export async function offerSetup(home: Home, dotenv?: string): Promise<{ serviceRuns: boolean }> {
+  const wanted = await answered(confirm({ message: "tapgate is not set up yet. Run `tapgate setup` now?" }));
+  return wanted ? runSetup(home, dotenv) : { serviceRuns: false };
+}
+
+export async function runSetup(home: Home, dotenv?: string): Promise<{ serviceRuns: boolean }> {
+  if (!process.stdin.isTTY || !process.stdout.isTTY) {
+    throw new UserError(
+      `Setup asks questions, so it needs a terminal. Without one, copy .env.example to ${home.env} and fill it in, then run \`tapgate install\`.`,
+    );
+  }
+  intro("tapgate setup");
+  // Whoever has set tapgate up or run its service before keeps the mode that they know.
+  if (!existsSync(home.config) && !existsSync(home.database)) setPresence(home, "auto");
+  const hasJoined = existsSync(home.remote);
+  if (hasJoined) log.info("This machine has joined a service on another one, and uses that one's bot.");
+  const hasBot = !hasJoined && (await pairPhone(home, dotenv));
+  await offerImport(home);
+  await chooseProfile(home);
+  await offerHooks(home);
+  // Without a bot, the service needs a terminal to ask in.
+  const serviceRuns = (await isServiceUp(home)) || (hasBot && (await offerServiceUnit(home, dotenv)));
+  if (hasBot) await sendTestCard(home, serviceRuns, dotenv);
+  note(PERMISSION_MODES, "Permission modes");
+  outro(serviceRuns ? "Done. The service is running." : "Done. Requests reach you while `tapgate serve` runs.");
+  return { serviceRuns };
+}
+
+async function offerHooks(home: Home): Promise<void> {
+  const found = findAgents();
+  for (const host of found.length > 0 ? found : [claude]) {
+    await offer(`Install the hook for ${host.settings.title}?`, () => {
+      const { file, warnings } = installHook(home, host);
+      log.success(`The gate is in ${file}.`);
+      for (const line of describeSending(home, host)) log.info(line);
+      for (const warning of warnings) log.warn(warning);
+    });
+  }
+}
+
+function offerServiceUnit(home: Home, dotenv?: string): Promise<boolean> {
+  return offer("Start the service at every login? Without it, asks are blocked after a reboot.", () => {
+    // A service that the system starts has neither this shell's environment nor `dotenv`.
+    saveVariables(home.env, readServiceVariables(home, dotenv));
+    log.info(`Its settings are in ${home.env}.`);
+    const { file, notes } = installServiceUnit(home);
+    log.success([`Installed and started ${file}.`, ...notes].join("\n"));
+  });
+}
+
+/** True where the step was wanted and worked. One that fails does not end the setup. */
+async function offer(message: string, step: () => void): Promise<boolean> {
+  if (!(await answered(confirm({ message })))) return false;
+  try {
+    step();
+    return true;
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    log.error(error.message);
+    return false;
+  }
+}

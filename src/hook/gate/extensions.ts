@@ -1,0 +1,78 @@
+// The owner's rewrites and plugins. Most configs have none, and then none of their code is loaded.
+
+import type { AgentEvent, ToolEvent } from "../../agents/agent.ts";
+import { notePluginFault } from "../../base/config/blocking-problem.ts";
+import type { Config } from "../../base/config/config.ts";
+import { messageOf } from "../../base/errors.ts";
+import { findProject } from "../../policy/facts/project.ts";
+import { mask } from "../../policy/secrets/mask.ts";
+import { contextOf, hookEventsOf } from "../plugins/contexts.ts";
+import { type HookContext, HookEvent } from "../plugins/events.ts";
+import type { Fired } from "../plugins/fire.ts";
+import { createHookRegistry } from "../plugins/registry.ts";
+import type { Surroundings } from "./surroundings.ts";
+import type { Trail } from "./trail.ts";
+
+interface Effects extends Pick<Fired, "refusal" | "notes"> {
+  asks: HookContext["asks"];
+  /** The tool's whole new input, where a hook rewrote it. */
+  updatedInput?: Record<string, unknown>;
+  /** Saves what plugins noted, for the same call's later events. It returns a warning where that fails. */
+  keepMetadata?(call: ToolEvent): string | undefined;
+}
+
+/** Passes an event through the one registry. Throws where a plugin fails to load. */
+export async function runExtensions(
+  event: AgentEvent,
+  config: Config,
+  surroundings: Surroundings,
+  trail: Trail,
+): Promise<Effects> {
+  const { home, clock } = surroundings;
+  const hasPlugins = config.plugins.length > 0;
+  if (!hasPlugins && (config.rewrites.length === 0 || event.type !== "before-tool")) return { asks: [] };
+
+  const { fire } = await import("../plugins/fire.ts");
+  const { keepMetadata, takeMetadata } = await import("../plugins/metadata.ts");
+  const { registry, shutdown } = await loadExtensions(config, event, surroundings).catch((error: unknown) => {
+    notePluginFault(home, mask(messageOf(error)));
+    throw error;
+  });
+  try {
+    const session = { id: event.session, project: findProject(event.startDir) ?? event.startDir };
+    const startup = await fire(registry, [HookEvent.Startup], { session, timestamp: clock.now() });
+    trail.add(startup.runs);
+    notePluginFault(home, startup.refusal && mask(startup.refusal.message));
+    if (startup.refusal) return { asks: [], refusal: { ...startup.refusal, cause: "failure" } };
+
+    const given = { ...contextOf(event), session, timestamp: clock.now(), metadata: takeMetadata(home, event) };
+    const { context, runs, refusal, notes } = await fire(registry, hookEventsOf(event), given);
+    trail.add(runs);
+    return {
+      refusal,
+      notes: [startup.notes, notes].filter(Boolean).join("\n") || undefined,
+      asks: context.asks ?? [],
+      updatedInput: runs.some(({ result, error }) => result?.updatedInput && !error)
+        ? context.tool?.parameters
+        : undefined,
+      keepMetadata: hasPlugins ? (call) => keepMetadata(home, call, context.metadata ?? {}) : undefined,
+    };
+  } finally {
+    await shutdown();
+  }
+}
+
+export async function loadExtensions(
+  config: Config,
+  { cwd, startDir }: Pick<AgentEvent, "cwd" | "startDir">,
+  { home, env, timeLeft }: Pick<Surroundings, "home" | "env" | "timeLeft">,
+) {
+  const registry = createHookRegistry();
+  if (config.rewrites.length > 0) {
+    const { registerRewrites } = await import("../rewrites/register.ts");
+    registerRewrites({ registry, config, project: findProject(startDir), cwd });
+  }
+  if (config.plugins.length === 0) return { registry, shutdown: async () => {} };
+  const { loadPlugins } = await import("../plugins/load-plugins.ts");
+  return { registry, ...(await loadPlugins({ registry, home, env, timeLeft, paths: config.plugins })) };
+}

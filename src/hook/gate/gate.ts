@@ -1,0 +1,60 @@
+import type { HookAnswer, ToolEvent } from "../../agents/agent.ts";
+import { messageOf } from "../../base/errors.ts";
+import { mask, maskRecord } from "../../policy/secrets/mask.ts";
+import type { Judgement } from "../../policy/verdict.ts";
+import { runExtensions } from "./extensions.ts";
+import { configFor, judge } from "./judge.ts";
+import { blockedMessage, faultMessage } from "./messages.ts";
+import { decisionRecord, refusalBy } from "./record.ts";
+import type { Surroundings } from "./surroundings.ts";
+import { Trail } from "./trail.ts";
+
+/** Decides a tool call before it runs. Whatever goes wrong blocks it. */
+export async function gate(event: ToolEvent, surroundings: Surroundings): Promise<HookAnswer> {
+  const { home, host, clock, recorder, timeLeft } = surroundings;
+  const trail = new Trail(event, clock);
+  const record = (call: ToolEvent, judgement: Judgement) =>
+    recorder.record(decisionRecord(call, judgement, trail.steps(), clock.now()));
+  const block = async (call: ToolEvent, judgement: Judgement, message = blockedMessage): Promise<HookAnswer> => {
+    await record(call, judgement);
+    return { decision: "deny", reason: message(maskRecord(judgement.reason), trail.rewriters()) };
+  };
+
+  try {
+    const config = await configFor(event, home);
+
+    // Blocks come first, so that no rewrite or plugin can lift one.
+    const asWritten = await trail.run("blocks", () => judge(event, config, home, timeLeft));
+    if (asWritten?.decision === "deny") return await block(event, asWritten);
+
+    const effects = await runExtensions(event, config, surroundings, trail);
+    const { refusal, updatedInput, asks } = effects;
+    if (refusal) {
+      const message = refusal.cause === "failure" ? faultMessage : blockedMessage;
+      return await block(event, refusalBy(refusal.hook, refusal.message), message);
+    }
+
+    // From here on it is the call as it will run.
+    const call = updatedInput ? { ...event, tool: host.readTool(event.tool.name, updatedInput, event.cwd) } : event;
+    const verdict = await trail.run("policy", () => (updatedInput ? judge(call, config, home, timeLeft) : asWritten));
+    if (verdict?.decision === "deny") return await block(call, verdict);
+
+    // A call that the owner was asked about is put on record by the service.
+    const fromOwner = await trail.run("approval", async () => {
+      if (verdict?.decision !== "ask" && asks.length === 0) return undefined;
+      const { askOwner } = await import("./ask.ts");
+      return askOwner(call, { verdict, asks, steps: trail.steps() }, config, surroundings);
+    });
+    if (fromOwner?.decision === "deny") return fromOwner;
+
+    const extras = { updatedInput, context: effects.notes, warning: effects.keepMetadata?.(call) };
+    if (fromOwner) return { ...fromOwner, ...extras };
+    if (!verdict) return { decision: "none", ...extras };
+    await record(call, verdict);
+    return { decision: "allow", reason: `tapgate: ${mask(verdict.reason, verdict)}`, ...extras };
+  } catch (error) {
+    return await block(event, refusalBy("fault", messageOf(error)), faultMessage);
+  } finally {
+    trail.addToStats(home);
+  }
+}

@@ -1,0 +1,78 @@
+import type { Tool, ToolEvent } from "../../agents/agent.ts";
+import { callKey, folderOf, textOf } from "../../agents/tool-text.ts";
+import type { Home } from "../../base/config/home.ts";
+import { messageOf } from "../../base/errors.ts";
+import { newId } from "../../base/ids.ts";
+import { isSecretName } from "../../policy/secrets/file-names.ts";
+import { MASK, mask, maskRecord } from "../../policy/secrets/mask.ts";
+import type { Judgement, Subject } from "../../policy/verdict.ts";
+import { bounded } from "../../wire/event-size.ts";
+import type { AuditEvent, DecisionEvent, TrailStep } from "../../wire/events.ts";
+import { appendToSpool } from "../../wire/spool.ts";
+import { originOf } from "../requests/origin.ts";
+
+const HAND_OVER_MS = 1000;
+/** The longest command that the policy reads. Masking more, only to cut it, would cost seconds. */
+const RECORDED_LENGTH = 1024 * 1024;
+
+/** Puts events on record. A verdict never depends on it, so a failure becomes a warning. */
+export class Recorder {
+  warning?: string;
+
+  constructor(private readonly home: Home) {}
+
+  async record(event: AuditEvent): Promise<void> {
+    try {
+      appendToSpool(this.home, event);
+    } catch (error) {
+      await this.#handOver(event).catch(() => {
+        this.warning = `tapgate could not record this: ${messageOf(error)}.`;
+      });
+    }
+  }
+
+  async #handOver(event: AuditEvent): Promise<void> {
+    const { serviceClient } = await import("../../wire/client.ts");
+    await serviceClient(this.home).deliver(JSON.stringify(bounded(event)), AbortSignal.timeout(HAND_OVER_MS));
+  }
+}
+
+/** A block that does not come from the policy. */
+export function refusalBy(rule: string, reason: string): Judgement {
+  return { decision: "deny", rule, risk: "medium", reason };
+}
+
+/** The record of a call that was allowed or blocked on the spot. */
+export function decisionRecord(
+  call: ToolEvent,
+  { decision, rule, risk, reason, subjects = [] }: Judgement & { subjects?: Subject[] },
+  steps: TrailStep[],
+  at: number,
+): DecisionEvent {
+  return {
+    type: "decision",
+    id: newId(),
+    at,
+    ...originOf(call),
+    call: callKey(call),
+    tool: call.tool.name,
+    command: recordedText(call.tool),
+    cwd: folderOf(call),
+    outcome: decision === "allow" ? "allowed" : "blocked",
+    rule,
+    risk,
+    reason: maskRecord(reason),
+    subjects: subjects.filter(({ value }) => mask(value) === value),
+    steps,
+  };
+}
+
+/** The record reaches the chat too, so it holds no secret file's content. */
+export function recordedText(tool: Tool): string {
+  const isSecretEdit = tool.kind === "write" && tool.paths.some(isSecretName);
+  const text = textOf(isSecretEdit ? { ...tool, input: { path: tool.paths.join(", "), content: MASK } } : tool);
+  // Masked past the cut, which could split a secret.
+  const masked = maskRecord(text.slice(0, 2 * RECORDED_LENGTH));
+  if (text.length <= RECORDED_LENGTH) return masked;
+  return `${masked.slice(0, RECORDED_LENGTH)}… (cut from ${text.length} characters)`;
+}

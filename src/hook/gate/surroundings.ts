@@ -1,0 +1,17 @@
+import type { Env, Host } from "../../agents/agent.ts";
+import type { Clock } from "../../base/clock.ts";
+import type { Home } from "../../base/config/home.ts";
+import type { Recorder } from "./record.ts";
+
+/** All that the gate knows of the process that it runs in. */
+export interface Surroundings {
+  home: Home;
+  host: Pick<Host, "readTool" | "inspectSession" | "readPrompt" | "showsDialog" | "switchesOff">;
+  env: Env;
+  clock: Clock;
+  recorder: Recorder;
+  /** Milliseconds until the caller stops listening. */
+  timeLeft(): number;
+  /** Called once a wait begins. Its signal says that the agent has gone away. */
+  watchAgent(): Promise<AbortSignal>;
+}

@@ -1,0 +1,92 @@
+import type { AgentEvent, HookAnswer } from "../../agents/agent.ts";
+import type { Clock } from "../../base/clock.ts";
+import type { Home } from "../../base/config/home.ts";
+import { messageOf } from "../../base/errors.ts";
+import { mask } from "../../policy/secrets/mask.ts";
+import type { TrailStep } from "../../wire/events.ts";
+import { PROBE_SESSION } from "../../wire/spool.ts";
+import { hookEventsOf } from "../plugins/contexts.ts";
+import type { HookEvent } from "../plugins/events.ts";
+import type { HookRun } from "../plugins/executor.ts";
+import { recordHookRuns } from "../plugins/hook-stats.ts";
+
+export const BUILT_IN = "built-in";
+
+const CALL_EVENTS: HookEvent[] = ["PreCommand", "PreRead", "PreWrite", "PreAgentSpawn"];
+
+/** The gate's own steps, as `hooks list` shows them: before every rewrite and plugin, or after. */
+export const BUILT_IN_STEPS = {
+  blocks: { place: "first", events: ["PreToolUse"] },
+  policy: { place: "last", events: CALL_EVENTS },
+  approval: { place: "last", events: CALL_EVENTS },
+  record: {
+    place: "first",
+    events: ["PostToolUse", "SessionStart", "SessionEnd", "PostAgentSpawn", "PreAgentTerminate"],
+  },
+  briefing: { place: "first", events: ["SessionStart"] },
+  "clear-up": { place: "first", events: ["SessionEnd"] },
+} satisfies Record<string, { place: "first" | "last"; events: HookEvent[] }>;
+
+/** Times the steps that one event passes through, for its record and for `hooks stats`. */
+export class Trail {
+  readonly #runs: HookRun[] = [];
+
+  constructor(
+    private readonly event: AgentEvent,
+    private readonly clock: Clock,
+  ) {}
+
+  /** Runs a built-in step, and gives its result. */
+  async run<Result extends Pick<HookAnswer, "decision"> | undefined>(
+    name: keyof typeof BUILT_IN_STEPS,
+    step: () => Result | Promise<Result>,
+  ): Promise<Result> {
+    const isLast = BUILT_IN_STEPS[name].place === "last";
+    const event = hookEventsOf(this.event).at(isLast ? -1 : 0) ?? "PreToolUse";
+    const started = this.clock.elapsed();
+    const note = (ending: Pick<HookRun, "result" | "error">) =>
+      this.#runs.push({ name, source: BUILT_IN, event, durationMs: this.clock.elapsed() - started, ...ending });
+    try {
+      const result = await step();
+      note({
+        result: { success: true, abort: result?.decision === "deny", ask: isLast && result?.decision === "ask" },
+      });
+      return result;
+    } catch (error) {
+      note({ error: messageOf(error) });
+      throw error;
+    }
+  }
+
+  /** Adds the runs of rewrites and plugins. */
+  add(runs: HookRun[]): void {
+    this.#runs.push(...runs);
+  }
+
+  rewriters(): string[] {
+    return this.#runs.filter(({ result }) => result?.updatedInput).map(({ name }) => name);
+  }
+
+  /** The runs followed one another, and the last has just ended. */
+  steps(): TrailStep[] {
+    const now = this.clock.now();
+    return this.#runs.map(({ name, durationMs, result, error }, index) => ({
+      at: this.#runs.slice(index).reduce((time, run) => time - run.durationMs, now),
+      kind: error === undefined ? "decision" : "error",
+      name,
+      durationMs,
+      ok: error === undefined,
+      detail: error === undefined ? describeEffect(result) : mask(error),
+    }));
+  }
+
+  addToStats(home: Home): void {
+    if (this.event.session !== PROBE_SESSION) recordHookRuns(home, this.#runs);
+  }
+}
+
+function describeEffect(result: HookRun["result"]): string {
+  if (result?.abort) return "blocks";
+  if (result?.ask) return "asks";
+  return result?.updatedInput ? "rewrites" : "passes";
+}

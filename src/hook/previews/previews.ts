@@ -1,0 +1,37 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Finding } from "../../policy/verdict.ts";
+import { previewPush } from "./push.ts";
+import { previewRemoval } from "./removal.ts";
+import { previewScript } from "./script.ts";
+
+const WORK_MS = 800;
+/** Time to report what was found, after which a preview that still hangs is left out. */
+const GRACE_MS = 200;
+const MAX_PREVIEWED = 4;
+
+const PREVIEWERS = new Map([
+  ["rm", previewRemoval],
+  ["git", previewPush],
+  ...["npm", "pnpm", "yarn", "bun"].map((program) => [program, previewScript] as const),
+]);
+
+/**
+ * Short lines on what the findings that ask would do. Pass all of a command's findings: the others show what happens
+ * first. It only reads, and leaves out whatever it cannot learn in about a second.
+ */
+export async function preview(findings: Finding[]): Promise<string[]> {
+  const signal = AbortSignal.timeout(WORK_MS);
+  const done = new AbortController();
+  const late = sleep(WORK_MS + GRACE_MS, [], { signal: done.signal }).catch(() => []);
+
+  const jobs = findings.flatMap((finding) => {
+    const { decision, cwd, words, text } = finding;
+    const previewer = PREVIEWERS.get((words?.[0] ?? text.split(" ", 1)[0])?.split("/").at(-1) ?? "");
+    return decision === "ask" && cwd && previewer ? () => previewer({ ...finding, cwd, findings, signal }) : [];
+  });
+  const lines = await Promise.all(
+    jobs.slice(0, MAX_PREVIEWED).map((job) => Promise.race([job().catch(() => []), late])),
+  );
+  done.abort();
+  return [...new Set(lines.flat())];
+}

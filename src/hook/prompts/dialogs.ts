@@ -1,0 +1,92 @@
+// No agent says that its dialog was answered at the terminal. These are the signs of it.
+
+import type { AgentEvent, EventOf } from "../../agents/agent.ts";
+import { callKey } from "../../agents/tool-text.ts";
+import { newId } from "../../base/ids.ts";
+import { serviceClient } from "../../wire/client.ts";
+import { queueSessionEvent } from "../../wire/courier/outbox.ts";
+import { type DialogNote, dialogNotes } from "../gate/dialog-notes.ts";
+import { notify } from "../gate/notices.ts";
+import type { Surroundings } from "../gate/surroundings.ts";
+import { originOf } from "../requests/origin.ts";
+import { openCalls } from "./open-calls.ts";
+
+const CLOSE_MS = 1000;
+const POLL_MS = 200;
+/** The agent has one status for all its dialogs, which may flicker between one and the next. */
+const POLLS_UNTIL_CLOSED = 3;
+
+/** Signals when the agent's dialogs have all been answered, with that as its reason, or when the agent has gone. */
+export async function watchDialog({ host, env, watchAgent }: Surroundings): Promise<AbortSignal> {
+  const agent = await watchAgent();
+  const over = new AbortController();
+  let pollsSinceShown: number | undefined;
+  let wasStopped = false;
+  setInterval(() => {
+    const showing = host.showsDialog?.(env);
+    if (showing) pollsSinceShown = 0;
+    else if (showing === false && pollsSinceShown !== undefined) pollsSinceShown++;
+    if (pollsSinceShown === POLLS_UNTIL_CLOSED) over.abort("answered-at-desk");
+    // A no at the dialog stops the hook. An agent that quits does so too, but takes its status along.
+    if (wasStopped) over.abort(showing === undefined ? undefined : "answered-at-desk");
+    wasStopped = agent.aborted;
+  }, POLL_MS).unref();
+  return over.signal;
+}
+
+/** Closes the cards, and forgets the approvals, that an event shows to be out of date. */
+export async function settleDialogs(event: AgentEvent, surroundings: Surroundings): Promise<void> {
+  const { home, host, env, clock, recorder } = surroundings;
+  const notes = dialogNotes(home, event.session);
+  const outdated = outdatedBy(event, notes).filter(({ id }) => notes.take(id));
+  const wasWaiting = outdated.some(({ state }) => state === "left" || state === "reported");
+  if (wasWaiting && "tool" in event && !host.showsDialog?.(env)) {
+    queueSessionEvent(home, { ...originOf(event), at: clock.now(), event: "moved-on" });
+  }
+  for (const note of outdated) {
+    if (note.state === "waiting" || note.state === "at-desk") {
+      const why = event.type === "session-end" ? "agent-gone" : "answered-at-desk";
+      await serviceClient(home)
+        .cancel(note.id, why, AbortSignal.timeout(CLOSE_MS))
+        .catch(() => {});
+    }
+    if (note.state === "running" && note.call && event.type === "after-tool" && note.call !== callKey(event)) {
+      const result = { call: note.call, ok: event.succeeded, durationMs: event.durationMs };
+      await recorder.record({ id: newId(), at: clock.now(), ...originOf(event), type: "result", ...result });
+    }
+  }
+}
+
+function outdatedBy(event: AgentEvent, notes: ReturnType<typeof dialogNotes>): DialogNote[] {
+  // Subagents in the background outlive a turn, and work on while another's dialog is open.
+  const own = notes.all().filter(({ subagent }) => subagent === event.subagent?.id);
+  const reported = own.filter(({ state }) => state === "reported");
+  switch (event.type) {
+    case "before-tool":
+      // An approval is for one call, and this is another like it.
+      return [...reported, ...notes.about(event).filter(({ state }) => state === "approved")];
+    case "after-tool":
+      // This event may arrive late, when a later call like it has a note too.
+      return [...reported, ...notes.about(event).slice(0, 1)];
+    case "turn-start":
+    case "turn-end":
+    case "turn-failure":
+    case "subagent-stop":
+      return own;
+    case "session-end":
+      return notes.all();
+    default:
+      return [];
+  }
+}
+
+/** Tells the owner of a prompt that the phone cannot answer, with its subject where that is known. */
+export async function reportWait(event: EventOf<"waiting">, surroundings: Surroundings): Promise<void> {
+  const notes = dialogNotes(surroundings.home, event.session);
+  const left = notes.all().flatMap((note) => (note.state === "left" && notes.take(note.id) ? note.what : []));
+  // Some prompts fire no hook of their own.
+  const known = left.length > 0 ? left : openCalls(event.transcript).map((name) => `the use of ${name}`);
+  const subjects = known.length > 0 ? `: ${[...new Set(known)].join(", ")}` : "";
+  await notify(event, "waiting", event.message + subjects, surroundings);
+  notes.markReported(event);
+}

@@ -1,0 +1,76 @@
+import { type HookAnswer, NO_OPINION, type Prompt, type PromptEvent } from "../../agents/agent.ts";
+import { loadConfig } from "../../base/config/config.ts";
+import { newId } from "../../base/ids.ts";
+import type { AskRequest } from "../../wire/request.ts";
+import type { WaitResult } from "../../wire/wait.ts";
+import { submit } from "../gate/ask.ts";
+import { dialogNotes } from "../gate/dialog-notes.ts";
+import type { Surroundings } from "../gate/surroundings.ts";
+import { answerFor } from "../gate/wait-answer.ts";
+import { relayedRequest } from "../requests/build.ts";
+import { watchDialog } from "./dialogs.ts";
+import { readForm } from "./forms.ts";
+
+const PERMISSION: Prompt = { kind: "permission", approve: () => ({}) };
+
+/** Lets the owner answer a prompt of the agent's own. Whatever goes wrong leaves that prompt as it was. */
+export async function relayPrompt(event: PromptEvent, surroundings: Surroundings): Promise<HookAnswer> {
+  const { home, host, clock, timeLeft } = surroundings;
+  const notes = dialogNotes(home, event.session);
+
+  // The gate may have dealt with this very call a moment ago.
+  const fromGate = notes
+    .about(event)
+    .findLast(({ id, state }) => ["approved", "at-desk", "unreachable"].includes(state) && notes.take(id));
+  if (fromGate?.state === "approved") return { decision: "allow" };
+  if (fromGate?.state === "unreachable") return leave(event, PERMISSION, surroundings);
+  if (fromGate?.state === "at-desk") {
+    const waitMs = Math.max(1, Math.round(Math.min(fromGate.deadline - clock.now(), timeLeft())));
+    return ask(event, PERMISSION, { ...fromGate.request, waitMs, canPrompt: false }, surroundings);
+  }
+
+  const config = loadConfig(home);
+  const prompt = event.type === "form" ? readForm(event.message, event.schema) : await host.readPrompt?.(event);
+  if (!prompt || !config.relay.includes("prompts")) return leave(event, prompt, surroundings);
+  return ask(event, prompt, relayedRequest(event, prompt, config, surroundings), surroundings);
+}
+
+async function ask(event: PromptEvent, prompt: Prompt, request: AskRequest, surroundings: Surroundings) {
+  const notes = dialogNotes(surroundings.home, event.session);
+  notes.write(request.id, event, { state: "waiting" });
+  const watchAgent = event.onScreen ? () => watchDialog(surroundings) : surroundings.watchAgent;
+  const result = await submit(request, { ...surroundings, watchAgent });
+  notes.take(request.id);
+  if (result.state === "cancelled") return NO_OPINION;
+
+  const answer = answerTo(prompt, request, result);
+  if (answer.decision === "allow") notes.write(request.id, event, { state: "running", call: request.call });
+  return answer.decision === "none" ? leave(event, prompt, surroundings) : answer;
+}
+
+function answerTo(prompt: Prompt, { kind }: AskRequest, result: WaitResult): HookAnswer {
+  switch (result.state) {
+    case "approved":
+    case "allowed":
+      return { decision: "allow", ...prompt.approve(result) };
+    case "denied":
+    case "blocked":
+      return answerFor(result, kind);
+    case "expired":
+      // Silence is a no to a permission, but no answer to a question or a plan.
+      return prompt.kind === "permission" ? answerFor(result, kind) : NO_OPINION;
+    default:
+      return NO_OPINION;
+  }
+}
+
+/** The agent's own notice of its wait names no subject, so one is noted for it. */
+function leave(event: PromptEvent, prompt: Prompt | undefined, { home }: Surroundings): HookAnswer {
+  dialogNotes(home, event.session).write(newId(), event, { state: "left", what: subjectOf(event, prompt) });
+  return NO_OPINION;
+}
+
+function subjectOf(event: PromptEvent, prompt: Prompt | undefined): string {
+  if (event.type === "form") return `a form or link from the MCP server ${event.server}`;
+  return prompt && prompt.kind !== "permission" ? `a ${prompt.kind}` : `the use of ${event.tool.name}`;
+}

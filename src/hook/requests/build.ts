@@ -1,0 +1,127 @@
+// All that the service is told about a call. Every text in it is masked.
+
+import type { CallEvent, Prompt, PromptEvent, ToolEvent } from "../../agents/agent.ts";
+import { callKey, folderOf } from "../../agents/tool-text.ts";
+import type { Clock } from "../../base/clock.ts";
+import type { Config } from "../../base/config/config.ts";
+import type { Home } from "../../base/config/home.ts";
+import { newId } from "../../base/ids.ts";
+import { mask, maskRecord } from "../../policy/secrets/mask.ts";
+import type { Verdict } from "../../policy/verdict.ts";
+import type { TrailStep } from "../../wire/events.ts";
+import { AGENT_PROMPT, type AskPart, type AskRequest } from "../../wire/request.ts";
+import type { HookContext } from "../plugins/events.ts";
+import { preview } from "../previews/previews.ts";
+import { contentOf, promptContent } from "./content.ts";
+import { callDigest } from "./digest.ts";
+import { grantablePart } from "./grantable-part.ts";
+import { originOf } from "./origin.ts";
+import { coverageOfTool } from "./tool-coverage.ts";
+
+const RISKS = ["high", "medium", "low"];
+/** A card shows the whole command but only a few parts, and a script can have thousands. */
+const MAX_PARTS = 50;
+const MAX_LABEL_LENGTH = 1000;
+
+interface Sender {
+  home: Home;
+  clock: Clock;
+  timeLeft(): number;
+}
+
+/** Why a call needs the owner. */
+export interface Grounds {
+  verdict?: Verdict;
+  /** Calls for approval from steps other than the policy. */
+  asks: HookContext["asks"];
+  steps: TrailStep[];
+}
+
+/** For a call that tapgate's own rules want a person for. */
+export async function gatedRequest(
+  call: ToolEvent,
+  { verdict, asks, steps }: Grounds,
+  config: Config,
+  sender: Sender,
+): Promise<AskRequest> {
+  const { home, clock } = sender;
+  const [at, started] = [clock.now(), clock.elapsed()];
+  const previews = (await preview(verdict?.findings ?? [])).map((text) => label(text, verdict));
+  const timing = { at, durationMs: clock.elapsed() - started, detail: `${previews.length} found` };
+  const bare = bareRequest(call, config, sender, verdict);
+
+  return {
+    ...bare,
+    ...contentOf(call, home, verdict),
+    parts: partsOf(verdict, asks),
+    previews: [...bare.previews, ...previews],
+    subjects: verdict?.subjects.filter(({ value }) => !holdsSecret(value, verdict)) ?? [],
+    steps: [...steps, { kind: "extraction", name: "previews", ok: true, ...timing }],
+    canPrompt: call.canPrompt,
+  };
+}
+
+/** For a prompt of the agent's own, of which tapgate judges nothing. */
+export function relayedRequest(event: PromptEvent, prompt: Prompt, config: Config, sender: Sender): AskRequest {
+  const sessionRule = prompt.kind === "permission" ? prompt.sessionRule : undefined;
+  return {
+    ...bareRequest(event, config, sender),
+    ...promptContent(event, prompt, sender.home),
+    parts: prompt.kind === "permission" && event.type === "prompt" ? grantableCall(event, sender) : [],
+    relayed: true,
+    dialog: event.onScreen,
+    sessionRule: sessionRule && maskRecord(sessionRule),
+  };
+}
+
+/** A grant can answer the agent's prompt only through a part that says what covers the call. */
+function grantableCall(call: CallEvent, { home }: Sender): AskPart[] {
+  const text = String(call.tool.input.url ?? "");
+  const { coveredBy } = grantablePart({ ...AGENT_PROMPT, text, coveredBy: coverageOfTool(call, home) });
+  return coveredBy?.length ? [{ ...AGENT_PROMPT, coveredBy }] : [];
+}
+
+function bareRequest(call: CallEvent, config: Config, { home, timeLeft }: Sender, verdict?: Verdict) {
+  const shell = "command" in call.tool ? call.tool : undefined;
+  return {
+    ...originOf(call),
+    id: newId(),
+    digest: callDigest(home, call),
+    call: callKey(call),
+    tool: call.tool.name,
+    cwd: folderOf(call),
+    description: shell?.description ? label(shell.description, verdict) : undefined,
+    parts: [],
+    // An approval also answers the agent's own question about this.
+    previews: shell?.unsandboxed ? ["It asks to run outside the agent's sandbox."] : [],
+    subjects: [],
+    steps: [],
+    waitMs: Math.max(1, Math.round(Math.min(config.timeoutSeconds * 1000, timeLeft()))),
+    canPrompt: false,
+    confirms: true,
+  };
+}
+
+/** The riskiest first. */
+function partsOf(verdict: Verdict | undefined, asks: Grounds["asks"]): AskPart[] {
+  const findings = verdict?.findings.filter(({ decision }) => decision === "ask") ?? [];
+  const found = findings.map((finding): AskPart => {
+    const { text, rule, risk, reason } = finding;
+    const grantable = findings.length <= MAX_PARTS && grantablePart(finding, verdict);
+    return { ...grantable, rule, risk, text: label(text, verdict), reason: label(reason, verdict) };
+  });
+  const asked = asks.map(({ hook, message = `${hook} asks for approval` }): AskPart => {
+    return { text: "", rule: hook, risk: "medium", reason: label(message, verdict) };
+  });
+  const parts = [...asked, ...found].sort((a, b) => RISKS.indexOf(a.risk) - RISKS.indexOf(b.risk));
+  if (parts.length === 0) throw new Error("A step asked for approval without saying what for.");
+  return parts.slice(0, MAX_PARTS + asked.length);
+}
+
+function label(text: string, verdict?: Verdict): string {
+  return mask(text, verdict).slice(0, MAX_LABEL_LENGTH);
+}
+
+function holdsSecret(text: string, verdict?: Verdict): boolean {
+  return mask(text, verdict) !== text;
+}

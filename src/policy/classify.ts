@@ -1,0 +1,74 @@
+import { homedir } from "node:os";
+import { resolve } from "node:path";
+import { type Config, defaultConfig, type RuleLists } from "../base/config/config.ts";
+import { type Home, locateHome } from "../base/config/home.ts";
+import { isTrusted, readProjectRules } from "../base/config/project-rules.ts";
+import { judgeCommand } from "./engine/judge.ts";
+import type { Policy } from "./engine/weigh.ts";
+import { judgeInTime } from "./facts/deadline.ts";
+import { machineFacts } from "./facts/machine-facts.ts";
+import { findProject, realFolder, worktreesOf } from "./facts/project.ts";
+import type { Verdict } from "./verdict.ts";
+
+export interface Classifier {
+  command(text: string, cwd: string): Verdict;
+}
+
+type Rules = Pick<Config, "profile" | "allow" | "ask" | "deny" | "soften" | "projects">;
+
+/** For a session that started in `startDir`. Throws a UserError where that project's `.tapgate.json` is broken. */
+export function createClassifier(session: {
+  home: Home;
+  config: Rules;
+  startDir: string;
+  /** When the session began, in milliseconds since the epoch. Without it, every existing file counts as older. */
+  startedAt?: () => number | undefined;
+  /** Milliseconds until the hook must answer. Judging that would take longer blocks the command. */
+  timeLeft?: () => number;
+  userHome?: string;
+}): Classifier {
+  const { home, config, startDir, startedAt, timeLeft, userHome = homedir() } = session;
+  const project = findProject(startDir, userHome);
+  const rules = project === undefined ? undefined : readProjectRules(project);
+  const trusted =
+    project !== undefined && rules !== undefined && rules.allow.length > 0 && isTrusted(home, project, rules);
+  const owners = project === undefined ? [] : ownersRulesFor(project, config, userHome);
+  const policy: Policy = {
+    ...config,
+    allowInProject: [...(trusted ? rules.allow : []), ...owners.flatMap(({ allow = [] }) => allow)],
+    ask: [config, rules, ...owners].flatMap((lists) => lists?.ask ?? []),
+    deny: [config, rules, ...owners].flatMap((lists) => lists?.deny ?? []),
+  };
+  return {
+    command(text, cwd) {
+      const facts = machineFacts({ gateHome: home.dir, userHome, project, startedAt });
+      return judgeInTime(text, () => judgeCommand(text, resolve(cwd), policy, facts), timeLeft?.());
+    },
+  };
+}
+
+/** The entries under `projects` in config.json that name this project, or another checkout of it. */
+function ownersRulesFor(project: string, { projects = {} }: Rules, userHome: string): RuleLists[] {
+  const entries = Object.entries(projects);
+  const checkouts = entries.length > 0 ? [project, ...worktreesOf(project)].map((dir) => realFolder(dir)) : [];
+  return entries.flatMap(([dir, lists]) => (checkouts.includes(realFolder(dir, userHome)) ? lists : []));
+}
+
+export interface ClassifyOptions extends Partial<Omit<Rules, "projects">> {
+  /** Where the command runs, and where its session is taken to have started. The current folder by default. */
+  cwd?: string;
+}
+
+/** Judges a shell command without running it. The project's `.tapgate.json` counts; the owner's `config.json` does not. */
+export function classify(command: string, options: ClassifyOptions = {}): Verdict {
+  const {
+    cwd = process.cwd(),
+    profile = defaultConfig().profile,
+    allow = [],
+    ask = [],
+    deny = [],
+    soften = [],
+  } = options;
+  const config = { profile, allow, ask, deny, soften };
+  return createClassifier({ home: locateHome(), config, startDir: cwd }).command(command, cwd);
+}

@@ -1,0 +1,168 @@
+import { isScratch } from "../paths/places.ts";
+import type { Word } from "../shell/steps.ts";
+import { isLiteral } from "../shell/value.ts";
+import { brief, isListed } from "../wording.ts";
+import { isBlock } from "./built-in-blocks.ts";
+import type { Call } from "./call.ts";
+import { Options } from "./options.ts";
+import type { Effect, Program, Role } from "./program.ts";
+import { hazardOfVerbs } from "./verbs.ts";
+
+const INHERITED = [
+  "values",
+  "optional",
+  "switches",
+  "reads",
+  "writes",
+  "uses",
+  "buildsInto",
+  "folder",
+  "edits",
+] as const;
+const OFTEN_WRAPPED = "git gh docker docker-compose kubectl terraform npm npx pnpm yarn make sudo curl psql";
+
+/** Judges a call by a program's entry. */
+export function apply(entry: Program, outer: Call): void {
+  const [only, second] = outer.args;
+  const isSubcommand = outer.name.includes(" ");
+  const isBlocked = typeof entry.effect === "object" && isBlock(entry.effect.rule);
+  const helpFlags = isSubcommand ? (entry.helps ? "--help" : "") : "--help --version";
+  if (only && !second && !isBlocked && isListed(only.value, helpFlags)) return;
+
+  const options = scan(entry, outer.args);
+  const [folder, other] = options.find(entry.folder);
+  // Programs differ on whether a second folder replaces the first or lies inside it.
+  if (folder && (other || !folder.listed || !options.flags.includes(folder))) outer.unclear((other ?? folder).word);
+  const call = folder?.value ? outer.in(folder.value) : outer;
+  judgeFlags(entry, call, options);
+
+  const [first, ...rest] = options.operands;
+  if (entry.commands && first) {
+    for (const flag of options.flags) if (!flag.listed) call.unclear(flag.word);
+    if (options.separatorAt === 0) call.unclear(first);
+    entry.judge?.(call, options);
+    applySubcommand(entry, call, first, rest);
+    return;
+  }
+  if (entry.effect === "work" && entry.does) call.raiseRoutine("project-work", entry.does);
+  else if (entry.effect) call.has(entry.effect);
+  else if (entry.commands && !options.has("--help --version -h -v -V"))
+    call.raise("unknown-program", "is given no subcommand");
+  if (isSubcommand || entry.routine) call.report.stem ??= call.name;
+  judgeOperands(entry, call, options);
+  entry.judge?.(call, options);
+}
+
+export function scan(entry: Program, args: Word[]): Options {
+  const { values, reads, writes, uses, buildsInto, folder, switches, edits, unless = {} } = entry;
+  return new Options(args, {
+    ...entry,
+    values: [values, reads, writes, uses, buildsInto, folder].join(" "),
+    switches: [switches, edits, ...Object.keys(unless)].join(" "),
+    inOrder: entry.inOrder || entry.commands !== undefined,
+  });
+}
+
+function applySubcommand(parent: Program, call: Call, word: Word, args: Word[]): void {
+  const named = Object.entries(parent.commands ?? {}).find(([names]) => isListed(word.value, names));
+  const found = isLiteral(word) ? (named?.[1] ?? parent.commands?.["*"]) : undefined;
+  call.report.subcommand = `${call.name} ${word.value}`;
+  if (!found) {
+    // Some programs take any other word for a file.
+    call.touch(word, "mention");
+    applyUnknown(call.with({ name: `${call.name} ${brief(word)}`, args }));
+    return;
+  }
+  const own = typeof found === "string" || "rule" in found ? { effect: found } : found;
+  const child: Program = { helps: named && parent.helps, wholeWords: parent.wholeWords, ...own };
+  if (!own.strict) {
+    for (const key of INHERITED) if (parent[key]) child[key] = `${parent[key]} ${own[key] ?? ""}`;
+    child.unless = { ...parent.unless, ...own.unless };
+  }
+  // An entry for any other word is handed that word too, unless it is just an effect.
+  const keepsWord = !named && own === found;
+  apply(
+    child,
+    keepsWord ? call.with({ args: [word, ...args] }) : call.with({ name: `${call.name} ${brief(word)}`, args }),
+  );
+}
+
+export function applyUnknown(call: Call): void {
+  const hazard = hazardOfVerbs(call.name, call.args);
+  if (hazard) call.has(hazard);
+  else call.raise("unknown-program", "is not a command that tapgate knows");
+  for (const word of call.args) call.touch(word, "mention");
+  // A check passes with a tool that is not known, but not with what that tool is plainly told to run.
+  if (call.script === undefined) return;
+  const start = call.args.findIndex(
+    ({ value }, at) => isListed(value, OFTEN_WRAPPED) || call.args[at - 1]?.value === "--",
+  );
+  if (start >= 0 && /^[a-z]/.test(call.args[start]?.value ?? "")) call.run(call.args.slice(start), "runner");
+}
+
+function judgeFlags(entry: Program, call: Call, options: Options): void {
+  if (entry.inert) return;
+  for (const word of options.unclear) call.unclear(word);
+  for (const word of options.operands) if (options.separatorAt !== 0 && call.couldMatchOption(word)) call.unclear(word);
+
+  if (entry.forwardsFlags && !entry.inOrder && options.separatorAt !== undefined) {
+    for (const word of options.operands) if (word.value.startsWith("-")) call.unclear(word);
+  }
+
+  for (const [names, effect] of Object.entries(entry.unless ?? {})) {
+    for (const { name, value } of options.find(names)) {
+      call.has(effect, name);
+      if (value) call.touch(value, "mention");
+    }
+  }
+  for (const role of ["read", "write", "use"] as const) {
+    for (const { value, word } of options.find(entry[`${role}s`])) {
+      const isInPlace = entry.readsFirst && options.operands.some((operand) => operand.value === value?.value);
+      // Some tools send their report to an address that is given in place of a file.
+      if (!value || (role === "write" && value.value.includes("://"))) call.unclear(value ?? word);
+      if (value) call.touch(value, role === "write" && !isInPlace ? "replace" : role);
+    }
+  }
+  for (const folder of options.valuesOf(entry.buildsInto))
+    call.touch(folder, isScratch(call.pathOf(folder), call.facts) ? "write" : "use");
+
+  if (entry.strict) for (const { listed, word } of options.possible) if (!listed) call.unclear(word);
+
+  const role = usualRole(entry.effect);
+  for (const { name, listed, value, word } of options.flags) {
+    if (listed) {
+      // A glob after a flag spills its other matches into the operands.
+      if (value?.glob && !value.standIn) call.touch(value, role === "text" && !entry.inOrder ? "read" : role);
+      if (value && call.couldMatchOption(value)) call.unclear(value);
+      continue;
+    }
+    if (entry.strict) call.unclear(word);
+    // Whatever such a flag means, what it carries may be a path.
+    const attached = /^-[./~]$/.test(name) ? /[./~].*/s.exec(word.value)?.[0] : undefined;
+    const carried = value ?? (attached === undefined ? undefined : { value: attached });
+    if (carried && entry.operands !== "text") call.touch(carried, role);
+  }
+}
+
+function judgeOperands(entry: Program, call: Call, options: Options): void {
+  const [edit] = options.find(entry.edits);
+  if (edit) call.has("work", edit.name);
+  const roles = [entry.operands ?? usualRole(entry.effect)].flat();
+  touchOperands(call, options.operands, roles);
+  if (edit) for (const operand of options.operands) call.touch(operand, "write");
+}
+
+/** The last role repeats. A glob may fill every role from its own on. */
+export function touchOperands(call: Call, operands: Word[], roles: Role[]): void {
+  operands.forEach((operand, at) => {
+    const from = Math.min(at, roles.length - 1);
+    for (const role of roles.slice(from, operand.glob || operand.splits ? undefined : from + 1))
+      call.touch(operand, role);
+  });
+}
+
+function usualRole(effect: Effect | undefined): Role {
+  if (effect === undefined) return "text";
+  if (typeof effect === "object") return "mention";
+  return effect === "read" ? "read" : "use";
+}

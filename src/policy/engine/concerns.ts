@@ -1,0 +1,82 @@
+import type { Decision, Judgement, Risk } from "../verdict.ts";
+
+/**
+ * What an `allow` pattern or a grant has to name to lift an ask:
+ * the invocation, the package script that it stands in, or nothing because nothing lifts it.
+ */
+type LiftedBy = "invocation" | "script" | "nothing";
+
+const ask = (risk: Risk, liftedBy: LiftedBy = "invocation") => ({ decision: "ask" as Decision, risk, liftedBy });
+const block = { decision: "deny" as Decision, risk: "high" as Risk, liftedBy: "nothing" as LiftedBy };
+
+export const RULES = {
+  // The profile decides these two.
+  "project-check": ask("low"),
+  "project-work": ask("low"),
+
+  "unknown-program": ask("medium"),
+  "unknown-option": ask("medium"),
+  "outside-project": ask("medium"),
+  "private-file": ask("medium"),
+  "changes-state": ask("medium"),
+  migrate: ask("medium"),
+  install: ask("medium"),
+  network: ask("medium"),
+  push: ask("medium"),
+  delete: ask("medium"),
+  // Over ssh or in a container. The first is what `readonly` would approve here.
+  "remote-read": ask("medium"),
+  "remote-command": ask("medium"),
+
+  destroy: ask("high"),
+  "force-push": ask("high"),
+  publish: ask("high"),
+  "send-data": ask("high"),
+  "write-outside": ask("high"),
+  "runs-code": ask("high"),
+  "loses-work": ask("high"),
+
+  "unknown-word": ask("medium", "script"),
+  environment: ask("medium", "script"),
+  opaque: ask("high", "script"),
+  "unread-script": ask("medium", "script"),
+
+  secret: ask("high", "nothing"),
+  "protected-path": ask("high", "nothing"),
+  "blocked-in-script": ask("high", "nothing"),
+  "user-ask": ask("medium", "nothing"),
+
+  "user-deny": block,
+  limit: block,
+  "rm-recursive-force": block,
+  "rm-root": block,
+  privilege: block,
+  power: block,
+  "device-write": block,
+  "self-protection": block,
+};
+
+export type RuleId = keyof typeof RULES;
+
+/** A reason not to approve something unasked, before the profile and the user's patterns have had their say. */
+export interface Concern {
+  rule: RuleId;
+  reason: string;
+}
+
+const DECISIONS: Decision[] = ["allow", "ask", "deny"];
+const RISKS: Risk[] = ["low", "medium", "high"];
+
+function severity({ decision, risk, rule }: Judgement): number {
+  // Between equals, the one that says more wins: a check over a read, a known danger over code that cannot be read.
+  const telling = rule === "read-only" || rule === "opaque" || rule.startsWith("unknown-") ? 0 : 1;
+  return DECISIONS.indexOf(decision) * 10 + RISKS.indexOf(risk) * 2 + telling;
+}
+
+/** For sorting the strictest to the front. */
+export const bySeverity = (a: Judgement, b: Judgement) => severity(b) - severity(a);
+
+/** The first of the strictest. */
+export function strictest<One extends Judgement>(first: One, others: One[]): One {
+  return others.reduce((worst, other) => (severity(other) > severity(worst) ? other : worst), first);
+}

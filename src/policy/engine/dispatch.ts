@@ -1,0 +1,77 @@
+import { basename, dirname } from "node:path";
+import { folded, stopsAtFirstOperand } from "../paths/apple.ts";
+import { findProgram } from "../programs/index.ts";
+import { runProjectFile } from "../programs/project-scripts.ts";
+import { effectOfName } from "../programs/task-names.ts";
+import type { Word } from "../shell/steps.ts";
+import { isLiteral } from "../shell/value.ts";
+import { brief, isListed } from "../wording.ts";
+import { apply, applyUnknown } from "./apply.ts";
+import { isBlock } from "./built-in-blocks.ts";
+import { type Call, Report } from "./call.ts";
+import { hazardOfVerbs } from "./verbs.ts";
+
+const SYSTEM_FOLDERS = "/bin /sbin /usr/bin /usr/sbin /usr/libexec /usr/local/bin /opt/homebrew/bin /usr/local/go/bin";
+/** Where a project keeps the tools that it installed, and the launchers that stand for them. */
+const PROJECT_TOOLS = [
+  /(^|\/)(node_modules\/\.bin|\.?venv[\w.-]*\/bin|\.?env\/bin|vendor\/bin)\/[^/]+$/,
+  /(^|\/)(gradlew|mvnw|artisan|manage\.py)$/,
+  /(^|\/)bin\/(rails|rake|rspec|rubocop|bundle|brakeman|bundler-audit|kamal|console|phpunit|pest)$/,
+];
+
+/** The name that patterns and tables know a program by: `/bin/ls` is `ls`, and `./ls` is not. */
+export function programName({ value }: Word): string {
+  return value.startsWith("/") && isListed(dirname(value), SYSTEM_FOLDERS) ? basename(value) : value;
+}
+
+/** Finds out what a word starts, and judges the call by that. */
+export function dispatch(word: Word, call: Call): void {
+  const entry = isLiteral(word) ? findProgram(call.name) : undefined;
+  if (entry) {
+    apply(entry, call);
+    if (stopsAtFirstOperand(call.name) && hasLateFlag(call.args)) apply({ ...entry, inOrder: true }, call);
+  } else if (isLiteral(word) && isProjectTool(word, call)) {
+    const tool = call.with({ name: basename(word.value) });
+    tool.has("check");
+    call.report.executes.push(call.pathOf(word));
+    dispatch({ ...word, value: tool.name }, tool);
+  } else {
+    judgeStranger(word, call);
+    judgeNamesake(word, call);
+  }
+}
+
+function hasLateFlag(args: Word[]): boolean {
+  return args.some(({ value }, at) => at > 0 && value.startsWith("-"));
+}
+
+function isProjectTool({ value }: Word, call: Call): boolean {
+  return (
+    PROJECT_TOOLS.some((path) => path.test(value)) &&
+    call.facts.projectOf(call.pathOf({ value: dirname(value) })) !== undefined
+  );
+}
+
+function judgeStranger(word: Word, call: Call): void {
+  if (!isLiteral(word)) {
+    call.add({ rule: "opaque", reason: `The program ${brief(word.text)} is not known until the command runs.` });
+    for (const argument of call.args) call.touch(argument, "mention");
+    const hazard = hazardOfVerbs(basename(word.value), call.args);
+    if (hazard) call.has(hazard);
+  } else if (word.value.includes("/")) runProjectFile(call, word, call.args);
+  else applyUnknown(call);
+}
+
+/** `/tmp/x/rm`, or `RM` on a file system that ignores case, may well be the real thing. It earns its blocks, and no trust. */
+function judgeNamesake(word: Word, call: Call): void {
+  const name = folded(basename(word.value));
+  const namesake = findProgram(name);
+  if (!namesake) return;
+  const report = new Report();
+  apply(namesake, call.with({ name, report }));
+  if (word.value.includes("/") && effectOfName(name) === undefined)
+    call.raise("runs-code", `is named like ${name}, but is another file`);
+  const isOwnScript = call.report.concerns.every(({ rule }) => rule.startsWith("project-"));
+  for (const concern of report.concerns) if (!isOwnScript || isBlock(concern.rule)) call.add(concern);
+  if (!isOwnScript) for (const inner of report.inner) call.report.inner.push(inner);
+}

@@ -1,0 +1,51 @@
+import { dirname } from "node:path";
+import { isListed } from "../wording.ts";
+import type { Call } from "./call.ts";
+
+/** What these write is the project's own code in another form. */
+const COMPILERS =
+  "go cargo rustc gcc g++ cc c++ clang clang++ javac kotlinc swift swiftc zig dotnet cmake tsc esbuild bun";
+/** These change no file's content. */
+const LEAVE_CONTENT = "mkdir chmod touch";
+
+/** What the parts of a command that were examined so far will have done to the files. */
+export class EarlierSteps {
+  /** The assignments to variables such as `RAILS_ENV` that it exported. */
+  exported = "";
+  #written = new Set<string>();
+  #built = new Set<string>();
+  #folders = new Set<string>();
+
+  record({ name, args, report, script, facts }: Call): void {
+    const environment = name === "export" ? args.findLast(({ value }) => /^\w+_ENV=/.test(value)) : undefined;
+    if (environment) this.exported = `${environment.value} ${this.exported}`.slice(0, 1000);
+    if (name === "mkdir") for (const path of report.writes) this.#folders.add(path);
+    // What a project's script writes is its own affair.
+    if (script !== undefined || isListed(name, LEAVE_CONTENT)) return;
+    for (const path of report.writes) {
+      if (isListed(name, COMPILERS) && !facts.tempFolders.includes(path)) this.#built.add(path);
+      else this.wrote(path);
+    }
+  }
+
+  wrote(path: string): void {
+    this.#written.add(path);
+  }
+
+  wasWritten(path: string): boolean {
+    return holds(this.#written, path);
+  }
+
+  wasBuilt(path: string): boolean {
+    return holds(this.#built, path);
+  }
+
+  madeFolder(path: string): boolean {
+    return this.#folders.has(path);
+  }
+}
+
+/** The set has the path, or a folder above it. */
+function holds(paths: Set<string>, path: string): boolean {
+  return paths.size > 0 && (paths.has(path) || (dirname(path) !== path && holds(paths, dirname(path))));
+}

@@ -1,0 +1,218 @@
+import type { Facts } from "../facts/facts.ts";
+import { judgeAccess } from "../paths/access.ts";
+import { LostWork } from "../paths/lost-work.ts";
+import { locate } from "../paths/places.ts";
+import type { Budget } from "../shell/limits.ts";
+import { readShell } from "../shell/read.ts";
+import type { Input, Invocation, Redirect, ShellStep, Word } from "../shell/steps.ts";
+import { isKnown, spell, UNKNOWN, type Value } from "../shell/value.ts";
+import { ScriptReader } from "../tasks/script-reader.ts";
+import { TooLargeError } from "../tasks/task.ts";
+import { judgeAssignment, judgeVariableUse } from "../variables/environment.ts";
+import { environmentsHandedOn, judgeTestEnvironment } from "../variables/test-environment.ts";
+import type { Subject } from "../verdict.ts";
+import { brief } from "../wording.ts";
+import { isBlock } from "./built-in-blocks.ts";
+import { Call, type Inner, Report } from "./call.ts";
+import type { Concern } from "./concerns.ts";
+import { dispatch, programName } from "./dispatch.ts";
+import { EarlierSteps } from "./earlier-steps.ts";
+import { predictOutput } from "./outputs.ts";
+import { findOverwrites, replacesTarget } from "./pipelines.ts";
+import { type RemoteCommand, remoteConcerns, remoteFacts } from "./remote.ts";
+import { spellingsOf } from "./spellings.ts";
+
+/** One part of a command and all that speaks against it, before any profile or pattern is applied. */
+export interface Examined {
+  text: string;
+  concerns: Concern[];
+  cwd?: string;
+  writes?: string[];
+  /** All that it removes is build output. */
+  cleans?: boolean;
+  /** The chain of invocations that must have worked for it to run. */
+  onlyAfter?: Invocation;
+  /** On a variable that is set for one invocation: all that is set for it, and its words, where they are known. */
+  setFor?: { settings: string[]; spellings: string[][]; inProject: boolean };
+  /** Present on an invocation. */
+  call?: {
+    /** As far as they are known. The first spelling has the program's plain name. */
+    spellings: [string[], ...string[][]];
+    known: boolean;
+    inProject: boolean;
+    args: Word[];
+    input?: Input;
+    stem?: string;
+    subcommand?: string;
+    /** It runs a file that the same command writes. */
+    runsWhatIsWritten: boolean;
+    inner: { via: Inner["via"]; parts: Examined[] }[];
+  };
+}
+
+/** Follows a command into everything that it starts. */
+export class Examiner {
+  readonly subjects: Subject[] = [];
+  #earlier = new EarlierSteps();
+  #scripts: ScriptReader;
+  #lostWork: LostWork;
+  #blocksByFolder = new Map<string, Concern[]>();
+  /** Such as `RAILS_ENV=development`, from the invocations that started the current one. */
+  #environments = "";
+  #facts: Facts;
+  #commandBudget: Budget;
+
+  constructor(facts: Facts, budget: Budget) {
+    this.#facts = facts;
+    this.#commandBudget = budget;
+    this.#scripts = new ScriptReader(facts, budget.meter);
+    this.#lostWork = new LostWork(facts);
+  }
+
+  get #budget(): Budget {
+    return this.#scripts.budget ?? this.#commandBudget;
+  }
+
+  /** One part at a time, so that a long command's parts need not all be held at once. */
+  *script(text: string, cwd: string, input?: Input, parameters: Value[] = []): Generator<Examined> {
+    const facts = this.#facts;
+    const steps = readShell(text, {
+      cwd,
+      input,
+      variables: { ...Object.fromEntries(parameters.slice(0, 10).entries()), HOME: { value: facts.userHome } },
+      predictOutput: (invocation) => predictOutput(invocation, facts),
+      budget: this.#budget,
+    });
+    const overwrites = findOverwrites(steps, facts);
+    let here = cwd;
+    for (const step of steps) {
+      if (step.kind === "invocation" && (step.dirs.length > 1 || /^(cd|pushd|popd)$/.test(step.words[0].value)))
+        here = UNKNOWN;
+      const overwrite = overwrites.get(step);
+      const concerns = overwrite ? this.#lostWork.overwriting(overwrite) : [];
+      if (concerns.length > 0) yield { text: step.text, concerns };
+      yield* this.#step(step, here);
+    }
+  }
+
+  #step(step: ShellStep, cwd: string): Examined[] {
+    const { text } = step;
+    const part = (concerns: Concern[]) => (concerns.length > 0 ? [{ text, concerns }] : []);
+    switch (step.kind) {
+      case "invocation":
+        return step.dirs.map((dir) => ({
+          ...this.#invocation(step.words, text, dir, step.input, step.settings),
+          onlyAfter: step.onlyAfter,
+        }));
+      case "redirect":
+        return step.dirs.flatMap((dir) => this.#redirect(step, dir));
+      case "assignment": {
+        const concerns = judgeAssignment(step.name, step.value, step.exported, cwd, this.#facts);
+        return part(concerns).map((each) => ({ ...each, setFor: step.setFor && this.#setFor(step.setFor) }));
+      }
+      case "variable":
+        return part(judgeVariableUse(step.name));
+      case "unreadable":
+        return part([{ rule: "opaque", reason: `${brief(text)} ${step.why}.` }]);
+    }
+  }
+
+  #setFor({ settings = [], words, dirs }: Invocation): Examined["setFor"] {
+    if (![...settings, ...words].every(isKnown) || dirs.includes(UNKNOWN)) return undefined;
+    this.#budget.spend(10 * (settings.length + words.length));
+    return {
+      settings: settings.map(({ value }) => value),
+      spellings: spellingsOf(words, settings, this.#facts.userHome),
+      inProject: dirs.every((dir) => this.#facts.projectOf(this.#facts.realPath(dir))),
+    };
+  }
+
+  #redirect(step: Redirect, cwd: string): Examined[] {
+    const { text, target, access } = step;
+    const inScript = this.#scripts.current !== undefined;
+    const concerns = judgeAccess(target, access, cwd, this.#facts);
+    const writes = access === "write" ? [locate(target, cwd, this.#facts)?.[0]?.path ?? UNKNOWN] : [];
+    if (!inScript) for (const path of writes) this.#earlier.wrote(path);
+    if (replacesTarget(step)) concerns.push(...this.#lostWork.replacing([target], cwd, inScript));
+    return concerns.length > 0 ? [{ text, concerns, cwd, writes }] : [];
+  }
+
+  #invocation(words: Word[], text: string, cwd: string, input?: Input, settings: Value[] = []): Examined {
+    const [program, ...args] = words as [Word, ...Word[]];
+    this.#budget.spend(words.length);
+    const report = new Report();
+    const [facts, earlier, script] = [this.#facts, this.#earlier, this.#scripts.current];
+    const call = new Call({ name: programName(program), args, cwd, input, facts, report, earlier, script });
+    try {
+      dispatch(program, call);
+    } catch (error) {
+      if (!(error instanceof TooLargeError)) throw error;
+      call.raise("unread-script", "runs tasks that are too large to read");
+    }
+    for (const concern of report.remote ? this.#remote(report.remote) : []) call.add(concern);
+
+    if (call.name !== "cd") call.add(...this.#blocksIn(cwd));
+    if (input?.from === "heredoc" && report.concerns.some(({ rule }) => !rule.startsWith("project-"))) {
+      if (report.stem === undefined) call.mentionsIn(input.value);
+    }
+    const runsWhatIsWritten = report.executes.some((path) => earlier.wasWritten(path));
+    const rule = script === undefined ? "runs-code" : "unread-script";
+    if (runsWhatIsWritten) call.raise(rule, "runs a file that this same command writes");
+    for (const concern of this.#lostWork.of(call)) call.add(concern);
+    const environments = this.#environments;
+    judgeTestEnvironment(call, `${earlier.exported} ${environments} ${text}`);
+    earlier.record(call);
+    for (const subject of report.subjects) this.subjects.push(subject);
+
+    this.#environments = environmentsHandedOn(call, `${environments} ${text}`);
+    const inner = report.inner.map((each) => ({ via: each.via, parts: this.#budget.nested(() => this.#inner(each)) }));
+    this.#environments = environments;
+    return {
+      text,
+      cwd,
+      concerns: report.concerns,
+      writes: report.writes,
+      cleans: report.cleans,
+      call: {
+        spellings: spellingsOf(words, settings, facts.userHome),
+        known: words.every(isKnown) && cwd !== UNKNOWN,
+        inProject: cwd !== UNKNOWN && this.#facts.projectOf(call.realCwd) !== undefined,
+        args,
+        input,
+        stem: report.stem,
+        subcommand: report.subcommand,
+        runsWhatIsWritten,
+        inner,
+      },
+    };
+  }
+
+  /** Whatever runs inside tapgate's home touches it. */
+  #blocksIn(cwd: string): Concern[] {
+    const concerns =
+      this.#blocksByFolder.get(cwd) ??
+      judgeAccess({ value: cwd }, "list", cwd, this.#facts).filter(({ rule }) => isBlock(rule));
+    this.#blocksByFolder.set(cwd, concerns);
+    return concerns;
+  }
+
+  #inner(inner: Inner): Examined[] {
+    if ("script" in inner) {
+      const examine = () => [...this.script(inner.script, inner.cwd, inner.input, inner.parameters)];
+      return inner.trust ? this.#scripts.read(inner.script, inner.cwd, inner.trust, examine) : examine();
+    }
+    // Each wrapper has all the words after it judged again.
+    this.#budget.spend(40 * inner.words.length);
+    const text = inner.words.map((word) => word.text).filter((text, at, all) => text !== "" && text !== all[at - 1]);
+    return [this.#invocation(inner.words, text.join(" "), inner.cwd, inner.input)];
+  }
+
+  #remote(command: RemoteCommand): Concern[] {
+    const facts = remoteFacts(this.#facts);
+    const parts = new Examiner(facts, this.#budget).script(spell(command.script, "$_"), facts.userHome, command.input);
+    return remoteConcerns(
+      command,
+      this.#budget.nested(() => [...parts]),
+    );
+  }
+}

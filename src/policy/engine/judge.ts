@@ -1,0 +1,160 @@
+import { basename } from "node:path";
+import { addCoverage, type Judged, MAX_GRANTABLE_PARTS, withholdGrants } from "../capabilities/coverage.ts";
+import { removesOnlyBuildOutput } from "../capabilities/deletion.ts";
+import type { Facts } from "../facts/facts.ts";
+import { folded } from "../paths/apple.ts";
+import { Budget, LimitError, TOO_DEEP, WorkMeter } from "../shell/limits.ts";
+import { UNKNOWN } from "../shell/value.ts";
+import type { Finding, Judgement, Verdict } from "../verdict.ts";
+import { brief } from "../wording.ts";
+import { pastLimit } from "./built-in-blocks.ts";
+import { type Concern, RULES } from "./concerns.ts";
+import { type Examined, Examiner } from "./examine.ts";
+import { metered, UNSEARCHED_FOLDERS } from "./metered-facts.ts";
+import { exactPattern } from "./patterns.ts";
+import { summarise } from "./reasons.ts";
+import { allowsSetting, isApproved, type Policy, userAllowance, userConcerns, weigh } from "./weigh.ts";
+
+const ONLY_READS: Judgement = { decision: "allow", rule: "read-only", risk: "low", reason: "It only reads." };
+/** Asks that are the same whatever else the invocation is given, so a grant for them may end in a wildcard. */
+const ROUTINE = ["project-check", "project-work", "changes-state", "migrate"];
+const IN_SCRIPT = "In the script: ";
+const MAX_PATTERN_LENGTH = 300;
+
+export function judgeCommand(command: string, cwd: string, policy: Policy, machine: Facts): Verdict {
+  try {
+    const meter = new WorkMeter();
+    const facts = metered(machine, meter);
+    const examiner = new Examiner(facts, new Budget(command, meter));
+    const findings = new Map<string, Finding>();
+    const judged: Judged[] = [];
+    for (const part of examiner.script(command, cwd)) {
+      for (const each of judgePart(part, policy, facts)) {
+        const finding = addOnce(findings, each.finding);
+        if (judged.length <= MAX_GRANTABLE_PARTS) judged.push({ ...each, finding });
+      }
+    }
+    if (facts.skippedFolders)
+      addOnce(findings, findingOf({ text: brief(command), concerns: [] }, [UNSEARCHED_FOLDERS], policy, ONLY_READS));
+    const subjects = new Map(examiner.subjects.map((subject) => [`${subject.kind} ${subject.value}`, subject]));
+    const verdict = verdictOf([...findings.values()], [...subjects.values()]);
+    const isComplete = judged.length <= MAX_GRANTABLE_PARTS && !facts.skippedFolders;
+    const isProved = isComplete && (verdict.decision !== "ask" || addCoverage(judged, policy, facts));
+    if (!isProved || facts.skippedFolders) withholdGrants(verdict.findings);
+    return verdict;
+  } catch (error) {
+    // The parser recurses, and some nesting is deep enough to exhaust the stack before it is counted.
+    const isTooDeep = error instanceof RangeError && error.message.includes("call stack");
+    if (!(error instanceof LimitError) && !isTooDeep) throw error;
+    return pastLimit(command, isTooDeep ? TOO_DEEP : error.message);
+  }
+}
+
+function verdictOf(findings: Finding[], subjects: Verdict["subjects"]): Verdict {
+  const { decision, rule, risk, reason } = summarise(findings[0] ?? ONLY_READS, findings.slice(1));
+  return { decision, rule, risk, reason, findings, subjects };
+}
+
+function judgePart(part: Examined, policy: Policy, facts: Facts): Judged[] {
+  const { call } = part;
+  if (allowsSetting(part, policy)) return [];
+  if (!call) return [{ part, finding: findingOf(part, part.concerns, policy, ONLY_READS), asks: part.concerns }];
+
+  const wrapped = call.inner.flatMap(({ via, parts }) => (via === "wrapper" ? parts : []));
+  const wrappedFindings = wrapped.flatMap((each) => judgePart(each, policy, facts));
+  const concerns = concernsOf(part, policy).filter(({ rule }) => !isForceWaived(rule, part, policy, facts));
+  if (concerns.length === 0 && wrappedFindings.length > 0) return wrappedFindings;
+
+  const [words] = call.spellings;
+  const allowance = call.known ? userAllowance(call.spellings, call.inProject, policy) : undefined;
+  const standing = allowance ? concerns.filter((concern) => !concern.liftable) : concerns;
+  const finding = findingOf(
+    part,
+    standing,
+    policy,
+    allowance ?? { ...ONLY_READS, reason: `${brief(words[0] ?? "")} only reads.` },
+  );
+  if (call.known) finding.words = words;
+
+  const asks = standing.filter((concern) => !isApproved(concern, policy));
+  if (finding.decision === "ask" && call.known && call.inProject && asks.every(({ liftable }) => liftable)) {
+    const pattern = patternFor(words, call, asks);
+    if (pattern) finding.grantable = { words, pattern };
+  }
+  return [{ part, finding, asks }, ...wrappedFindings];
+}
+
+/** Once the owner has softened that block, `rm -rf` of build output is judged like `rm -r`. */
+function isForceWaived(rule: string, part: Examined, policy: Policy, facts: Facts): boolean {
+  return rule === "rm-recursive-force" && policy.soften.includes(rule) && removesOnlyBuildOutput(part, facts);
+}
+
+type Weighed = Concern & { liftable: boolean };
+
+/** An invocation's own concerns, with those of the tool or package script that it runs. */
+function concernsOf({ concerns, call }: Examined, policy: Policy): Weighed[] {
+  const spellings = call?.spellings.flatMap(([program = "", ...args]) => [
+    [program, ...args],
+    [folded(basename(program)), ...args],
+  ]);
+  const all = [...(spellings ? userConcerns(spellings, policy) : []), ...concerns].map((concern) => {
+    return { ...concern, liftable: call !== undefined && RULES[concern.rule].liftedBy === "invocation" };
+  });
+  for (const { via, parts } of call?.inner ?? []) {
+    if (via === "wrapper") continue;
+    for (const concern of parts.flatMap((part) => concernsWithin(part, policy))) {
+      const inScript = via === "script";
+      const liftable = inScript ? RULES[concern.rule].liftedBy !== "nothing" : concern.liftable;
+      const place = inScript && !concern.reason.startsWith(IN_SCRIPT) ? IN_SCRIPT : "";
+      all.push({ ...concern, liftable, reason: place + concern.reason });
+    }
+  }
+  return all;
+}
+
+/** What is left of a part inside a runner or script once the user's patterns have lifted what they name. */
+function concernsWithin(part: Examined, policy: Policy): Weighed[] {
+  const { call } = part;
+  if (allowsSetting(part, policy)) return [];
+  const allowed = call?.known && userAllowance(call.spellings, call.inProject, policy);
+  const own = concernsOf(part, policy).filter(({ liftable }) => !(allowed && liftable));
+  const wrapped = call?.inner.flatMap(({ via, parts }) => (via === "wrapper" ? parts : [])) ?? [];
+  return [...own, ...wrapped.flatMap((each) => concernsWithin(each, policy))];
+}
+
+function findingOf({ text, cwd }: Examined, concerns: Concern[], policy: Policy, otherwise: Judgement): Finding {
+  const { decision, rule, risk, reason, hazards } = weigh(concerns, policy, otherwise);
+  const finding: Finding = { decision, rule, risk, reason, text };
+  if (hazards) finding.hazards = hazards;
+  if (cwd !== undefined && cwd !== UNKNOWN) finding.cwd = cwd;
+  if (concerns.some((concern) => concern.rule === "opaque")) finding.opaque = true;
+  return finding;
+}
+
+function patternFor(words: string[], call: NonNullable<Examined["call"]>, asks: Concern[]): string | undefined {
+  const stem = call.stem?.split(" ") ?? [];
+  const startsWithStem = stem.length > 0 && stem.every((word, at) => word === words[at]);
+  const isScript = call.inner.some(({ via }) => via === "script");
+  const isRoutine = ({ rule }: Concern) =>
+    ROUTINE.includes(rule) || (isScript && RULES[rule].risk !== "high" && rule !== "delete" && rule !== "install");
+  if (startsWithStem && asks.every(isRoutine)) return `${exactPattern(stem)} *`;
+  // The words say nothing about what arrives on standard input.
+  const hasInput = call.input !== undefined && call.input.from !== "file";
+  const pattern = exactPattern(words);
+  return hasInput || pattern.length > MAX_PATTERN_LENGTH ? undefined : pattern;
+}
+
+/** A step is examined once for each folder and loop pass that it could run in. */
+function addOnce(findings: Map<string, Finding>, finding: Finding): Finding {
+  const key = JSON.stringify([
+    finding.text,
+    finding.decision,
+    finding.reason,
+    finding.words,
+    finding.grantable?.pattern,
+  ]);
+  const earlier = findings.get(key);
+  if (!earlier) findings.set(key, finding);
+  else if (earlier.cwd !== finding.cwd) delete earlier.cwd;
+  return earlier ?? finding;
+}

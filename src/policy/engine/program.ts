@@ -1,0 +1,89 @@
+import type { Access } from "../paths/access.ts";
+import type { Call } from "./call.ts";
+import type { RuleId } from "./concerns.ts";
+import type { Options, Syntax } from "./options.ts";
+
+/** The least profile that approves something: `readonly`, `standard` or `relaxed`. */
+export type Level = "read" | "check" | "work";
+
+/** Something that no profile approves. `does` completes a sentence that starts with the program and flag. */
+export interface Hazard {
+  rule: RuleId;
+  does: string;
+}
+
+export type Effect = Level | Hazard;
+/** To `replace` a file is to write it without regard to what it held. */
+export type Role = Access | "replace" | "text";
+
+/** What a program or one of its subcommands does. Lists are text with spaces between. */
+export interface Program extends Syntax {
+  /** With `commands`, the effect when none is given. */
+  effect?: Effect;
+  /** For the effect `work`, what it does to what: "stages files". */
+  does?: string;
+  /** What it does with each operand; the last role repeats. By default it reads, uses or mentions them, by `effect`. */
+  operands?: Role | Role[];
+  /** Flags whose value is a file that it reads. */
+  reads?: string;
+  /** Flags whose value is a file that it replaces. */
+  writes?: string;
+  /** It reads all of its input before it writes, so it can edit a file in place. */
+  readsFirst?: boolean;
+  /** Flags whose value is a path that it loads or runs, which must lie in the project. */
+  uses?: string;
+  /** Flags whose value is a folder for its output. In the project that is part of the check; in the temp folder, work. */
+  buildsInto?: string;
+  /** Flags whose value is the folder that it works in. */
+  folder?: string;
+  /** Flags that make it rewrite its operands. */
+  edits?: string;
+  /** Flags that give it another effect. */
+  unless?: Record<string, Effect>;
+  /** No flag of it does harm, so a word that is not known needs no look. */
+  inert?: boolean;
+  /** A grant for it may leave its arguments open, as one for a subcommand may. */
+  routine?: boolean;
+  /** A flag that is not listed asks. */
+  strict?: boolean;
+  /** So does a flag after `--`, which it would hand to another program. */
+  forwardsFlags?: boolean;
+  /** Subcommands by their names. They inherit its flags; `*` stands for any other. */
+  commands?: Record<string, Program | Effect>;
+  /** `--help` after a subcommand only prints help. */
+  helps?: boolean;
+  /** For grammar that data cannot express. */
+  judge?(call: Call, options: Options): void;
+
+  /** Examples, which one test runs. `standard` approves `allows`; `relaxed` adds `relaxes` and asks about `asks`. */
+  allows?: string[];
+  relaxes?: string[];
+  asks?: string[];
+  denies?: string[];
+}
+
+export interface NamedProgram extends Program {
+  names: string;
+}
+
+export function program(names: string, entry: Program): NamedProgram {
+  return { names, ...entry };
+}
+
+const hazard =
+  (rule: RuleId, usual: string) =>
+  (does = usual): Hazard => ({ rule, does });
+
+export const changes = (does: string): Hazard => ({ rule: "changes-state", does });
+export const installs = hazard("install", "installs or removes packages");
+export const migrates = hazard("migrate", "changes the database's tables or rows");
+export const connects = hazard("network", "reaches another machine");
+export const sends = hazard("send-data", "sends data out");
+export const publishes = hazard("publish", "publishes or deploys");
+export const deletes = hazard("delete", "removes files");
+export const destroys = hazard("destroy", "deletes data for good");
+export const runs = hazard("runs-code", "runs another program");
+export const pushes = hazard("push", "sends commits to a remote");
+export const elevates = hazard("privilege", "runs commands as another user");
+export const powers = hazard("power", "stops or restarts the machine");
+export const reveals = hazard("secret", "can show secrets");

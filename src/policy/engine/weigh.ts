@@ -1,0 +1,86 @@
+import type { Profile, RuleList } from "../../base/config/config.ts";
+import type { Judgement, Summary } from "../verdict.ts";
+import { brief } from "../wording.ts";
+import { withoutAdvice } from "./built-in-blocks.ts";
+import { type Concern, RULES } from "./concerns.ts";
+import type { Examined } from "./examine.ts";
+import { insideClaudeRule, matchesInOrder, matchesWhole, spellsOut } from "./patterns.ts";
+import { summarise } from "./reasons.ts";
+
+/** The owner's choices, with the project's rules merged in. */
+export interface Policy {
+  profile: Profile;
+  allow: RuleList;
+  /** A trusted project's `allow`, which holds only inside that project. */
+  allowInProject: RuleList;
+  ask: RuleList;
+  deny: RuleList;
+  soften: string[];
+}
+
+const APPROVED: Record<Profile, string[]> = {
+  readonly: [],
+  standard: ["project-check"],
+  relaxed: ["project-check", "project-work"],
+};
+
+export function isApproved({ rule }: Concern, policy: Policy): boolean {
+  return APPROVED[policy.profile].includes(rule);
+}
+
+/** The strictest of the concerns under this policy, or `otherwise` where there are none. */
+export function weigh(concerns: Concern[], policy: Policy, otherwise: Judgement): Summary {
+  // After the first thing that is not known, the rest of an invocation may be misread.
+  const firstUnknown = concerns.find(({ rule }) => rule.startsWith("unknown-"));
+  const telling = concerns.filter((concern) => concern === firstUnknown || !concern.rule.startsWith("unknown-"));
+  const [first, ...others] = telling.map((concern): Judgement => {
+    const { decision, risk } = RULES[concern.rule];
+    const softened = concern.rule !== "self-protection" && policy.soften.includes(concern.rule);
+    if (softened) return { ...concern, decision: "ask", risk, reason: withoutAdvice(concern.reason) };
+    return { ...concern, decision: isApproved(concern, policy) ? "allow" : decision, risk };
+  });
+  return first ? summarise(first, others) : otherwise;
+}
+
+export const patternOf = (rule: RuleList[number]) => (typeof rule === "string" ? rule : rule.pattern);
+
+/** The user's `deny` and `ask` rules that match an invocation under any of its spellings. */
+export function userConcerns(spellings: string[][], policy: Policy): Concern[] {
+  return (["deny", "ask"] as const).flatMap((list) => {
+    const rule = policy[list].find((each) => spellings.some((words) => matchesInOrder(patternOf(each), words)));
+    if (rule === undefined) return [];
+    const why = typeof rule === "string" || !rule.reason ? "" : ` ${rule.reason}`;
+    return { rule: `user-${list}` as const, reason: `It matches the ${list} rule "${brief(patternOf(rule))}".${why}` };
+  });
+}
+
+export function userAllowance(spellings: string[][], inProject: boolean, policy: Policy): Judgement | undefined {
+  const pattern = allowPatterns(inProject, policy).find((each) => spellings.some((words) => matchesWhole(each, words)));
+  if (pattern === undefined) return undefined;
+  return {
+    decision: "allow",
+    rule: "user-allow",
+    risk: "low",
+    reason: `It matches the allow rule "${brief(pattern)}".`,
+  };
+}
+
+/** An `allow` pattern matches the invocation that a variable is set for, and spells out all that is set. */
+export function allowsSetting({ setFor }: Examined, policy: Policy): boolean {
+  if (!setFor) return false;
+  const { settings, spellings, inProject } = setFor;
+  return allowPatterns(inProject, policy).some(
+    (pattern) => spellsOut(pattern, settings) && spellings.some((words) => matchesWhole(pattern, words)),
+  );
+}
+
+function allowPatterns(inProject: boolean, policy: Policy): string[] {
+  const patterns = [...policy.allow, ...(inProject ? policy.allowInProject : [])].map(patternOf);
+  return patterns.filter((pattern) => !isClaudeAllowAll(pattern));
+}
+
+/** `Bash(*)` arrives in pasted lists, where it would switch the gate off unnoticed. So it allows nothing. */
+export function isClaudeAllowAll(pattern: string): boolean {
+  const inside = insideClaudeRule(pattern);
+  return inside !== undefined && /^[\s:*]*$/.test(inside);
+}

@@ -1,0 +1,104 @@
+import { createRequire } from "node:module";
+import { dirname, relative } from "node:path";
+import type { FolderEntry, GitFacts } from "./facts.ts";
+import { findCheckout } from "./project.ts";
+import { systemGit } from "./system-git.ts";
+
+const TIME_LIMIT_MS = 1500;
+const MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
+
+interface Disk {
+  userHome: string;
+  kindOf(path: string): FolderEntry["kind"] | undefined;
+  list(dir: string): FolderEntry[];
+}
+
+/**
+ * Asks git's plumbing, and only such parts of it as never compare a file with the index:
+ * `status` and `diff` would run the repository's clean filters.
+ */
+export function gitFacts(disk: Disk): GitFacts {
+  /** What git prints, split at NUL. Undefined where it says no, fails or takes too long. */
+  function ask(checkout: string, args: string[], input = ""): string[] | undefined {
+    const git = systemGit(disk.userHome);
+    if (!git) return undefined;
+    // Most commands never get here, and loading this module would add to each start of the hook.
+    const { spawnSync }: typeof import("node:child_process") = createRequire(git.file)("node:child_process");
+    const { status, stdout } = spawnSync(git.file, [...git.flags, ...args], {
+      cwd: checkout,
+      env: git.env,
+      input,
+      encoding: "utf8",
+      timeout: TIME_LIMIT_MS,
+      killSignal: "SIGKILL",
+      maxBuffer: MAX_OUTPUT_BYTES,
+    });
+    return status === 0 ? stdout.split("\0").filter(Boolean) : undefined;
+  }
+
+  /** The hash of each file that a commit has at or beneath these paths. */
+  function committed(checkout: string, paths: string[], commit: string): Map<string, string> {
+    const names = paths.map((path) => nameIn(checkout, path));
+    const entries = ask(checkout, ["--literal-pathspecs", "ls-tree", "-r", "-z", commit, "--", ...names]) ?? [];
+    return new Map(
+      entries.map((entry) => {
+        const [, hash = "", name] = /^\d+ \w+ (\w+)\t(.*)$/s.exec(entry) ?? [];
+        return [`${checkout}/${name}`, hash];
+      }),
+    );
+  }
+
+  function canRestore(paths: string[], commit = "HEAD"): boolean {
+    const checkout = paths[0] && findCheckout(dirname(paths[0]));
+    if (!checkout) return false;
+    const hashes = committed(checkout, paths, commit);
+    const files: string[] = [];
+    // The list grows as it is walked.
+    const pending = [...paths];
+    for (const path of pending) {
+      const kind = disk.kindOf(path);
+      if (kind === "folder") for (const { name } of disk.list(path)) pending.push(`${path}/${name}`);
+      else if (!kind || !hashes.has(path) || /[\r\n]/.test(path)) return false;
+      else if (kind === "file") files.push(path);
+    }
+    const found = ask(checkout, ["hash-object", "--no-filters", "--stdin-paths"], lines(files));
+    return found?.join("") === lines(files.map((path) => hashes.get(path)));
+  }
+
+  function listFiles(path: string, ...flags: string[]): string[] | undefined {
+    const checkout = findCheckout(path);
+    if (!checkout) return undefined;
+    const names = ask(checkout, ["--literal-pathspecs", "ls-files", "-z", ...flags, "--", nameIn(checkout, path)]);
+    return names?.map((name) => `${checkout}/${name}`);
+  }
+
+  /** Entries of a key and, on the next line, its value. Outside a checkout there are none. */
+  function table(dir: string, args: string[]): Map<string, string> | undefined {
+    const entries = findCheckout(dir) ? ask(dir, args) : [];
+    const pairs = entries?.map((entry) => entry.trim().split(/\n(.*)/s));
+    return pairs && new Map(pairs.map(([key = "", value = ""]) => [key, value]));
+  }
+
+  return {
+    canRestore,
+    mergeBase: (dir, ref) => ask(dir, ["merge-base", "HEAD", ref])?.[0]?.trim(),
+    ignores(path) {
+      const checkout = findCheckout(dirname(path));
+      return checkout !== undefined && ask(checkout, ["check-ignore", "-q", nameIn(checkout, path)]) !== undefined;
+    },
+    tracked: (path, commit) => listFiles(path, "--cached", ...(commit ? [`--with-tree=${commit}`] : [])),
+    untracked: (path) => listFiles(path, "--others", "--exclude-standard"),
+    branch: (dir) => /^refs\/heads\/(.+)/.exec(ask(dir, ["symbolic-ref", "--quiet", "HEAD"])?.[0] ?? "")?.[1],
+    settings: (dir) => table(dir, ["config", "--list", "-z"]),
+    refs: (dir, names) => table(dir, ["for-each-ref", "--format=%(refname)%0a%(symref)%00", ...names]),
+  };
+}
+
+/** The dot keeps a name from being read as an option or as pathspec magic. */
+function nameIn(checkout: string, path: string): string {
+  return `./${relative(checkout, path)}`;
+}
+
+function lines(items: (string | undefined)[]): string {
+  return items.map((item) => `${item}\n`).join("");
+}

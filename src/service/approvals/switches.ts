@@ -1,0 +1,38 @@
+import * as z from "zod/mini";
+import { PRESENCES, type Presence } from "../../base/config/config.ts";
+import type { Store } from "../../store/collection.ts";
+import { StoredMap } from "../../store/stored-map.ts";
+
+const PAUSE = "pause";
+const presenceKey = (machine: string) => `desk:${machine}`;
+
+/** What the owner has switched in chat: the pause, and where they are for each machine. It outlasts a restart. */
+export class Switches {
+  private constructor(
+    private readonly values: StoredMap<true | Presence>,
+    private readonly usualPresence: () => Presence,
+  ) {}
+
+  static async open(store: Store, usualPresence: () => Presence): Promise<Switches> {
+    const values = await StoredMap.open(store, "switches", z.union([z.literal(true), z.enum(PRESENCES)]));
+    return new Switches(values, usualPresence);
+  }
+
+  get paused(): boolean {
+    return this.values.get(PAUSE) === true;
+  }
+
+  async setPaused(paused: boolean): Promise<void> {
+    await this.values.set(PAUSE, paused || undefined);
+  }
+
+  presence(machine: string): Presence {
+    const chosen = this.values.get(presenceKey(machine));
+    // Format 1 has only the desk, which is on or absent.
+    return chosen === true ? "desk" : (chosen ?? this.usualPresence());
+  }
+
+  async setPresence(machine: string, presence: Presence): Promise<void> {
+    await this.values.set(presenceKey(machine), presence);
+  }
+}

@@ -1,0 +1,109 @@
+import { existsSync, renameSync } from "node:fs";
+import { chmod, mkdtemp, readdir, rm, stat } from "node:fs/promises";
+import { join } from "node:path";
+import { applyEdits, type Edit, visit } from "jsonc-parser";
+import { create as createTar } from "tar";
+import { type Home, makePrivateFolder, PRIVATE_FILE, writePrivateFile } from "../../base/config/home.ts";
+import { readTextFile } from "../../base/config/text-file.ts";
+import { codeOf, messageOf, UserError } from "../../base/errors.ts";
+import { mask } from "../../policy/secrets/mask.ts";
+import { FORMAT_VERSION } from "../../store/migrations.ts";
+import { EventStore } from "../../store/record/event-store.ts";
+import { localTime } from "../../store/record/periods.ts";
+import type { Grant } from "../grants/grant.ts";
+import { removeExportDrafts } from "./leftovers.ts";
+import { describeFile, FILES, type Manifest } from "./manifest.ts";
+import { copyEvents } from "./snapshot.ts";
+import { writeCsv, writeJsonLines } from "./tables.ts";
+
+export interface Exported {
+  path: string;
+  bytes: number;
+}
+
+/** Writes the whole record, the policy and the grants to a new `.tar.gz` in the home's `exports/`. */
+export function exportArchive(home: Home, log: EventStore, grants: Grant[]): Promise<Exported> {
+  return publish(home, ".tar.gz", async (file, folder, name) => {
+    const path = (key: keyof typeof FILES) => join(folder, FILES[key]);
+    await copyEvents(log.database.path, path("database"));
+    const snapshot = await EventStore.open(path("database"));
+    try {
+      await writeCsv(path("csv"), snapshot.replay("decision"));
+      await writeJsonLines(path("jsonl"), snapshot.replay("decision"));
+      await writeJsonLines(path("rateLimits"), snapshot.replay("telegram-call"));
+    } finally {
+      await snapshot.close();
+    }
+    const policy = readTextFile(home.config) ?? "{}\n";
+    const masked = maskPolicy(policy);
+    writePrivateFile(path("policy"), masked);
+    writePrivateFile(path("grants"), `${JSON.stringify(grants, null, 2)}\n`);
+
+    const names = (await readdir(folder)).sort();
+    const manifest: Manifest = {
+      formatVersion: FORMAT_VERSION,
+      createdAt: new Date().toISOString(),
+      policyMasked: masked !== policy,
+      files: await Promise.all(names.map((each) => describeFile(folder, each))),
+    };
+    writePrivateFile(path("manifest"), `${JSON.stringify(manifest, null, 2)}\n`);
+    // tar compresses on the main thread, so small reads keep each pause short.
+    const options = { file, cwd: folder, prefix: name, gzip: true, portable: true, jobs: 1, maxReadSize: 128 * 1024 };
+    await createTar(options, [FILES.manifest, ...names]);
+  });
+}
+
+/** Writes only the decisions, as a new `.csv` in the home's `exports/`. */
+export function exportCsv(home: Home, log: EventStore): Promise<Exported> {
+  return publish(home, ".csv", async (file) => {
+    const reader = await EventStore.open(log.database.path);
+    await writeCsv(file, reader.replay("decision")).finally(() => reader.close());
+  });
+}
+
+/** The file appears under its name only when it is whole. `folder` is for `write`'s working files. */
+async function publish(
+  home: Home,
+  extension: string,
+  write: (file: string, folder: string, name: string) => Promise<void>,
+): Promise<Exported> {
+  const name = `tapgate-${fileStamp()}`;
+  let draft: string | undefined;
+  try {
+    makePrivateFolder(home.exports);
+    removeExportDrafts(home, Date.now());
+    draft = await mkdtemp(join(home.exports, ".draft-"));
+    const file = join(draft, "export");
+    await write(file, draft, name);
+    await chmod(file, PRIVATE_FILE);
+    let path = join(home.exports, name + extension);
+    for (let copy = 2; existsSync(path); copy++) path = join(home.exports, `${name}-${copy}${extension}`);
+    renameSync(file, path);
+    return { path, bytes: (await stat(path)).size };
+  } catch (error) {
+    if (!codeOf(error)?.startsWith("E")) throw error;
+    throw new UserError(`Cannot export: ${messageOf(error)}. Check that ${home.exports} is writable and has room.`);
+  } finally {
+    if (draft) await rm(draft, { recursive: true, force: true });
+  }
+}
+
+/** `2026-03-01-140509`, in local time. */
+export function fileStamp(): string {
+  return localTime(Date.now()).replace(" ", "-").replaceAll(":", "");
+}
+
+/** Masks each string and comment by itself, so that the file stays valid. */
+function maskPolicy(text: string): string {
+  const edits: Edit[] = [];
+  visit(text, {
+    onLiteralValue(value: unknown, offset, length) {
+      const masked = typeof value === "string" ? mask(value) : value;
+      if (masked !== value) edits.push({ offset, length, content: JSON.stringify(masked) });
+    },
+    onComment(offset, length) {
+      edits.push({ offset, length, content: mask(text.slice(offset, offset + length)) });
+    },
+  });
+  return applyEdits(text, edits);
+}

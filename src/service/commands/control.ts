@@ -1,0 +1,78 @@
+import type { Presence } from "../../base/config/config.ts";
+import { UserError } from "../../base/errors.ts";
+import { visibleLine } from "../../base/visible.ts";
+import type { Inbox } from "../approvals/answer.ts";
+import { briefSubject } from "../approvals/card-subject.ts";
+import type { Switches } from "../approvals/switches.ts";
+import { describeTimeLeft } from "../approvals/wording.ts";
+import { textView } from "../view/blocks.ts";
+import { describePlace, describeTask } from "../view/wording.ts";
+import { type Command, type CommandSet, listPage } from "./command.ts";
+
+const KIND_MARKS = { command: "", edit: "✏️ ", tool: "🔧 ", question: "❓ ", plan: "📋 " };
+
+interface Parts {
+  inbox: Inbox;
+  switches: Switches;
+  /** The service's own machine comes first. */
+  machines(): Promise<[string, ...string[]]>;
+  recordNotice(message: string): void;
+}
+
+/** The commands that say what waits, and when the owner wants to be asked. */
+export function controlCommands({ inbox, switches, machines, recordNotice }: Parts): CommandSet {
+  /** With no name, `desk` means the service's machine, and the others mean every machine. */
+  async function machinesMeant(name: string, presence: Presence): Promise<string[]> {
+    const known = await machines();
+    if (!name) return presence === "desk" ? [known[0]] : known;
+    const found = known.find((machine) => machine.toLowerCase() === name.toLowerCase());
+    if (found) return [found];
+    throw new UserError(`No machine is called "${visibleLine(name, 40)}". These are: ${known.join(", ")}.`);
+  }
+
+  const presenceCommand = (name: Presence, description: string, reply: (machines: string) => string): Command => ({
+    name,
+    description,
+    usage: "[machine]",
+    async run(argument) {
+      const chosen = await machinesMeant(argument, name);
+      for (const machine of chosen) await switches.setPresence(machine, name);
+      return textView(reply(chosen.join(", ")));
+    },
+  });
+
+  const commands: Command[] = [
+    {
+      name: "pending",
+      description: "What waits for you, in every session",
+      usage: "[page]",
+      async run(page) {
+        const entries = inbox.pending().map((request) => {
+          const details = [describePlace(request), describeTask(request), describeTimeLeft(request)].join(", ");
+          const text = `${KIND_MARKS[request.kind]}${briefSubject(request, 80)}\n${details}`;
+          return { text, button: { label: "Show", action: "show", subject: request.id } };
+        });
+        return entries.length > 0 ? listPage("pending", entries, Number(page || 1)) : textView("Nothing is pending.");
+      },
+    },
+    {
+      name: "pause",
+      description: "Deny everything that would ask",
+      async run(_, { by }) {
+        await switches.setPaused(true);
+        recordNotice(`${by} paused approvals`);
+        return textView('Paused. From now on whatever would ask is denied, until you send "resume".');
+      },
+    },
+    presenceCommand("auto", "Ask in the terminal and here, at once unless you just typed there", (where) => {
+      return `Auto on ${where}. The terminal asks too, and gets a head start only if you have just typed there.`;
+    }),
+    presenceCommand("desk", "Let Claude Code ask in its terminal first", (where) => {
+      return `At the desk on ${where}. Claude Code asks there first, and the card follows if you do not answer.`;
+    }),
+    presenceCommand("away", "Send every request straight here", (where) => {
+      return `Away from ${where}. Requests come straight here.`;
+    }),
+  ];
+  return { commands };
+}

@@ -1,0 +1,104 @@
+import { counted } from "../../base/figures.ts";
+import type { SessionSummary } from "../../wire/sessions.ts";
+import type { Notice, SessionRef } from "../approvals/channels.ts";
+import type { Switches } from "../approvals/switches.ts";
+import { describeSession, presentSession } from "../sessions/present.ts";
+import type { Session } from "../sessions/session.ts";
+import type { Sessions } from "../sessions/sessions.ts";
+import type { StopList } from "../sessions/stops.ts";
+import type { Supervisor } from "../sessions/supervisor.ts";
+import { type Button, line, textView } from "../view/blocks.ts";
+import { describeTask } from "../view/wording.ts";
+import { type ButtonResult, type CommandSet, type ListEntry, listPage } from "./command.ts";
+
+const GONE_SHOWN = 3;
+const HOW_TO_LIFT = '"resume", a reply or a prompt at the terminal lifts it.';
+const HOW_TO_RESTART = 'An agent that has halted stays idle until you open it under "sessions" and reply.';
+
+interface Parts {
+  supervisor: Supervisor;
+  sessions: Sessions;
+  stops: StopList;
+  switches: Switches;
+  recordNotice(message: string): void;
+}
+
+/** `sessions`, `stop` and `resume`, and what their buttons do. */
+export function sessionCommands({ supervisor, sessions, stops, switches, recordNotice }: Parts): CommandSet {
+  function listing(page: number): Notice {
+    const all = supervisor.list();
+    const live = all.filter(({ state }) => state !== "gone");
+    const shown = all.slice(0, live.length + GONE_SHOWN);
+    if (shown.length === 0) return textView("No agent session is known yet.");
+    const entries = shown.map((each) => ({ text: describeSession(each), ...buttonsFor(each) }));
+    const { blocks, buttons } = listPage("sessions", entries, page);
+    // With several, a reply could only be guessed at.
+    const about = shown.length === 1 || live.length === 1 ? shown[0] : undefined;
+    const hint = about ? `Reply to tell "${describeTask(about)}" something.` : "To write to one, open it and reply.";
+    const allStopped = stops.stopsAll ? [line('⏹ New sessions are stopped too, until you send "resume".')] : [];
+    return { blocks: [...blocks, line(), ...allStopped, line(hint)], buttons, about };
+  }
+
+  async function stop(ref: SessionRef | undefined, by: string): Promise<Notice> {
+    const denied = await supervisor.stop(ref, by);
+    const session = ref && sessions.find(ref);
+    const who = ref ? `"${describeTask(session ?? ref)}" halts` : "Every session halts";
+    const pending = denied > 0 ? `, and ${counted(denied, "pending request")} got a no` : "";
+    const about = ref && { ...ref, project: session?.project };
+    return { ...textView(`⏹ Stopped. ${who} at its next tool call${pending}. ${HOW_TO_LIFT}`), about };
+  }
+
+  const onSession =
+    (act: (session: Session, by: string) => Promise<ButtonResult>) => async (key: string, by: string) => {
+      const session = sessions.list().find((each) => each.key === key);
+      return session ? act(session, by) : { toast: "That session is no longer known." };
+    };
+
+  return {
+    commands: [
+      {
+        name: "sessions",
+        description: "What each agent is doing",
+        usage: "[page]",
+        async run(page) {
+          await supervisor.catchUp();
+          return listing(Number(page || 1));
+        },
+      },
+      {
+        name: "stop",
+        description: "Halt every session, or the one you reply to",
+        run: (_, { by, session }) => stop(session, by),
+      },
+      {
+        name: "resume",
+        description: "Lift a stop or a pause",
+        async run(_, { by, session }) {
+          const wereStopped = supervisor.list().some(({ state }) => state === "stopped");
+          await supervisor.resume(session, by);
+          if (session) return { ...textView("Resumed. If it has halted, reply here to set it going."), about: session };
+          await switches.setPaused(false);
+          recordNotice(`${by} resumed approvals`);
+          return textView(`Resumed. ${wereStopped ? HOW_TO_RESTART : "You are asked again."}`);
+        },
+      },
+    ],
+    actions: {
+      open: onSession(async (session) => {
+        return { toast: "Here it is.", send: presentSession(session, supervisor.stateOf(session)) };
+      }),
+      stop: onSession(async (ref, by) => ({ toast: "Stopped.", send: await stop(ref, by) })),
+      resume: onSession(async (ref, by) => {
+        await supervisor.resume(ref, by);
+        return { toast: "Resumed. Reply to it to set it going." };
+      }),
+    },
+  };
+}
+
+function buttonsFor({ key, state }: SessionSummary): Omit<ListEntry, "text"> {
+  const button: Button = { label: "Open", action: "open", subject: key };
+  if (state === "gone") return { button };
+  if (state === "stopped") return { button, otherButton: { label: "Resume", action: "resume", subject: key } };
+  return { button, otherButton: { label: "Stop", action: "stop", subject: key, tone: "danger" } };
+}

@@ -1,0 +1,116 @@
+import { visibleLine } from "../../base/visible.ts";
+import type { Delivery, SessionState, SessionSummary } from "../../wire/sessions.ts";
+import type { Notice } from "../approvals/channels.ts";
+import { type Block, bold, line } from "../view/blocks.ts";
+import { markdownBlocks } from "../view/markdown.ts";
+import { describePlace, describeSpan, describeTask } from "../view/wording.ts";
+import { hasWorkLeft, isMidTurn, type Session } from "./session.ts";
+
+/** A longer message keeps its start and its end, where the question usually is. */
+const KEPT_AT_EACH_END = 1500;
+
+/** Those that need the owner come first. */
+const STATES: Record<SessionState, string> = {
+  waiting: "⏸",
+  failed: "💥",
+  finished: "🏁",
+  stopped: "⏹",
+  working: "⚙️",
+  idle: "💤",
+  gone: "⚫",
+};
+
+const NOT_SENT = "Not delivered:";
+const DELIVERIES: Record<Delivery, string> = {
+  delivered: "Delivered. The agent has your message.",
+  queued: "Sent to the agent's inbox. It is busy, and reads that between tool calls.",
+  unknown: "Sent, but there is no word that the agent took it up. It is not sent again.",
+  ended: `${NOT_SENT} that session has ended.`,
+  cleared: `${NOT_SENT} that conversation was cleared.`,
+  refused: `${NOT_SENT} the agent's settings refuse messages. Setting crossSessionInbound to "accept" there lets them in.`,
+  "no-inbox": `${NOT_SENT} that agent has no inbox. Only a running Claude Code takes messages.`,
+  "switched-off": `${NOT_SENT} replies are switched off by the relay setting.`,
+  unreachable: `${NOT_SENT} that session has ended, or its machine is not in touch with the service.`,
+};
+
+const BEHIND_PROMPT =
+  "Sent to the agent's inbox. It waits at a prompt, and reads that only once the prompt is answered.";
+
+export function describeDelivery(delivery: Delivery, state?: SessionState): string {
+  return delivery === "queued" && state === "waiting" ? BEHIND_PROMPT : DELIVERIES[delivery];
+}
+
+export function summariseSession(session: Session, now: { hasCard: boolean; isStopped: boolean }): SessionSummary {
+  const { key, machine, agent, project, branch, task, changedAt } = session;
+  const state = stateOf(session, now);
+  return { key, machine, session: session.session, agent, project, branch, task, changedAt, state };
+}
+
+function stateOf({ turn, gone }: Session, now: { hasCard: boolean; isStopped: boolean }): SessionState {
+  if (gone) return "gone";
+  if (now.hasCard) return "waiting";
+  if (now.isStopped) return "stopped";
+  return turn === "background" ? "working" : turn;
+}
+
+export function byUrgency(a: SessionSummary, b: SessionSummary): number {
+  const order = Object.keys(STATES);
+  return order.indexOf(a.state) - order.indexOf(b.state) || b.changedAt - a.changedAt;
+}
+
+/** Two lines for a list. */
+export function describeSession(summary: SessionSummary): string {
+  const { state, agent, changedAt } = summary;
+  const since = describeSpan(Date.now() - changedAt);
+  const where = `${describePlace(summary)}, ${visibleLine(agent, 20)}`;
+  return `${STATES[state]} ${describeTask(summary)}\n${state} (${since}), ${where}`;
+}
+
+/** How a session's turn stands, as a message that the owner can reply to. `state` adds a stop or a pending card. */
+export function presentSession(session: Session, state?: SessionState): Notice {
+  const { machine, project, lastText } = session;
+  const blocks: Block[] = [
+    line(bold(`${headline(session, state)}: ${describeTask(session)}`)),
+    ...(lastText && !isMidTurn(session) ? markdownBlocks(shortened(lastText)) : []),
+    { type: "fold", lines: [[`📁 ${describePlace(session)}, ${visibleLine(session.agent, 20)}`]] },
+    ...nextStep(session, state),
+  ];
+  return { blocks, about: { machine, session: session.session, project } };
+}
+
+function nextStep({ turn, gone, headless, agent }: Session, state?: SessionState): Block[] {
+  if (gone) return [];
+  if (turn === "waiting") return [line("Only its terminal can answer that.")];
+  if (state === "waiting") return [line('"pending" shows what it asks.')];
+  return agent === "claude" && !headless ? [line("↩️ Reply to tell it what to do next.")] : [];
+}
+
+function headline(session: Session, state?: SessionState): string {
+  const { turn, gone, ranMs } = session;
+  const after = ranMs === undefined ? "" : ` after ${describeSpan(ranMs)}`;
+  if (gone && hasWorkLeft(session)) {
+    return `${STATES.gone} ${gone === "lost" ? "Gone in the middle of its work" : "Ended"}`;
+  }
+  if (state === "stopped") return `${STATES.stopped} Stopped`;
+  if (state === "waiting" && turn !== "waiting") return `${STATES.waiting} Waiting for your answer`;
+  switch (turn) {
+    case "finished":
+      return `${STATES.finished} Finished${after}`;
+    case "failed":
+      return `${STATES.failed} Failed${after}`;
+    case "background":
+      return `${STATES.finished} Only background tasks still run`;
+    case "waiting":
+      return `${STATES.waiting} Waiting at its own prompt`;
+    case "working":
+      return `${STATES.working} Working`;
+    case "idle":
+      return `${STATES.idle} Idle`;
+  }
+}
+
+function shortened(text: string): string {
+  const characters = [...text];
+  if (characters.length <= 2 * KEPT_AT_EACH_END) return text;
+  return `${characters.slice(0, KEPT_AT_EACH_END).join("")}\n[…]\n${characters.slice(-KEPT_AT_EACH_END).join("")}`;
+}

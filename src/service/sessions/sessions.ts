@@ -1,0 +1,154 @@
+import type { Clock } from "../../base/clock.ts";
+import type { Config } from "../../base/config/config.ts";
+import { KeyedMutex } from "../../base/keyed-mutex.ts";
+import { type Collection, readAll, type Store } from "../../store/collection.ts";
+import type { CourierReport, SessionEvent } from "../../wire/sessions.ts";
+import type { Channels, SessionRef } from "../approvals/channels.ts";
+import { presentSession } from "./present.ts";
+import { afterEvent, hasWorkLeft, isMidTurn, type Session, sessionKey, sessionSchema } from "./session.ts";
+
+/** Someone who typed at a terminal this recently is probably still there. */
+const AT_TERMINAL_MS = 3 * 60_000;
+/** A dev server never ends, so a turn that waits for background tasks is told of after this long. */
+const BACKGROUND_WAIT_MS = 5 * 60_000;
+/** Time for a dialog's own card or notice to come, which says more than that the agent waits. */
+const UNEXPLAINED_WAIT_MS = 10_000;
+/** A session's latest event can overtake its machine's list of live sessions. */
+const LIST_LAG_MS = 2000;
+const GONE_KEPT_MS = 24 * 3600_000;
+/** Where one of these has changed since a notice, there is another to send. */
+const NEWS = ["turn", "turnStartedAt", "ranMs", "lastText"] as const;
+
+interface Parts {
+  channels: Channels;
+  clock: Clock;
+  config(): Pick<Config, "deskGraceSeconds" | "relay">;
+  report(error: unknown): void;
+}
+
+/** What each agent session is doing, and the notices of how its turns end. */
+export class Sessions {
+  readonly #writes = new KeyedMutex();
+  /** When each session's latest event arrived, by `clock.elapsed`. */
+  readonly #heardAt = new Map<string, number>();
+  readonly #beingTold = new Set<string>();
+
+  private constructor(
+    private readonly records: Collection<Session>,
+    private readonly sessions: Map<string, Session>,
+    private readonly parts: Parts,
+  ) {}
+
+  static async open(store: Store, parts: Parts): Promise<Sessions> {
+    const records = await store.collection("sessions", sessionSchema);
+    return new Sessions(records, await readAll(records), parts);
+  }
+
+  list(): Session[] {
+    return [...this.sessions.values()];
+  }
+
+  find(ref: SessionRef): Session | undefined {
+    return this.sessions.get(sessionKey(ref));
+  }
+
+  typedRecently(ref: SessionRef): boolean {
+    const typedAt = this.find(ref)?.typedAt;
+    return typedAt !== undefined && Math.abs(this.parts.clock.now() - typedAt) < AT_TERMINAL_MS;
+  }
+
+  /** Whoever answers a session's card is not answering at its terminal, however lately they typed there. */
+  forgetTyping(ref: SessionRef): void {
+    const session = this.find(ref);
+    if (session?.typedAt !== undefined) this.#save({ ...session, typedAt: undefined });
+  }
+
+  take(event: SessionEvent, machine: string): void {
+    const ref = { machine, session: event.session };
+    const before = this.find(ref);
+    const after = afterEvent(before, event, machine);
+    // An event can arrive twice.
+    if (before?.changedAt === after.changedAt && before.turn === after.turn && before.gone === after.gone) return;
+    this.#heardAt.set(sessionKey(ref), this.parts.clock.elapsed());
+    this.#save(after);
+  }
+
+  /** The owner has been told that it waits at a prompt of its own that has no card, or it has moved on from one. */
+  setWaiting(ref: SessionRef, waits: boolean): void {
+    const session = this.find(ref);
+    const turn = waits ? "waiting" : "working";
+    if (!session || session.gone || !isMidTurn(session)) return;
+    if (session.turn !== turn || session.untold) this.#save({ ...session, turn, untold: false });
+  }
+
+  /** Takes a machine's word on which of its agents still run, and what they are doing. */
+  setLive(machine: string, { live, activity = {} }: Pick<CourierReport, "live" | "activity">): void {
+    for (const session of this.list().filter((each) => each.machine === machine)) {
+      const runs = live.includes(session.session);
+      const isQuiet = this.#quietFor(session) > LIST_LAG_MS;
+      const says = activity[session.session];
+      if (runs && session.gone === "lost") {
+        this.#save({ ...session, gone: undefined, untold: session.untold && !isMidTurn(session) });
+      } else if (!runs && !session.gone && isQuiet) {
+        this.#save({ ...session, gone: "lost", untold: session.untold || hasWorkLeft(session) });
+      } else if (says === "idle" && isMidTurn(session) && isQuiet) {
+        this.#save({ ...session, turn: "idle", untold: false });
+      } else if (says === "waiting" && session.turn === "working") {
+        // Its hook may have found the service down.
+        this.#heardAt.set(sessionKey(session), this.parts.clock.elapsed());
+        this.#save({ ...session, turn: "waiting", untold: true });
+      } else if (says === "busy") {
+        this.setWaiting(session, false);
+      }
+    }
+  }
+
+  /** Sends the notices that have become due. */
+  tellDue(): void {
+    for (const [key, session] of this.sessions) {
+      if (!session.untold || this.#beingTold.has(key) || this.#quietFor(session) < this.#delayFor(session)) continue;
+      this.#beingTold.add(key);
+      void this.#tell(session).finally(() => this.#beingTold.delete(key));
+    }
+  }
+
+  async prune(now: number): Promise<void> {
+    for (const [key, { gone, changedAt }] of this.sessions) {
+      if (!gone || now - changedAt < GONE_KEPT_MS) continue;
+      this.sessions.delete(key);
+      this.#heardAt.delete(key);
+      await this.#writes.run(key, () => this.records.delete(key));
+    }
+  }
+
+  /** It stays untold until the notice is out, so a restart in between sends it again. */
+  async #tell(told: Session): Promise<void> {
+    const { channels, config } = this.parts;
+    if (!told.muted && config().relay.includes("turns")) await channels.notify(presentSession(told));
+    const latest = this.find(told);
+    if (latest && NEWS.every((field) => latest[field] === told[field])) this.#save({ ...latest, untold: false });
+  }
+
+  #delayFor({ turn, headless, gone }: Session): number {
+    if (turn === "failed" || headless || gone) return 0;
+    if (turn === "background") return BACKGROUND_WAIT_MS;
+    const graceMs = this.parts.config().deskGraceSeconds * 1000;
+    // The agent puts off its own notice while someone presses keys at the dialog.
+    return turn === "waiting" ? graceMs + UNEXPLAINED_WAIT_MS : graceMs;
+  }
+
+  #quietFor(session: Session): number {
+    const key = sessionKey(session);
+    const now = this.parts.clock.elapsed();
+    const heardAt = this.#heardAt.get(key) ?? now;
+    this.#heardAt.set(key, heardAt);
+    return now - heardAt;
+  }
+
+  /** These are facts rather than decisions, so they count whether or not the store takes them. */
+  #save(session: Session): void {
+    const key = sessionKey(session);
+    this.sessions.set(key, session);
+    this.#writes.run(key, () => this.records.set(key, session)).catch(this.parts.report);
+  }
+}
