@@ -38,7 +38,7 @@ function saveCachesAtExit(): void {
   });
 }
 
-// Hosts take exit code 1 as leave to run the command.
+// Agents take exit code 1 as leave to run the command.
 process.exitCode = 2;
 try {
   const gate = compile(BUNDLES.gate);

@@ -1,7 +1,7 @@
-// The hook: one payload in, one answer out. Hosts run the command when a hook fails, so every failure is an answer too.
+// The hook: one payload in, one answer out. Agents run the command when a hook fails, so every failure is an answer too.
 import { writeFileSync } from "node:fs";
 import type { HookOutput } from "../src/agents/agent.ts";
-import { findHost, refuseForeignShell } from "../src/agents/agents.ts";
+import { findAgent, refuseForeignShell } from "../src/agents/agents.ts";
 import { claude } from "../src/agents/claude/claude.ts";
 import { systemClock as clock } from "../src/base/clock.ts";
 import { locateHome } from "../src/base/config/home.ts";
@@ -15,7 +15,7 @@ import { readPayload } from "../src/hook/stdin.ts";
 
 /** Hand-written entries often give a hook 120 s. */
 const DEFAULT_MAX_WAIT_SECONDS = 100;
-const HOST_MARGIN_SECONDS = 8;
+const AGENT_MARGIN_SECONDS = 8;
 /** How far past its wait the hook may run, whatever hangs, before it blocks the call. */
 const OVERRUN_MS = 3000;
 
@@ -23,14 +23,14 @@ const known: FaultContext = {};
 
 async function main(): Promise<void> {
   const flags = readFlags(process.argv.slice(2));
-  const host = findHost(flags.host ?? claude.name);
+  const agent = findAgent(flags.host ?? claude.name);
   const home = locateHome(flags.home);
-  Object.assign(known, { host, home });
+  Object.assign(known, { agent, home });
   known.payload = await readPayload();
   // Only now, since a fault is answered as its event requires.
   if (flags.fault) throw new UserError(`The hook's flags are wrong (${flags.fault}). Run \`tapgate install\` again.`);
 
-  const usualWait = Math.min(DEFAULT_MAX_WAIT_SECONDS, host.defaultTimeoutSeconds - HOST_MARGIN_SECONDS);
+  const usualWait = Math.min(DEFAULT_MAX_WAIT_SECONDS, agent.defaultTimeoutSeconds - AGENT_MARGIN_SECONDS);
   const waitMs = Number(flags["max-wait"] ?? usualWait) * 1000;
   if (!(waitMs > 0)) throw new UserError("--max-wait takes a number of seconds. Run `tapgate install` again.");
   const answerBy = clock.elapsed() + waitMs;
@@ -38,7 +38,7 @@ async function main(): Promise<void> {
   setTimeout(overrun, Math.min(waitMs + OVERRUN_MS, LONGEST_TIMER_MS));
 
   const { env } = process;
-  const event = host.readEvent(known.payload, { env, cwd: process.cwd() });
+  const event = agent.readEvent(known.payload, { env, cwd: process.cwd() });
   refuseForeignShell(event);
   known.event = event;
   // A headless agent ends its background hooks as it exits, and the last call's result is still to be recorded.
@@ -47,9 +47,9 @@ async function main(): Promise<void> {
   const recorder = new Recorder(home);
   const timeLeft = () => answerBy - clock.elapsed();
   const watchAgent = async () => (await import("../src/hook/agent-watch.ts")).watchAgent();
-  const answer = await route(event, { home, host, env, clock, recorder, timeLeft, watchAgent });
+  const answer = await route(event, { home, agent, env, clock, recorder, timeLeft, watchAgent });
   const warning = [answer.warning, recorder.warning].filter(Boolean).join(" ") || undefined;
-  finish(host.reply({ ...answer, warning }, event.type));
+  finish(agent.reply({ ...answer, warning }, event.type));
 }
 
 function fail(error: unknown): void {

@@ -3,7 +3,7 @@ import type { AskReply, Question } from "../wire/request.ts";
 
 export type Env = Record<string, string | undefined>;
 
-/** What a tool call does, whatever its host calls it. `input` is the host's own input, untouched. */
+/** What a tool call does, whatever its agent calls it. `input` is the agent's own input, untouched. */
 export type Tool = { name: string; input: Record<string, unknown> } & (
   | {
       kind: "shell" | "powershell";
@@ -20,13 +20,13 @@ export type Tool = { name: string; input: Record<string, unknown> } & (
 );
 
 interface AgentSession {
-  /** The host's name. */
+  /** The agent's name. */
   agent: string;
   session: string;
   cwd: string;
   /** The folder where the session started. */
   startDir: string;
-  /** The host's permission mode, where the event gives it. */
+  /** The agent's permission mode, where the event gives it. */
   mode?: string;
   transcript?: string;
   subagent?: { id?: string; type?: string };
@@ -49,7 +49,7 @@ export type AgentEvent = AgentSession &
     | { type: "prompt"; tool: Tool; onScreen: boolean; suggestions: unknown[] }
     /** An MCP server asks the user for input. It has no `schema` where it wants a link opened. */
     | { type: "form"; tool: Tool; onScreen: false; server: string; message: string; schema: unknown }
-    /** `succeeded` is undefined where the host does not say. */
+    /** `succeeded` is undefined where the agent does not say. */
     | { type: "after-tool"; tool: Tool; callId?: string; succeeded?: boolean; durationMs?: number }
     /** The agent waits at a prompt of its own. */
     | { type: "waiting"; message: string }
@@ -59,7 +59,7 @@ export type AgentEvent = AgentSession &
     | { type: "session-end"; cleared: boolean }
     /** The prompt may be a person's, a delivered message, or the agent's own wake-up. */
     | { type: "turn-start"; prompt: string }
-    /** `message` is the agent's last one. Some hosts leave it to the transcript. */
+    /** `message` is the agent's last one. Some agents leave it to the transcript. */
     | { type: "turn-end"; message?: string; waitsForTasks: boolean }
     | { type: "turn-failure"; cause: string }
     | { type: "other" }
@@ -70,7 +70,7 @@ export type ToolEvent = EventOf<"before-tool">;
 export type PromptEvent = EventOf<"prompt" | "form">;
 export type CallEvent = ToolEvent | PromptEvent | EventOf<"after-tool">;
 
-/** What a prompt of the agent's own asks. `approve` puts the owner's yes in the host's terms. */
+/** What a prompt of the agent's own asks. `approve` puts the owner's yes in the agent's terms. */
 export type Prompt = { approve(reply: AskReply): Pick<HookAnswer, "updatedInput" | "sessionRules"> } & (
   | { kind: "permission"; sessionRule?: string }
   | { kind: "question"; questions: [Question, ...Question[]] }
@@ -78,15 +78,15 @@ export type Prompt = { approve(reply: AskReply): Pick<HookAnswer, "updatedInput"
 );
 
 export interface HookAnswer {
-  /** `none` leaves the call to the host. */
+  /** `none` leaves the call to the agent. */
   decision: "allow" | "deny" | "ask" | "none";
   /** Never empty on a deny. */
   reason?: string;
-  /** With a deny: the turn ends too, where the host can do that. */
+  /** With a deny: the turn ends too, where the agent can do that. */
   endsTurn?: boolean;
   /** The tool's whole new input, or a form's values. */
   updatedInput?: Record<string, unknown>;
-  /** With an allow at a prompt: the host's own permissions to add for the rest of the session. */
+  /** With an allow at a prompt: the agent's own permissions to add for the rest of the session. */
   sessionRules?: object[];
   /** Text for the model. */
   context?: string;
@@ -113,7 +113,7 @@ export interface AgentProcess {
   lastTurnAt?: number;
 }
 
-/** What a host can tell of a session beyond its event. */
+/** What an agent can tell of a session beyond its event. */
 export interface SessionFacts {
   /** It runs one prompt and exits. */
   headless: boolean;
@@ -129,9 +129,9 @@ export interface SessionFacts {
 }
 
 /** How one agent talks to a hook. */
-export interface Host {
+export interface Agent {
   name: string;
-  /** After this long the host runs the command anyway, unless its entry says otherwise. */
+  /** After this long the agent runs the command anyway, unless its entry says otherwise. */
   defaultTimeoutSeconds: number;
   /** Throws a UserError that names the fault in a payload it cannot read. */
   readEvent(payload: unknown, hookProcess: { env: Env; cwd: string }): AgentEvent;
@@ -140,7 +140,7 @@ export interface Host {
   /** `event` is undefined where the payload could not be read. */
   reply(answer: HookAnswer, event?: AgentEvent["type"]): HookOutput;
   inspectSession(event: SessionStep, agent: AgentProcess, env: Env): Promise<SessionFacts>;
-  /** For a host whose prompts a hook can answer. It gives undefined for one that cannot be asked on a card. */
+  /** For an agent whose prompts a hook can answer. It gives undefined for one that cannot be asked on a card. */
   readPrompt?(event: EventOf<"prompt">): Promise<Prompt | undefined>;
   /** Whether the agent is showing a dialog of its own just now. Undefined where that cannot be told. */
   showsDialog?(env: Env): boolean | undefined;
@@ -148,7 +148,7 @@ export interface Host {
   switchesOff?(change: EventOf<"settings-change">, home: Home, env: Env): Promise<string | undefined>;
 }
 
-/** One of the host's events that tapgate listens to. */
+/** One of the agent's events that tapgate listens to. */
 export interface Subscription {
   event: string;
   matcher?: string;
@@ -159,8 +159,8 @@ export interface Subscription {
   role: "waits" | "decides" | "relays" | "records";
 }
 
-/** Where a host keeps its hooks, and how it spells one. */
-export interface HostSettings {
+/** Where an agent keeps its hooks, and how it spells one. */
+export interface AgentSettings {
   title: string;
   program: string;
   /** The user's file is `folder/file` in their home, unless `folderVariable` names another folder. */
@@ -183,8 +183,8 @@ export interface HostSettings {
   timeout?: { key: string; perSecond: number };
   /** The gate's own event comes first, and the shell tool first in its matcher. */
   subscriptions: [Subscription, ...Subscription[]];
-  /** The item to add to an event's list. `timeout` is in the host's own unit. */
+  /** The item to add to an event's list. `timeout` is in the agent's own unit. */
   entry(command: string, timeout: number, subscription: Subscription): object;
 }
 
-export type InstallableHost = Host & { settings: HostSettings };
+export type InstallableAgent = Agent & { settings: AgentSettings };

@@ -8,7 +8,7 @@ import { removeOlder } from "../base/old-files.ts";
 /** Longer than any request can wait. */
 const ABANDONED_MS = 8 * 24 * 3600_000;
 
-/** Each host event is a new process. Notes carry what a later one needs to know about the same call. */
+/** Each agent event is a new process. Notes carry what a later one needs to know about the same call. */
 export function callNotes<Note>(home: Home, session: string, kind: string, schema: z.ZodMiniType<Note>) {
   const folder = join(notesFolder(home, session), kind);
   const pathOf = (key: string) => join(folder, fileName(key));

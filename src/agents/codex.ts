@@ -1,4 +1,4 @@
-import type { InstallableHost } from "./agent.ts";
+import type { InstallableAgent } from "./agent.ts";
 import { acknowledge, block, dialogAnswer, isGated, mustBlock, permissionAnswer } from "./output.ts";
 import { eventReader } from "./payload.ts";
 import { factsFromProcess, hasFlag } from "./session-facts.ts";
@@ -14,7 +14,7 @@ const tools: ToolTable = {
 const readTool = toolReader(tools);
 const matcher = Object.keys(tools).join("|");
 
-export const codex: InstallableHost = {
+export const codex: InstallableAgent = {
   name: "codex",
   defaultTimeoutSeconds: 600,
   readTool,

@@ -1,4 +1,4 @@
-import type { HookAnswer, InstallableHost } from "./agent.ts";
+import type { HookAnswer, InstallableAgent } from "./agent.ts";
 import { block, isGated, mustBlock, permissionAnswer, say } from "./output.ts";
 import { eventReader } from "./payload.ts";
 import { factsFromProcess, hasFlag, soon, transcriptTail } from "./session-facts.ts";
@@ -19,7 +19,7 @@ const tools: ToolTable = {
 const readTool = toolReader(tools);
 const matcher = Object.keys(tools).join("|");
 
-export const copilot: InstallableHost = {
+export const copilot: InstallableAgent = {
   name: "copilot",
   defaultTimeoutSeconds: 30,
   readTool,

@@ -1,4 +1,4 @@
-import type { InstallableHost } from "./agent.ts";
+import type { InstallableAgent } from "./agent.ts";
 import { acknowledge, block, isGated, mustBlock, proceed, turnEnding } from "./output.ts";
 import { eventReader } from "./payload.ts";
 import { factsFromProcess, hasFlag } from "./session-facts.ts";
@@ -19,7 +19,7 @@ const tools: ToolTable = {
 const readTool = toolReader(tools);
 const matcher = Object.keys(tools).join("|");
 
-export const gemini: InstallableHost = {
+export const gemini: InstallableAgent = {
   name: "gemini",
   defaultTimeoutSeconds: 60,
   readTool,

@@ -1,19 +1,19 @@
 import type { AgentEvent, HookAnswer, HookOutput } from "./agent.ts";
 
-/** Exit 0, with what there is to say in the envelope that most hosts read. */
+/** Exit 0, with what there is to say in the envelope that most agents read. */
 export function proceed(specific: { hookEventName: string } & Record<string, unknown>, warning?: string): HookOutput {
   const { hookEventName: _, ...fields } = specific;
   const hasFields = Object.values(fields).some((value) => value !== undefined);
   return say({ hookSpecificOutput: hasFields ? specific : undefined, systemMessage: warning });
 }
 
-/** Exit 0. With nothing to say it prints nothing, which every host takes for "no opinion". */
+/** Exit 0. With nothing to say it prints nothing, which every agent takes for "no opinion". */
 export function say(fields: object): HookOutput {
   const json = JSON.stringify(fields);
   return { stdout: json === "{}" ? "" : json, stderr: "", exitCode: 0 };
 }
 
-/** Exit 2 with text on stderr stops a call on every host. Some take exit 2 without text for a crash, and go on. */
+/** Exit 2 with text on stderr stops a call on every agent. Some take exit 2 without text for a crash, and go on. */
 export function block({ reason }: HookAnswer, json?: (reason: string) => object): HookOutput {
   const text = reason?.trim() || "Blocked by tapgate.";
   return { stdout: json ? JSON.stringify(json(text)) : "", stderr: text, exitCode: 2 };
@@ -30,7 +30,7 @@ export function acknowledge({ context, warning }: HookAnswer, event: AgentEvent[
   return proceed({ hookEventName: "SessionStart", additionalContext }, warning);
 }
 
-/** Claude Code's answer to PreToolUse, which other hosts have adopted. */
+/** Claude Code's answer to PreToolUse, which other agents have adopted. */
 function permissionFields({ decision, reason, updatedInput, context }: HookAnswer) {
   return {
     hookEventName: "PreToolUse",
@@ -65,7 +65,7 @@ export function turnEnding({ endsTurn, reason }: HookAnswer) {
   return endsTurn ? { continue: false, stopReason: reason } : {};
 }
 
-/** For a host that has no dependable prompt of its own: to it, "ask" may mean "run". */
+/** For an agent that has no dependable prompt of its own: to it, "ask" may mean "run". */
 export function mustBlock({ decision }: HookAnswer): boolean {
   return decision === "deny" || decision === "ask";
 }

@@ -1,12 +1,12 @@
 import * as z from "zod/mini";
 import { UserError } from "../base/errors.ts";
-import type { AgentEvent, Env, Host } from "./agent.ts";
+import type { Agent, AgentEvent, Env } from "./agent.ts";
 import type { ToolReader } from "./tools.ts";
 
 const text = z.optional(z.nullable(z.string()));
 const anything = z.optional(z.unknown());
 
-/** Every host has taken these names from Claude Code. They differ in their events, tools and answers. */
+/** Every agent has taken these names from Claude Code. They differ in their events, tools and answers. */
 const payloadSchema = z.object({
   hook_event_name: text,
   session_id: text,
@@ -46,7 +46,7 @@ interface Dialect {
   agent: string;
   events: Record<string, AgentEvent["type"]>;
   readTool: ToolReader;
-  /** The folder where the session started, for a host whose `cwd` moves. */
+  /** The folder where the session started, for an agent whose `cwd` moves. */
   startDir?(env: Env, hookCwd: string): string | undefined;
   /** The notifications which mean that the agent waits for a person. */
   waitingKinds?: string[];
@@ -57,7 +57,7 @@ interface Dialect {
   succeeded?(payload: Payload): boolean;
 }
 
-export function eventReader(dialect: Dialect): Host["readEvent"] {
+export function eventReader(dialect: Dialect): Agent["readEvent"] {
   return (raw, { env, cwd: hookCwd }) => {
     const payload = parsePayload(raw);
     const cwd = payload.cwd || hookCwd;

@@ -6,7 +6,7 @@ const TAIL_BYTES = 256 * 1024;
 const POLLS = 10;
 const POLL_MS = 40;
 
-/** For a host whose events do not say who is there. Without a terminal, nobody can have typed. */
+/** For an agent whose events do not say who is there. Without a terminal, nobody can have typed. */
 export function factsFromProcess({ hasTerminal }: AgentProcess, headless: boolean): SessionFacts {
   return { headless, typed: hasTerminal && !headless };
 }

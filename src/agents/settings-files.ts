@@ -2,7 +2,7 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import { readTextFile } from "../base/config/text-file.ts";
-import type { Env, HostSettings, Subscription } from "./agent.ts";
+import type { AgentSettings, Env, Subscription } from "./agent.ts";
 
 export function recording(events: string[], matcher?: string): Subscription[] {
   return events.map((event) => ({ event, matcher, role: "records" }));
@@ -13,22 +13,22 @@ export function failsClosed({ role }: Subscription): boolean {
   return role === "waits" || role === "decides";
 }
 
-export const plainEntry: HostSettings["entry"] = (command, timeout, { matcher }) => ({
+export const plainEntry: AgentSettings["entry"] = (command, timeout, { matcher }) => ({
   matcher,
   hooks: [{ type: "command", command, timeout }],
 });
 
-export function userFolder({ folder, folderVariable }: HostSettings, env: Env = process.env): string {
+export function userFolder({ folder, folderVariable }: AgentSettings, env: Env = process.env): string {
   return resolve((folderVariable && env[folderVariable]) || join(homedir(), folder));
 }
 
 /** The file that holds our entries: a project's, or else the user's. */
-export function settingsFile(settings: HostSettings, project?: string): string {
+export function settingsFile(settings: AgentSettings, project?: string): string {
   return project === undefined ? join(userFolder(settings), settings.file) : resolve(project, settings.projectFile);
 }
 
 /** Every file that a session in `project` takes settings from. */
-export function settingsLevels(settings: HostSettings, project: string, env?: Env): string[] {
+export function settingsLevels(settings: AgentSettings, project: string, env?: Env): string[] {
   const { user = [], project: inProject = [], system = [] } = settings.otherFiles ?? {};
   const files = [
     ...[settings.file, ...user].map((file) => join(userFolder(settings, env), file)),
@@ -37,8 +37,8 @@ export function settingsLevels(settings: HostSettings, project: string, env?: En
   return [...new Set([...files, ...system])];
 }
 
-/** As much as can be made of a settings file. `fault` is why the host itself would not parse it. */
-export function readSettings({ tolerates }: HostSettings, file: string): { value: unknown; fault?: string } {
+/** As much as can be made of a settings file. `fault` is why the agent itself would not parse it. */
+export function readSettings({ tolerates }: AgentSettings, file: string): { value: unknown; fault?: string } {
   const text = readTextFile(file) ?? "";
   const errors: ParseError[] = [];
   const value: unknown = parse(text, errors, {
@@ -66,7 +66,7 @@ export function listAt(value: unknown, path: (string | number)[]): unknown[] {
 }
 
 /** The setting that stops hooks from running, as it is spelled, if `value` holds one. */
-export function offSwitchIn({ offSwitches }: HostSettings, value: unknown): string | undefined {
+export function offSwitchIn({ offSwitches }: AgentSettings, value: unknown): string | undefined {
   const found = Object.entries(offSwitches).find(([key, off]) => valueAt(value, key.split(".")) === off);
   return found && `"${found[0]}": ${found[1]}`;
 }

@@ -9,7 +9,7 @@ export function textOf(tool: Tool): string {
   return [tool.name, ...inputs].join("\n");
 }
 
-/** What ties a call's events together. Not every host gives its calls an id. */
+/** What ties a call's events together. Not every agent gives its calls an id. */
 export function callKey({ callId, tool }: { callId?: string; tool: Tool }): string {
   if (callId) return callId;
   let hash = 0x811c9dc5;

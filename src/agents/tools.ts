@@ -6,7 +6,7 @@ type Input = Tool["input"];
 
 export type ToolReader = (name: string, input: Input, cwd?: string) => Tool;
 
-/** What each of a host's tools does, by the host's name for it. */
+/** What each of an agent's tools does, by the agent's name for it. */
 export type ToolTable = Record<string, ToolReader>;
 
 export function toolReader(table: ToolTable): ToolReader {
@@ -53,7 +53,7 @@ export function patches(key: string): ToolReader {
   };
 }
 
-/** Hosts trim a patch's lines, so a header may be indented. */
+/** Agents trim a patch's lines, so a header may be indented. */
 export function patchHeader(line: string): { action: string; path: string } | undefined {
   const header = /^\*\*\* ((?:Add|Update|Delete) File|Move to):\s*(.+)/s;
   const [, action, path] = header.exec(line.replaceAll("\u0085", " ").trim()) ?? [];

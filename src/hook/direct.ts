@@ -50,7 +50,7 @@ function callOf(agent: string, tool: Tool): ToolEvent {
 function surroundingsOf(home: Home, signal: AbortSignal): Surroundings {
   return {
     home,
-    host: { readTool: claude.readTool, inspectSession: claude.inspectSession },
+    agent: { readTool: claude.readTool, inspectSession: claude.inspectSession },
     env: process.env,
     clock: systemClock,
     recorder: new Recorder(home),

@@ -1,4 +1,4 @@
-import type { AgentEvent, HookAnswer, HookOutput, InstallableHost } from "../agents/agent.ts";
+import type { AgentEvent, HookAnswer, HookOutput, InstallableAgent } from "../agents/agent.ts";
 import { block, say } from "../agents/output.ts";
 import { failsClosed } from "../agents/settings-files.ts";
 import type { Home } from "../base/config/home.ts";
@@ -13,7 +13,7 @@ const DECIDING_EVENTS = ["before-tool", "settings-change"];
 
 /** As much as the hook had learnt when the fault came. */
 export interface FaultContext {
-  host?: InstallableHost;
+  agent?: InstallableAgent;
   home?: Home;
   payload?: unknown;
   event?: AgentEvent;
@@ -21,28 +21,28 @@ export interface FaultContext {
 
 /** The last resort, for a fault outside the gate's own steps. It blocks, unless the event only records or relays. */
 export function replyToFault(error: unknown, known: FaultContext): HookOutput {
-  const { host, payload, event } = known;
+  const { agent, payload, event } = known;
   const eventName: unknown = Object(payload).hook_event_name;
-  const subscription = host?.settings.subscriptions.find((each) => each.event === eventName);
+  const subscription = agent?.settings.subscriptions.find((each) => each.event === eventName);
   if (event ? !DECIDING_EVENTS.includes(event.type) : subscription && !failsClosed(subscription)) return say({});
 
   const reason = mask(messageOf(error));
   record(reason, known);
   const answer: HookAnswer = { decision: "deny", reason: faultMessage(reason) };
-  // One host runs the command on seeing another's JSON. A refusal without any stops them all.
-  const hostInDoubt = !host || (eventName && !subscription);
-  return hostInDoubt ? block(answer) : host.reply(answer, event?.type);
+  // One agent runs the command on seeing another's JSON. A refusal without any stops them all.
+  const agentInDoubt = !agent || (eventName && !subscription);
+  return agentInDoubt ? block(answer) : agent.reply(answer, event?.type);
 }
 
-function record(reason: string, { host, home, event }: FaultContext): void {
-  if (!host || !home) return;
+function record(reason: string, { agent, home, event }: FaultContext): void {
+  if (!agent || !home) return;
   const tool = event && "tool" in event ? event.tool : undefined;
   try {
     appendToSpool(home, {
       type: "decision",
       id: newId(),
       at: Date.now(),
-      agent: host.name,
+      agent: agent.name,
       session: event?.session ?? "unknown",
       project: event?.startDir ?? "",
       cwd: event?.cwd ?? "",

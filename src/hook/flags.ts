@@ -10,7 +10,7 @@ export function readFlags(args: string[]): Flags {
   try {
     return parseArgs({ args, options }).values;
   } catch (error) {
-    // A bad flag must still be refused in the right host's words, and go on the right home's record.
+    // A bad flag must still be refused in the right agent's words, and go on the right home's record.
     const { host, home } = parseArgs({ args, options, strict: false }).values;
     const given = (value: unknown) => (typeof value === "string" ? value : undefined);
     return { host: given(host), home: given(home), fault: messageOf(error) };

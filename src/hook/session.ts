@@ -57,13 +57,13 @@ interface Seen {
 }
 
 /** The agent is found among this process's ancestors, which no variable can falsify. */
-async function lookAt(event: SessionStep, { home, host, env }: Surroundings): Promise<Seen> {
+async function lookAt(event: SessionStep, { home, agent, env }: Surroundings): Promise<Seen> {
   const before = readNote(home, event.session);
   const mode = event.mode ?? before?.mode;
   const { pid = 0, started, hasTerminal = false } = (await skipShells(process.ppid)) ?? {};
   const args = started ? await argumentsOf(pid) : [];
   const agentProcess = { pid, args, hasTerminal, lastTurnAt: before?.lastTurnAt };
-  const facts = await host.inspectSession({ ...event, mode }, agentProcess, env);
+  const facts = await agent.inspectSession({ ...event, mode }, agentProcess, env);
   return { before, mode, facts, agent: started ? { pid, started } : undefined };
 }
 

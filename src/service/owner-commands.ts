@@ -2,7 +2,7 @@ import type { ServiceStatus } from "../wire/protocol.ts";
 import { isLoopback } from "../wire/remote.ts";
 import type { Command, CommandSet } from "./commands/command.ts";
 import { controlCommands } from "./commands/control.ts";
-import { ruleCommands } from "./commands/grants.ts";
+import { grantCommands } from "./commands/grants.ts";
 import { profileCommand } from "./commands/profile.ts";
 import { recordCommands } from "./commands/record.ts";
 import { sessionCommands } from "./commands/sessions.ts";
@@ -35,7 +35,7 @@ export function ownerCommands(core: Core, status: () => ServiceStatus, signInLin
     sessionCommands(core),
     controlCommands({ ...core, inbox, machines }),
     recordCommands({ ...core, grants: () => core.grants.list() }),
-    ruleCommands(core),
+    grantCommands(core),
     profileCommand(core),
     { commands: [statusCommand({ ...core, inbox, status }), dashboard] },
   ];

@@ -23,7 +23,7 @@ export const step = z.object({
 
 /** Where an event or request comes from. The service adds the machine, which it knows from the caller's token. */
 export const origin = z.object({
-  /** The host's name, such as `claude`. */
+  /** The agent's name, such as `claude`. */
   agent: z.string(),
   session: z.string(),
   subagent: z.optional(z.string()),

@@ -1,27 +1,28 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { findHost, HOSTS } from "../../src/agents/agents.ts";
+import { AGENTS, findAgent } from "../../src/agents/agents.ts";
 import { UserError } from "../../src/base/errors.ts";
 
 const captured = (name) =>
   JSON.parse(readFileSync(new URL(`../fixtures/payloads/${name}.json`, import.meta.url), "utf8"));
-const shellCall = (host) => captured(host === "claude" ? "claude-code/PreToolUse.Bash" : `${host}/pre-tool`);
-const readEvent = (host, payload, env = {}) => findHost(host).readEvent(payload, { env, cwd: "/start" });
-const readTool = (host, tool_name, tool_input) => readEvent(host, { ...shellCall(host), tool_name, tool_input }).tool;
-const spoken = (host, answer, event = "before-tool") => {
-  const { stdout, exitCode } = findHost(host).reply(answer, event);
+const shellCall = (agent) => captured(agent === "claude" ? "claude-code/PreToolUse.Bash" : `${agent}/pre-tool`);
+const readEvent = (agent, payload, env = {}) => findAgent(agent).readEvent(payload, { env, cwd: "/start" });
+const readTool = (agent, tool_name, tool_input) =>
+  readEvent(agent, { ...shellCall(agent), tool_name, tool_input }).tool;
+const spoken = (agent, answer, event = "before-tool") => {
+  const { stdout, exitCode } = findAgent(agent).reply(answer, event);
   return { exitCode, json: stdout ? JSON.parse(stdout) : undefined };
 };
 
-test("an unknown host is refused with the names of the known ones", () => {
-  expect(() => findHost("constructor")).toThrow(/claude, droid, codex, gemini, copilot/);
+test("an unknown agent is refused with the names of the known ones", () => {
+  expect(() => findAgent("constructor")).toThrow(/claude, droid, codex, gemini, copilot/);
 });
 
-describe.each(HOSTS)("$name", (host) => {
-  const call = shellCall(host.name);
+describe.each(AGENTS)("$name", (agent) => {
+  const call = shellCall(agent.name);
 
   test("reads the shell call that the real client sent", () => {
-    expect(readEvent(host.name, call)).toMatchObject({
+    expect(readEvent(agent.name, call)).toMatchObject({
       type: "before-tool",
       session: call.session_id,
       cwd: "/home/dev/project",
@@ -36,23 +37,23 @@ describe.each(HOSTS)("$name", (host) => {
     ["a command that is no string", { ...call, tool_input: { command: ["ls"] } }],
     ["another agent's event", { ...call, hook_event_name: "beforeShellExecution" }],
   ])("refuses a payload with %s", (_, payload) => {
-    expect(() => readEvent(host.name, payload)).toThrow(UserError);
+    expect(() => readEvent(agent.name, payload)).toThrow(UserError);
   });
 
   test.each(["before-tool", undefined])("denies with exit 2 and text, even with no reason (event: %s)", (event) => {
-    expect(host.reply({ decision: "deny", reason: "Use pnpm." }, event)).toMatchObject({
+    expect(agent.reply({ decision: "deny", reason: "Use pnpm." }, event)).toMatchObject({
       exitCode: 2,
       stderr: "Use pnpm.",
     });
-    expect(host.reply({ decision: "deny", reason: " " }, event).stderr).toMatch(/tapgate/);
+    expect(agent.reply({ decision: "deny", reason: " " }, event).stderr).toMatch(/tapgate/);
   });
 
   test("prints nothing when it has no opinion", () => {
-    expect(host.reply({ decision: "none" }, "before-tool")).toEqual({ stdout: "", stderr: "", exitCode: 0 });
+    expect(agent.reply({ decision: "none" }, "before-tool")).toEqual({ stdout: "", stderr: "", exitCode: 0 });
   });
 
   test.each(["after-tool", "waiting", "turn-end", "session-end", "subagent-stop"])("never blocks %s", (event) => {
-    expect(host.reply({ decision: "deny", reason: "A fault." }, event)).toEqual({
+    expect(agent.reply({ decision: "deny", reason: "A fault." }, event)).toEqual({
       stdout: "",
       stderr: "",
       exitCode: 0,
@@ -60,13 +61,13 @@ describe.each(HOSTS)("$name", (host) => {
   });
 
   test("knows every event that it subscribes to", () => {
-    for (const { event } of host.settings.subscriptions)
-      expect(() => readEvent(host.name, { ...call, hook_event_name: event })).not.toThrow();
+    for (const { event } of agent.settings.subscriptions)
+      expect(() => readEvent(agent.name, { ...call, hook_event_name: event })).not.toThrow();
   });
 
-  test.runIf(host.name !== "claude")("has no prompt to rely on, so an ask blocks", () => {
-    expect(readEvent(host.name, call, { CLAUDE_CODE_SESSION_ATTENDED: "1" }).canPrompt).toBe(false);
-    expect(host.reply({ decision: "ask", reason: "Why." }, "before-tool").exitCode).toBe(2);
+  test.runIf(agent.name !== "claude")("has no prompt to rely on, so an ask blocks", () => {
+    expect(readEvent(agent.name, call, { CLAUDE_CODE_SESSION_ATTENDED: "1" }).canPrompt).toBe(false);
+    expect(agent.reply({ decision: "ask", reason: "Why." }, "before-tool").exitCode).toBe(2);
   });
 });
 
@@ -89,8 +90,8 @@ describe("tools", () => {
     ["copilot", "Edit", patch, patched],
     ["copilot", "Edit", { path: "a" }, { kind: "write", paths: ["a"] }],
     ["copilot", "Grep", { paths: ["a", "b"] }, { paths: ["a", "b"], recursive: true }],
-  ])("%s: %s is read for what it does", (host, name, input, tool) => {
-    expect(readTool(host, name, input)).toMatchObject(tool);
+  ])("%s: %s is read for what it does", (agent, name, input, tool) => {
+    expect(readTool(agent, name, input)).toMatchObject(tool);
   });
 
   test("a folder that Codex's model chooses does not become the session's", () => {
@@ -150,12 +151,12 @@ describe("answers", () => {
     ["copilot", { hookEventName: "PreToolUse", updatedInput }],
     ["codex", { hookEventName: "PreToolUse", permissionDecision: "allow", updatedInput }],
     ["gemini", { hookEventName: "BeforeTool", tool_input: updatedInput }],
-  ])("%s is given a rewrite in its own form", (host, hookSpecificOutput) => {
-    expect(spoken(host, { decision: "none", updatedInput })).toEqual({ exitCode: 0, json: { hookSpecificOutput } });
+  ])("%s is given a rewrite in its own form", (agent, hookSpecificOutput) => {
+    expect(spoken(agent, { decision: "none", updatedInput })).toEqual({ exitCode: 0, json: { hookSpecificOutput } });
   });
 
-  test.each(["codex", "gemini"])("%s is allowed by silence", (host) => {
-    expect(spoken(host, { decision: "allow", reason: "Reads only." })).toEqual({ exitCode: 0 });
+  test.each(["codex", "gemini"])("%s is allowed by silence", (agent) => {
+    expect(spoken(agent, { decision: "allow", reason: "Reads only." })).toEqual({ exitCode: 0 });
   });
 
   test("Gemini is denied in its own words alone", () => {

@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { findHost } from "../../src/agents/agents.ts";
+import { findAgent } from "../../src/agents/agents.ts";
 import { decisions } from "../support/service.ts";
 import { gatedAgent } from "./agent.ts";
 import { programs } from "./clients.ts";
@@ -23,7 +23,7 @@ async function examine({ box, start, touch }, file) {
 }
 
 describe.each(Object.keys(programs))("%s", (name) => {
-  const { folder, file: fileName, tolerates } = findHost(name).settings;
+  const { folder, file: fileName, tolerates } = findAgent(name).settings;
 
   test.each([
     ["CRLF", true, (text) => text.replaceAll("\n", "\r\n")],

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { readTextFile } from "../../base/config/text-file.ts";
 import { attempt } from "../../base/errors.ts";
-import type { Env, HookAnswer, HookOutput, HostSettings, InstallableHost, Subscription } from "../agent.ts";
+import type { AgentSettings, Env, HookAnswer, HookOutput, InstallableAgent, Subscription } from "../agent.ts";
 import { acknowledge, block, dialogAnswer, isGated, permissionAnswer, proceed, say } from "../output.ts";
 import { eventReader } from "../payload.ts";
 import { failsClosed, recording, userFolder } from "../settings-files.ts";
@@ -38,7 +38,7 @@ const STATUS_MESSAGES: Partial<Record<Subscription["role"], string>> = {
   relays: "tapgate is asking your phone",
 };
 
-const settings: HostSettings = {
+const settings: AgentSettings = {
   title: "Claude Code",
   program: "claude",
   folder: ".claude",
@@ -77,7 +77,7 @@ const settings: HostSettings = {
   }),
 };
 
-export const claude: InstallableHost = {
+export const claude: InstallableAgent = {
   name: "claude",
   settings,
   defaultTimeoutSeconds: 600,

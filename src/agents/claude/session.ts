@@ -2,7 +2,7 @@ import { join } from "node:path";
 import * as z from "zod/mini";
 import { readJsonFile } from "../../base/config/json-file.ts";
 import { attempt } from "../../base/errors.ts";
-import type { AgentProcess, Env, HostSettings, SessionFacts, SessionStep } from "../agent.ts";
+import type { AgentProcess, AgentSettings, Env, SessionFacts, SessionStep } from "../agent.ts";
 import { hasFlag, soon, transcriptTail } from "../session-facts.ts";
 import { readSettings, settingsLevels, userFolder, valueAt } from "../settings-files.ts";
 
@@ -26,7 +26,7 @@ const statusSchema = z.partial(
 type Status = z.output<typeof statusSchema>;
 
 export async function inspectSession(
-  settings: HostSettings,
+  settings: AgentSettings,
   event: SessionStep,
   agent: AgentProcess,
   env: Env,
@@ -62,7 +62,7 @@ async function wasTyped(prompt: string, { lastTurnAt = 0 }: AgentProcess, readSt
 }
 
 /** The strictest level counts. Where none says, bypass mode holds each message for someone at the terminal. */
-function acceptsMessages(settings: HostSettings, event: SessionStep, env: Env): boolean {
+function acceptsMessages(settings: AgentSettings, event: SessionStep, env: Env): boolean {
   const choices = settingsLevels(settings, event.startDir, env).flatMap(
     (file) => valueAt(readSettings(settings, file).value, ["crossSessionInbound"]) ?? [],
   );

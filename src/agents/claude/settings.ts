@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Home } from "../../base/config/home.ts";
-import type { Env, EventOf, HostSettings } from "../agent.ts";
+import type { AgentSettings, Env, EventOf } from "../agent.ts";
 import { type Install, readInstalls } from "../installs.ts";
 import { listAt, offSwitchIn, readSettings, settingsLevels, valueAt } from "../settings-files.ts";
 import { rejectedValue } from "./setting-values.ts";
@@ -16,7 +16,7 @@ const DEFEATING_VARIABLE =
  * It then reloads every level, a change that we refused earlier included, so every level is judged.
  */
 export function switchesOff(
-  settings: HostSettings,
+  settings: AgentSettings,
   { file: changed, startDir }: EventOf<"settings-change">,
   home: Home,
   env: Env,

@@ -19,7 +19,7 @@ export interface Sending extends QueueOptions {
   request?: string;
 }
 
-interface Parts {
+interface ChatDependencies {
   api: Api;
   /** The same bot, with more time for each call. */
   uploads: Api;
@@ -41,12 +41,12 @@ export class Chat {
 
   constructor(
     public id: number,
-    private readonly parts: Parts,
+    private readonly deps: ChatDependencies,
   ) {
     const rules = { inGroup: () => this.id < 0, limit: this.#limit };
-    this.#messages = new SendQueue({ ...rules, patienceMs: parts.patienceMs });
+    this.#messages = new SendQueue({ ...rules, patienceMs: deps.patienceMs });
     // An export's upload can take minutes, and no card may wait behind it.
-    this.#exports = new SendQueue({ ...rules, patienceMs: parts.patienceMs });
+    this.#exports = new SendQueue({ ...rules, patienceMs: deps.patienceMs });
     // A card must tell the truth once Telegram is back, however long that takes.
     this.#edits = new SendQueue({ ...rules, patienceMs: Number.POSITIVE_INFINITY });
   }
@@ -75,13 +75,13 @@ export class Chat {
   send(content: Content | (() => Content), sending: Sending = {}): Promise<Message | undefined> {
     return this.#send("sendMessage", sending, (chatId, place) =>
       inStylesTaken(typeof content === "function" ? content() : content, (latest) =>
-        this.parts.api.sendMessage(chatId, latest.text, { ...contentOptions(latest), ...place }),
+        this.deps.api.sendMessage(chatId, latest.text, { ...contentOptions(latest), ...place }),
       ),
     );
   }
 
   sendFile(file: InputFile, caption: string, sending: Sending = {}): Promise<Message | undefined> {
-    const { uploads } = this.parts;
+    const { uploads } = this.deps;
     const { text, entities } = draw(textView(caption));
     return this.#send("sendDocument", sending, (chatId, place) =>
       uploads.sendDocument(chatId, file, { caption: text, caption_entities: entities, ...place }),
@@ -90,7 +90,7 @@ export class Chat {
 
   /** `content` is called when the edit's turn comes, so that it shows the latest state. */
   async edit(chatId: number, messageId: number, content: () => Content, sending: Sending): Promise<void> {
-    const { api, record } = this.parts;
+    const { api, record } = this.deps;
     const call = () =>
       inStylesTaken(content(), (latest) => api.editMessageText(chatId, messageId, latest.text, contentOptions(latest)));
     const attempt = () =>
@@ -105,14 +105,14 @@ export class Chat {
   moveTo(chatId: number): void {
     if (chatId === this.id) return;
     this.id = chatId;
-    this.parts.onMove(chatId);
+    this.deps.onMove(chatId);
   }
 
   #send(method: string, sending: Sending, post: Post) {
     const attempt = async (): Promise<Message> => {
       const chatId = sending.chatId ?? this.id;
       try {
-        const message = await this.parts.record.step(sending.request, method, () =>
+        const message = await this.deps.record.step(sending.request, method, () =>
           this.#inTopic(chatId, sending, post),
         );
         if (chatId === this.id) this.#refused = false;
@@ -142,7 +142,7 @@ export class Chat {
 
   /** Where the topic was closed or deleted, the message goes to the chat itself. */
   async #inTopic(chatId: number, sending: Sending, post: Post): Promise<Message> {
-    const { topics } = this.parts;
+    const { topics } = this.deps;
     const topic = sending.chatId === undefined ? await topics.find(chatId, sending.project) : sending.topic;
     try {
       return await post(chatId, placeOptions(topic, sending.replyTo));

@@ -23,7 +23,7 @@ const UPLOAD_SECONDS = 120;
 const CONFLICT =
   "Another poller or a webhook is taking this bot's updates, so your answers may not arrive. Stop the other one.";
 
-interface Parts extends Pick<Conversation, "approvals" | "commands" | "actions" | "supervisor"> {
+interface TelegramDependencies extends Pick<Conversation, "approvals" | "commands" | "actions" | "supervisor"> {
   settings: TelegramSettings;
   sendRetrySeconds: number;
   store: Store;
@@ -38,10 +38,10 @@ export interface TelegramChannel extends Channel {
   status(): ServiceStatus["telegram"];
 }
 
-export async function openTelegram(parts: Parts): Promise<TelegramChannel> {
-  const { settings, approvals, logger } = parts;
+export async function openTelegram(deps: TelegramDependencies): Promise<TelegramChannel> {
+  const { settings, approvals, logger } = deps;
   const report = (error: unknown) => logger.warn(describeFailure(error));
-  const record = callRecord(parts.recordEvent, logger);
+  const record = callRecord(deps.recordEvent, logger);
   const connect = (timeoutSeconds?: number) => {
     const bot = createBot(settings, timeoutSeconds);
     bot.api.config.use(record.transformer);
@@ -49,25 +49,25 @@ export async function openTelegram(parts: Parts): Promise<TelegramChannel> {
   };
   const { api } = connect();
   const bot = connect(POLL_SECONDS + 10);
-  const memory = await openMemory(parts.store, settings, report);
+  const memory = await openMemory(deps.store, settings, report);
 
   const chat = new Chat(memory.chatId, {
     api,
     uploads: connect(UPLOAD_SECONDS).api,
     record,
     topics: new Topics(api, memory, settings.topicId),
-    patienceMs: parts.sendRetrySeconds * 1000,
+    patienceMs: deps.sendRetrySeconds * 1000,
     onMove(chatId) {
       memory.keepChatId(chatId);
-      parts.recordNotice(`The Telegram group was upgraded. Its id is now ${chatId}.`);
+      deps.recordNotice(`The Telegram group was upgraded. Its id is now ${chatId}.`);
       // The buttons in the old group no longer work.
       for (const request of approvals.pending()) if (postedFor(request).length > 0) cards.resend(request);
     },
   });
   const cards = new Cards(chat, approvals, memory, report);
-  const commands = withHelp(parts.commands);
+  const commands = withHelp(deps.commands);
   const isApprover: Conversation["isApprover"] = (user) => user !== undefined && settings.approverIds.includes(user.id);
-  const conversation: Conversation = { ...parts, api, chat, cards, memory, commands, isApprover, report };
+  const conversation: Conversation = { ...deps, api, chat, cards, memory, commands, isApprover, report };
 
   bot.on("callback_query", ({ callbackQuery }) => onTap(conversation, callbackQuery));
   bot.on("message:text", ({ message, me }) => onMessage(conversation, message, me));

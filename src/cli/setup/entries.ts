@@ -1,4 +1,4 @@
-import type { InstallableHost, Subscription } from "../../agents/agent.ts";
+import type { InstallableAgent, Subscription } from "../../agents/agent.ts";
 import { failsClosed } from "../../agents/settings-files.ts";
 import type { Home } from "../../base/config/home.ts";
 import type { JsonPath } from "../../base/config/json-edit.ts";
@@ -14,19 +14,19 @@ export interface Handler {
   fields: Record<string, unknown>;
 }
 
-/** What install adds to each of a host's events. */
-export function entriesFor(host: InstallableHost, home: Home, timeoutSeconds: number, portable = false) {
-  const perSecond = host.settings.timeout?.perSecond ?? 1;
-  return host.settings.subscriptions.map((subscription) => {
+/** What install adds to each of an agent's events. */
+export function entriesFor(agent: InstallableAgent, home: Home, timeoutSeconds: number, portable = false) {
+  const perSecond = agent.settings.timeout?.perSecond ?? 1;
+  return agent.settings.subscriptions.map((subscription) => {
     const { wait, timeout } = limitsFor(subscription, timeoutSeconds);
     const blocks = failsClosed(subscription);
-    const command = entryCommand(home, { host: host.name, waitSeconds: wait, blocks, portable });
-    const entry: object = JSON.parse(JSON.stringify(host.settings.entry(command, timeout * perSecond, subscription)));
+    const command = entryCommand(home, { agent: agent.name, waitSeconds: wait, blocks, portable });
+    const entry: object = JSON.parse(JSON.stringify(agent.settings.entry(command, timeout * perSecond, subscription)));
     return { ...subscription, command, entry };
   });
 }
 
-/** Every host runs the command when a hook times out, so ours gives up well before. */
+/** Every agent runs the command when a hook times out, so ours gives up well before. */
 function limitsFor({ role }: Subscription, timeoutSeconds: number) {
   if (role === "decides") return { wait: 15, timeout: 30 };
   if (role === "records") return { wait: 5, timeout: 10 };

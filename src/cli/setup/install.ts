@@ -3,8 +3,8 @@ import { delimiter, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { parse } from "jsonc-parser";
 import * as z from "zod/mini";
-import type { HostSettings, InstallableHost } from "../../agents/agent.ts";
-import { HOSTS } from "../../agents/agents.ts";
+import type { AgentSettings, InstallableAgent } from "../../agents/agent.ts";
+import { AGENTS } from "../../agents/agents.ts";
 import { noteInstall } from "../../agents/installs.ts";
 import { listAt, settingsFile, userFolder } from "../../agents/settings-files.ts";
 import { loadConfig } from "../../base/config/config.ts";
@@ -30,24 +30,24 @@ export interface InstallOptions {
 }
 
 /** The agents that this user has run, or could. */
-export function findAgents(): InstallableHost[] {
+export function findAgents(): InstallableAgent[] {
   const folders = (process.env.PATH ?? "").split(delimiter).filter(Boolean);
-  return HOSTS.filter(
+  return AGENTS.filter(
     ({ settings }) =>
       existsSync(userFolder(settings)) || folders.some((dir) => existsSync(join(dir, settings.program))),
   );
 }
 
-/** Puts the gate in the user's settings for a host, or a project's. `warnings` say why it is not yet in force. */
-export function installHook(home: Home, host: InstallableHost, { project, portable: wanted }: InstallOptions = {}) {
+/** Puts the gate in the user's settings for an agent, or a project's. `warnings` say why it is not yet in force. */
+export function installHook(home: Home, agent: InstallableAgent, { project, portable: wanted }: InstallOptions = {}) {
   // A joined machine reaches its service over the network.
   if (!existsSync(home.remote)) checkSocketPath(home);
-  const { settings } = host;
+  const { settings } = agent;
   const file = settingsFile(settings, realFolder(project));
   const before = readEditable(file, settings);
   const earlier = findHandlers(parse(before));
   const portable = wanted ?? earlier.some(({ command }) => isPortable(command));
-  const entries = entriesFor(host, home, loadConfig(home).timeoutSeconds, portable);
+  const entries = entriesFor(agent, home, loadConfig(home).timeoutSeconds, portable);
   const after = withEntries(before, settings, entries);
   if (!holdsOnly(after, settings, entries)) {
     throw new UserError(`${file} has a key twice among its hooks. Merge the two, then install again.`);
@@ -57,16 +57,16 @@ export function installHook(home: Home, host: InstallableHost, { project, portab
   const hook = copyHook(home);
   // Noted first, so that a running session takes the change for the owner's.
   const deciding = entries.filter(({ role }) => role !== "records").map(({ event, entry }) => [event, entry]);
-  noteInstall(home.dir, file, { host: host.name, entries: Object.fromEntries(deciding) });
+  noteInstall(home.dir, file, { host: agent.name, entries: Object.fromEntries(deciding) });
   const changed = save(file, settings, before, after);
 
-  const warnings = checkSettingsFile(host, file).map(({ message, fix }) => `${message} ${fix}`);
-  if (!portable && project === undefined) warnings.push(...sharingWarnings(host, file, earlier));
+  const warnings = checkSettingsFile(agent, file).map(({ message, fix }) => `${message} ${fix}`);
+  if (!portable && project === undefined) warnings.push(...sharingWarnings(agent, file, earlier));
   return { file, changed, hook, warnings };
 }
 
 /** The hook's copy stays in the home, since running sessions and other settings may still call it. */
-export function uninstallHook(home: Home, { settings }: InstallableHost, project?: string) {
+export function uninstallHook(home: Home, { settings }: InstallableAgent, project?: string) {
   const file = settingsFile(settings, realFolder(project));
   const before = readEditable(file, settings);
   const after = withoutHandlers(before);
@@ -84,7 +84,7 @@ function realFolder(project?: string): string | undefined {
 }
 
 /** A file that we could not edit safely is refused, with its line and cause. */
-function readEditable(file: string, { eventsAt, subscriptions, ownFile = {} }: HostSettings): string {
+function readEditable(file: string, { eventsAt, subscriptions, ownFile = {} }: AgentSettings): string {
   const text = readTextFile(file) ?? "";
   const lists = Object.fromEntries(subscriptions.map(({ event }) => [event, z.optional(z.array(z.unknown()))]));
   const schema = eventsAt.reduceRight<z.ZodMiniType>(
@@ -96,7 +96,7 @@ function readEditable(file: string, { eventsAt, subscriptions, ownFile = {} }: H
   return `${text.trim() && `${text}\n`}${JSON.stringify(ownFile, null, 2)}\n`;
 }
 
-function save(file: string, { tolerates }: HostSettings, before: string, after: string): boolean {
+function save(file: string, { tolerates }: AgentSettings, before: string, after: string): boolean {
   const hadBom = startsWithBom(file);
   const keepsBom = hadBom && tolerates.includes("bom");
   if (after === before && hadBom === keepsBom) return false;
@@ -104,14 +104,14 @@ function save(file: string, { tolerates }: HostSettings, before: string, after: 
   return true;
 }
 
-function holdsOnly(text: string, { eventsAt }: HostSettings, entries: Entries): boolean {
+function holdsOnly(text: string, { eventsAt }: AgentSettings, entries: Entries): boolean {
   const value: unknown = parse(text);
   const holds = ({ event, entry }: Entries[number]) =>
     listAt(value, [...eventsAt, event]).some((each) => isDeepStrictEqual(each, entry));
   return entries.every(holds) && findHandlers(value).length === entries.length;
 }
 
-function withEntries(text: string, settings: HostSettings, entries: Entries): string {
+function withEntries(text: string, settings: AgentSettings, entries: Entries): string {
   if (holdsOnly(text, settings, entries)) return text;
   return entries.reduce(
     (edited, { event, entry }) => withValue(edited, [...settings.eventsAt, event, -1], entry),

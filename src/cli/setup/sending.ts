@@ -1,12 +1,14 @@
-import type { Host } from "../../agents/agent.ts";
+import type { Agent } from "../../agents/agent.ts";
 import { loadConfig } from "../../base/config/config.ts";
 import type { Home } from "../../base/config/home.ts";
 
 /** What an installed hook sends to the chat. The owner should not first learn that from the chat itself. */
-export function describeSending(home: Home, host: Host): string[] {
+export function describeSending(home: Home, agent: Agent): string[] {
   const { relay } = loadConfig(home);
   const sent = [
-    relay.includes("prompts") && host.readPrompt && "the agent's own prompts (diffs, tool arguments, questions, plans)",
+    relay.includes("prompts") &&
+      agent.readPrompt &&
+      "the agent's own prompts (diffs, tool arguments, questions, plans)",
     relay.includes("turns") && "the agent's last message when a turn ends",
   ].filter(Boolean);
   if (sent.length === 0) return [];

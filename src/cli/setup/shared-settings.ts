@@ -1,12 +1,12 @@
 import { existsSync, realpathSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import type { InstallableHost } from "../../agents/agent.ts";
+import type { InstallableAgent } from "../../agents/agent.ts";
 import { userFolder } from "../../agents/settings-files.ts";
 import { readCommandLine } from "./doctor/command-line.ts";
 import type { Handler } from "./entries.ts";
 
 /** For the user's own settings, once this machine's paths have replaced the `earlier` entries. */
-export function sharingWarnings({ name, settings }: InstallableHost, file: string, earlier: Handler[]): string[] {
+export function sharingWarnings({ name, settings }: InstallableAgent, file: string, earlier: Handler[]): string[] {
   const above = dirname(userFolder(settings));
   const target = realpathSync(file);
   const isLinked = target !== join(realpathSync(above), relative(above, file));

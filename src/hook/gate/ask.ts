@@ -35,7 +35,7 @@ export async function askOwner(
     notes.write(request.id, call, { state: "unreachable" });
     return { decision: "ask", reason: `tapgate could not reach your phone, so it asks here: ${why}` };
   }
-  if (result.state === "approved" && surroundings.host.readPrompt) {
+  if (result.state === "approved" && surroundings.agent.readPrompt) {
     // Without the note the owner is only asked again.
     attempt(() => notes.write(request.id, call, { state: "approved" }));
   }

@@ -11,7 +11,7 @@ import { Trail } from "./trail.ts";
 
 /** Decides a tool call before it runs. Whatever goes wrong blocks it. */
 export async function gate(event: ToolEvent, surroundings: Surroundings): Promise<HookAnswer> {
-  const { home, host, clock, recorder, timeLeft } = surroundings;
+  const { home, agent, clock, recorder, timeLeft } = surroundings;
   const trail = new Trail(event, clock);
   const record = (call: ToolEvent, judgement: Judgement) =>
     recorder.record(decisionRecord(call, judgement, trail.steps(), clock.now()));
@@ -35,7 +35,7 @@ export async function gate(event: ToolEvent, surroundings: Surroundings): Promis
     }
 
     // From here on it is the call as it will run.
-    const call = updatedInput ? { ...event, tool: host.readTool(event.tool.name, updatedInput, event.cwd) } : event;
+    const call = updatedInput ? { ...event, tool: agent.readTool(event.tool.name, updatedInput, event.cwd) } : event;
     const verdict = await trail.run("policy", () => (updatedInput ? judge(call, config, home, timeLeft) : asWritten));
     if (verdict?.decision === "deny") return await block(call, verdict);
 

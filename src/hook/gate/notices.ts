@@ -13,8 +13,8 @@ export async function guardSettings(
   event: EventOf<"settings-change">,
   surroundings: Surroundings,
 ): Promise<HookAnswer> {
-  const { host, home, env, clock, recorder } = surroundings;
-  const cause = await host.switchesOff?.(event, home, env);
+  const { agent, home, env, clock, recorder } = surroundings;
+  const cause = await agent.switchesOff?.(event, home, env);
   if (!cause) return NO_OPINION;
 
   const message = `A change to ${event.file} would switch tapgate off (${cause}). The running session ignores it, but a new one will not: undo it, then run \`tapgate doctor\`.`;

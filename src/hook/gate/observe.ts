@@ -14,7 +14,7 @@ import { runExtensions } from "./extensions.ts";
 import type { Surroundings } from "./surroundings.ts";
 import { Trail } from "./trail.ts";
 
-// The agent is waiting, and hosts allow little time at the end of a session.
+// The agent is waiting, and agents allow little time at the end of a session.
 const BRIEFING_MS = 500;
 const DELIVERY_MS = 1000;
 

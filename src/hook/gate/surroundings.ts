@@ -1,4 +1,4 @@
-import type { Env, Host } from "../../agents/agent.ts";
+import type { Agent, Env } from "../../agents/agent.ts";
 import type { Clock } from "../../base/clock.ts";
 import type { Home } from "../../base/config/home.ts";
 import type { Recorder } from "./record.ts";
@@ -6,7 +6,7 @@ import type { Recorder } from "./record.ts";
 /** All that the gate knows of the process that it runs in. */
 export interface Surroundings {
   home: Home;
-  host: Pick<Host, "readTool" | "inspectSession" | "readPrompt" | "showsDialog" | "switchesOff">;
+  agent: Pick<Agent, "readTool" | "inspectSession" | "readPrompt" | "showsDialog" | "switchesOff">;
   env: Env;
   clock: Clock;
   recorder: Recorder;

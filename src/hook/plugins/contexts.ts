@@ -10,7 +10,7 @@ const TOOL_EVENTS: Record<Tool["kind"], { before?: HookEvent; after?: HookEvent 
   other: {},
 };
 
-/** The registry's events for one event of a host, in the order they fire. */
+/** The registry's events for one event of an agent, in the order they fire. */
 export function hookEventsOf(event: AgentEvent): HookEvent[] {
   switch (event.type) {
     case "before-tool":

@@ -33,7 +33,7 @@ export async function fire(registry: HookRegistry, events: HookEvent[], first: P
   return { context, runs, notes: runs.flatMap(noteOf).join("\n") || undefined };
 }
 
-/** Hosts apply a rewrite silently, so the agent is told of one even where its step says nothing. */
+/** Agents apply a rewrite silently, so the agent is told of one even where its step says nothing. */
 function noteOf({ name, result, error }: HookRun): string[] {
   if (!result || error !== undefined) return [];
   if (result.additionalContext) return [result.additionalContext];

@@ -36,7 +36,7 @@ export function takeMetadata(home: Home, event: AgentEvent): Metadata {
     spawns.take(callKey(event));
     return calls.take(callKey(event)) ?? {};
   }
-  // No host says which call a subagent comes from, so it is known only while there is just one.
+  // No agent says which call a subagent comes from, so it is known only while there is just one.
   const [only, another] = event.type === "subagent-start" ? spawns.all() : [];
   return (only && !another && spawns.take(only.key)?.metadata) || {};
 }

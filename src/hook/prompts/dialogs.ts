@@ -17,30 +17,30 @@ const POLL_MS = 200;
 const POLLS_UNTIL_CLOSED = 3;
 
 /** Signals when the agent's dialogs have all been answered, with that as its reason, or when the agent has gone. */
-export async function watchDialog({ host, env, watchAgent }: Surroundings): Promise<AbortSignal> {
-  const agent = await watchAgent();
+export async function watchDialog({ agent, env, watchAgent }: Surroundings): Promise<AbortSignal> {
+  const agentGone = await watchAgent();
   const over = new AbortController();
   let pollsSinceShown: number | undefined;
   let wasStopped = false;
   setInterval(() => {
-    const showing = host.showsDialog?.(env);
+    const showing = agent.showsDialog?.(env);
     if (showing) pollsSinceShown = 0;
     else if (showing === false && pollsSinceShown !== undefined) pollsSinceShown++;
     if (pollsSinceShown === POLLS_UNTIL_CLOSED) over.abort("answered-at-desk");
     // A no at the dialog stops the hook. An agent that quits does so too, but takes its status along.
     if (wasStopped) over.abort(showing === undefined ? undefined : "answered-at-desk");
-    wasStopped = agent.aborted;
+    wasStopped = agentGone.aborted;
   }, POLL_MS).unref();
   return over.signal;
 }
 
 /** Closes the cards, and forgets the approvals, that an event shows to be out of date. */
 export async function settleDialogs(event: AgentEvent, surroundings: Surroundings): Promise<void> {
-  const { home, host, env, clock, recorder } = surroundings;
+  const { home, agent, env, clock, recorder } = surroundings;
   const notes = dialogNotes(home, event.session);
   const outdated = outdatedBy(event, notes).filter(({ id }) => notes.take(id));
   const wasWaiting = outdated.some(({ state }) => state === "left" || state === "reported");
-  if (wasWaiting && "tool" in event && !host.showsDialog?.(env)) {
+  if (wasWaiting && "tool" in event && !agent.showsDialog?.(env)) {
     queueSessionEvent(home, { ...originOf(event), at: clock.now(), event: "moved-on" });
   }
   for (const note of outdated) {

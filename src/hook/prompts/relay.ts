@@ -15,7 +15,7 @@ const PERMISSION: Prompt = { kind: "permission", approve: () => ({}) };
 
 /** Lets the owner answer a prompt of the agent's own. Whatever goes wrong leaves that prompt as it was. */
 export async function relayPrompt(event: PromptEvent, surroundings: Surroundings): Promise<HookAnswer> {
-  const { home, host, clock, timeLeft } = surroundings;
+  const { home, agent, clock, timeLeft } = surroundings;
   const notes = dialogNotes(home, event.session);
 
   // The gate may have dealt with this very call a moment ago.
@@ -30,7 +30,7 @@ export async function relayPrompt(event: PromptEvent, surroundings: Surroundings
   }
 
   const config = loadConfig(home);
-  const prompt = event.type === "form" ? readForm(event.message, event.schema) : await host.readPrompt?.(event);
+  const prompt = event.type === "form" ? readForm(event.message, event.schema) : await agent.readPrompt?.(event);
   if (!prompt || !config.relay.includes("prompts")) return leave(event, prompt, surroundings);
   return ask(event, prompt, relayedRequest(event, prompt, config, surroundings), surroundings);
 }

@@ -17,7 +17,7 @@ import { describeAnswered, describeState } from "./wording.ts";
 const CONFIRMATION_WAIT_MS = 3000;
 const UNKNOWN = "This request is no longer known. Nothing changed.";
 
-interface Parts {
+interface ApprovalsDependencies {
   records: RequestRecords;
   grants: Grants;
   channels: Channels;
@@ -45,11 +45,11 @@ export class Approvals implements Inbox {
   /** Requests that have ended, but are not yet on record, shown as ended and closed in the store. */
   readonly #unfinished = new Set<OpenRequest>();
 
-  constructor(private readonly parts: Parts) {}
+  constructor(private readonly deps: ApprovalsDependencies) {}
 
   /** Takes up what an earlier service left open. */
   async resume(): Promise<void> {
-    for (const request of await this.parts.records.leftOpen()) {
+    for (const request of await this.deps.records.leftOpen()) {
       const entry = this.#track(request);
       if (request.settlement) this.#finish(entry);
     }
@@ -60,7 +60,7 @@ export class Approvals implements Inbox {
   }
 
   async find(id: string): Promise<ApprovalRequest | undefined> {
-    return this.#open.get(id)?.request ?? (await this.parts.records.findClosed(id));
+    return this.#open.get(id)?.request ?? (await this.deps.records.findClosed(id));
   }
 
   /** Stores a new request, or finds the one that a hook rejoins. */
@@ -73,13 +73,13 @@ export class Approvals implements Inbox {
         this.#open.get(ask.id)?.expireWithin(ask.waitMs);
         return known;
       }
-      const createdAt = this.parts.clock.now();
+      const createdAt = this.deps.clock.now();
       const times = { createdAt, showAt: createdAt + holdMs, expiresAt: createdAt + ask.waitMs };
       const request: ApprovalRequest = { ...ask, ...placement, ...times, reminded: false, receipts: {} };
       const entry = await this.#chores.run("admit", () => this.#admit(request));
       if (request.settlement) await this.#announce(entry);
       // The hook hears first that it is stored. Otherwise a crash could leave a card whose hook does not rejoin.
-      else setImmediate(() => this.#advance(entry, this.parts.channels.attended()));
+      else setImmediate(() => this.#advance(entry, this.deps.channels.attended()));
       return request;
     });
   }
@@ -113,7 +113,7 @@ export class Approvals implements Inbox {
       const entry = this.#open.get(id);
       if (request?.machine !== machine) return false;
       if (entry && request.approval && !request.settlement) {
-        await this.parts.records.save({ ...request, settlement: request.approval });
+        await this.deps.records.save({ ...request, settlement: request.approval });
         request.settlement = request.approval;
         await this.#announce(entry);
       }
@@ -124,7 +124,7 @@ export class Approvals implements Inbox {
   /** Lets one retry of an expired request through: the one that already waits, or else the next. */
   approveLate(id: string, by: string): Promise<AnswerResult> {
     return this.#take(id, async (request) => {
-      const { records, channels, report } = this.parts;
+      const { records, channels, report } = this.deps;
       if (request.settlement?.outcome !== "expired" || !isPermission(request)) {
         return refused("Only an expired request can be approved late.");
       }
@@ -146,13 +146,13 @@ export class Approvals implements Inbox {
   async undoGrants(id: string, by: string): Promise<AnswerResult> {
     const request = await this.find(id);
     if (!request?.settlement?.granted) return refused('This card is too old for that. Send "rules" to revoke one.');
-    for (const grantId of request.settlement.granted.ids) await this.parts.grants.revoke(grantId, by);
-    void this.parts.channels.update(request);
+    for (const grantId of request.settlement.granted.ids) await this.deps.grants.revoke(grantId, by);
+    void this.deps.channels.update(request);
     return { accepted: true, request, message: Promise.resolve("The rule is revoked. This one run stays approved.") };
   }
 
   grantStands({ settlement }: ApprovalRequest): boolean {
-    return this.parts.grants.list().some(({ id }) => settlement?.granted?.ids.includes(id));
+    return this.deps.grants.list().some(({ id }) => settlement?.granted?.ids.includes(id));
   }
 
   /** Ends every request that fits and has not ended, one whose approval the hook has yet to confirm included. */
@@ -167,12 +167,12 @@ export class Approvals implements Inbox {
     request.receipts[channel] = receipt;
     const entry = this.#open.get(request.id);
     if (entry) entry.undelivered = undefined;
-    return this.#requests.run(request.id, () => this.#save(request)).catch(this.parts.report);
+    return this.#requests.run(request.id, () => this.#save(request)).catch(this.deps.report);
   }
 
   /** Does whatever has become due. Call it a few times a second. */
   sweep(): void {
-    const attended = this.parts.channels.attended();
+    const attended = this.deps.channels.attended();
     for (const entry of this.#open.values()) this.#advance(entry, attended);
   }
 
@@ -183,7 +183,7 @@ export class Approvals implements Inbox {
   }
 
   async #admit(request: ApprovalRequest): Promise<OpenRequest> {
-    const { admit, grants, records } = this.parts;
+    const { admit, grants, records } = this.deps;
     const resolution = await admit(request, this.pending());
     request.settlement = resolution && { ...resolution, at: request.createdAt, waitedMs: 0 };
     request.grantedParts = grants.coveredParts(request);
@@ -192,7 +192,7 @@ export class Approvals implements Inbox {
   }
 
   #track(request: ApprovalRequest): OpenRequest {
-    const entry = new OpenRequest(request, this.parts.clock);
+    const entry = new OpenRequest(request, this.deps.clock);
     this.#open.set(request.id, entry);
     return entry;
   }
@@ -204,12 +204,12 @@ export class Approvals implements Inbox {
       void this.#requests.run(request.id, () => this.#endIfDue(entry, attended));
     } else if (due?.step === "show") {
       entry.shown = true;
-      void this.parts.channels.deliver(request).then((cause) => {
+      void this.deps.channels.deliver(request).then((cause) => {
         entry.undelivered = cause;
       });
     } else if (due?.step === "remind") {
       request.reminded = true;
-      void this.parts.channels.remind(request);
+      void this.deps.channels.remind(request);
     }
   }
 
@@ -220,7 +220,7 @@ export class Approvals implements Inbox {
         const request = await this.find(id);
         return request ? await change(request) : refused(UNKNOWN);
       } catch (error) {
-        this.parts.report(error);
+        this.deps.report(error);
         return refused(`Your answer could not be stored, so it does not count: ${messageOf(error)}`);
       }
     });
@@ -228,7 +228,7 @@ export class Approvals implements Inbox {
 
   async #apply(entry: OpenRequest, effect: Exclude<AnswerEffect, { effect: "none" }>, by: string): Promise<void> {
     const { request } = entry;
-    const { grants, channels, report } = this.parts;
+    const { grants, channels, report } = this.deps;
     if (effect.effect === "deny") return this.#end(entry, { outcome: "denied", by, note: effect.note });
 
     // A write that fails may still land later. So only this one, which changes nothing, may refuse the answer.
@@ -256,7 +256,7 @@ export class Approvals implements Inbox {
   /** For every ending but an approval. They all block, which is safe to act on whether or not it can be stored. */
   async #end(entry: OpenRequest, resolution: Resolution): Promise<void> {
     const { request } = entry;
-    const { records, report } = this.parts;
+    const { records, report } = this.deps;
     if (request.settlement) return;
     const settlement = this.#timed(entry, { ...resolution, granted: request.approval?.granted });
     await this.#record(entry, settlement);
@@ -268,11 +268,11 @@ export class Approvals implements Inbox {
   }
 
   #timed(entry: OpenRequest, resolution: Resolution): Settlement {
-    return { ...resolution, at: this.parts.clock.now(), waitedMs: entry.waitedMs };
+    return { ...resolution, at: this.deps.clock.now(), waitedMs: entry.waitedMs };
   }
 
   #save(request: ApprovalRequest): Promise<void> {
-    const { records } = this.parts;
+    const { records } = this.deps;
     return this.#open.has(request.id) ? records.save(request) : records.close(request);
   }
 
@@ -285,21 +285,21 @@ export class Approvals implements Inbox {
 
   async #record(entry: OpenRequest, settlement: Settlement): Promise<void> {
     try {
-      await this.parts.records.record(entry.request, settlement);
+      await this.deps.records.record(entry.request, settlement);
       entry.recorded = true;
     } catch (error) {
-      this.parts.report(error);
+      this.deps.report(error);
     }
   }
 
   #finish(entry: OpenRequest): void {
     entry.wake();
-    void this.parts.channels.update(entry.request).then(() => this.#close(entry));
+    void this.deps.channels.update(entry.request).then(() => this.#close(entry));
   }
 
   #close(entry: OpenRequest): void {
     const { request } = entry;
-    const { records, report } = this.parts;
+    const { records, report } = this.deps;
     const close = async () => {
       if (request.settlement && !entry.recorded) await records.record(request, request.settlement);
       await records.close(request);

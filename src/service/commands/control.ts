@@ -11,7 +11,7 @@ import { type Command, type CommandSet, listPage } from "./command.ts";
 
 const KIND_MARKS = { command: "", edit: "✏️ ", tool: "🔧 ", question: "❓ ", plan: "📋 " };
 
-interface Parts {
+interface ControlCommandDependencies {
   inbox: Inbox;
   switches: Switches;
   /** The service's own machine comes first. */
@@ -20,7 +20,7 @@ interface Parts {
 }
 
 /** The commands that say what waits, and when the owner wants to be asked. */
-export function controlCommands({ inbox, switches, machines, recordNotice }: Parts): CommandSet {
+export function controlCommands({ inbox, switches, machines, recordNotice }: ControlCommandDependencies): CommandSet {
   /** With no name, `desk` means the service's machine, and the others mean every machine. */
   async function machinesMeant(name: string, presence: Presence): Promise<string[]> {
     const known = await machines();

@@ -14,7 +14,7 @@ import { type ButtonResult, type CommandSet, type ListEntry, listPage, pageOf } 
 
 const SUGGESTIONS = 6;
 
-interface Parts {
+interface GrantCommandDependencies {
   home: Home;
   log: EventStore;
   grants: Grants;
@@ -23,7 +23,7 @@ interface Parts {
 }
 
 /** `rules` and `suggest`, and what their buttons do. */
-export function ruleCommands({ home, log, grants, sessions, recordNotice }: Parts): CommandSet {
+export function grantCommands({ home, log, grants, sessions, recordNotice }: GrantCommandDependencies): CommandSet {
   function rules(): ListEntry[] {
     const granted = grants.list().map((grant) => {
       const { machine, session } = grant;

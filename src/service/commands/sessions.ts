@@ -15,7 +15,7 @@ const GONE_SHOWN = 3;
 const HOW_TO_LIFT = '"resume", a reply or a prompt at the terminal lifts it.';
 const HOW_TO_RESTART = 'An agent that has halted stays idle until you open it under "sessions" and reply.';
 
-interface Parts {
+interface SessionCommandDependencies {
   supervisor: Supervisor;
   sessions: Sessions;
   stops: StopList;
@@ -24,7 +24,13 @@ interface Parts {
 }
 
 /** `sessions`, `stop` and `resume`, and what their buttons do. */
-export function sessionCommands({ supervisor, sessions, stops, switches, recordNotice }: Parts): CommandSet {
+export function sessionCommands({
+  supervisor,
+  sessions,
+  stops,
+  switches,
+  recordNotice,
+}: SessionCommandDependencies): CommandSet {
   function listing(page: number): Notice {
     const all = supervisor.list();
     const live = all.filter(({ state }) => state !== "gone");

@@ -18,14 +18,14 @@ const TELEGRAM_FAULTS: Partial<Record<ServiceStatus["telegram"]["state"], string
   down: "Messages are not getting through to Telegram.",
 };
 
-interface Parts {
+interface StatuCommandDependencies {
   currentLog(): Promise<EventStore>;
   inbox: Inbox;
   switches: Switches;
   status(): ServiceStatus;
 }
 
-export function statusCommand({ currentLog, inbox, switches, status }: Parts): Command {
+export function statusCommand({ currentLog, inbox, switches, status }: StatuCommandDependencies): Command {
   const ago = (at: number) => `${describeSpan(Date.now() - at)} ago`;
 
   async function fromTheRecord(): Promise<string[]> {

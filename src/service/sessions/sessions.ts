@@ -19,7 +19,7 @@ const GONE_KEPT_MS = 24 * 3600_000;
 /** Where one of these has changed since a notice, there is another to send. */
 const NEWS = ["turn", "turnStartedAt", "ranMs", "lastText"] as const;
 
-interface Parts {
+interface SessionsDependencies {
   channels: Channels;
   clock: Clock;
   config(): Pick<Config, "deskGraceSeconds" | "relay">;
@@ -36,12 +36,12 @@ export class Sessions {
   private constructor(
     private readonly records: Collection<Session>,
     private readonly sessions: Map<string, Session>,
-    private readonly parts: Parts,
+    private readonly deps: SessionsDependencies,
   ) {}
 
-  static async open(store: Store, parts: Parts): Promise<Sessions> {
+  static async open(store: Store, deps: SessionsDependencies): Promise<Sessions> {
     const records = await store.collection("sessions", sessionSchema);
-    return new Sessions(records, await readAll(records), parts);
+    return new Sessions(records, await readAll(records), deps);
   }
 
   list(): Session[] {
@@ -54,7 +54,7 @@ export class Sessions {
 
   typedRecently(ref: SessionRef): boolean {
     const typedAt = this.find(ref)?.typedAt;
-    return typedAt !== undefined && Math.abs(this.parts.clock.now() - typedAt) < AT_TERMINAL_MS;
+    return typedAt !== undefined && Math.abs(this.deps.clock.now() - typedAt) < AT_TERMINAL_MS;
   }
 
   /** Whoever answers a session's card is not answering at its terminal, however lately they typed there. */
@@ -69,7 +69,7 @@ export class Sessions {
     const after = afterEvent(before, event, machine);
     // An event can arrive twice.
     if (before?.changedAt === after.changedAt && before.turn === after.turn && before.gone === after.gone) return;
-    this.#heardAt.set(sessionKey(ref), this.parts.clock.elapsed());
+    this.#heardAt.set(sessionKey(ref), this.deps.clock.elapsed());
     this.#save(after);
   }
 
@@ -95,7 +95,7 @@ export class Sessions {
         this.#save({ ...session, turn: "idle", untold: false });
       } else if (says === "waiting" && session.turn === "working") {
         // Its hook may have found the service down.
-        this.#heardAt.set(sessionKey(session), this.parts.clock.elapsed());
+        this.#heardAt.set(sessionKey(session), this.deps.clock.elapsed());
         this.#save({ ...session, turn: "waiting", untold: true });
       } else if (says === "busy") {
         this.setWaiting(session, false);
@@ -123,7 +123,7 @@ export class Sessions {
 
   /** It stays untold until the notice is out, so a restart in between sends it again. */
   async #tell(told: Session): Promise<void> {
-    const { channels, config } = this.parts;
+    const { channels, config } = this.deps;
     if (!told.muted && config().relay.includes("turns")) await channels.notify(presentSession(told));
     const latest = this.find(told);
     if (latest && NEWS.every((field) => latest[field] === told[field])) this.#save({ ...latest, untold: false });
@@ -132,14 +132,14 @@ export class Sessions {
   #delayFor({ turn, headless, gone }: Session): number {
     if (turn === "failed" || headless || gone) return 0;
     if (turn === "background") return BACKGROUND_WAIT_MS;
-    const graceMs = this.parts.config().deskGraceSeconds * 1000;
+    const graceMs = this.deps.config().deskGraceSeconds * 1000;
     // The agent puts off its own notice while someone presses keys at the dialog.
     return turn === "waiting" ? graceMs + UNEXPLAINED_WAIT_MS : graceMs;
   }
 
   #quietFor(session: Session): number {
     const key = sessionKey(session);
-    const now = this.parts.clock.elapsed();
+    const now = this.deps.clock.elapsed();
     const heardAt = this.#heardAt.get(key) ?? now;
     this.#heardAt.set(key, heardAt);
     return now - heardAt;
@@ -149,6 +149,6 @@ export class Sessions {
   #save(session: Session): void {
     const key = sessionKey(session);
     this.sessions.set(key, session);
-    this.#writes.run(key, () => this.records.set(key, session)).catch(this.parts.report);
+    this.#writes.run(key, () => this.records.set(key, session)).catch(this.deps.report);
   }
 }

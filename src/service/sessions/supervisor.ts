@@ -22,7 +22,7 @@ import type { StopList } from "./stops.ts";
 
 const SENT: Delivery[] = ["delivered", "queued", "unknown"];
 
-interface Parts {
+interface SupervisorDependencies {
   home: Home;
   /** The service's own machine, whose sessions need no courier. */
   localMachine: string;
@@ -35,14 +35,14 @@ interface Parts {
 
 /** What the owner does to sessions, on whichever machine they run: list, stop and tell them. */
 export class Supervisor {
-  readonly couriers = new Couriers((machine) => this.parts.stops.forMachine(machine));
+  readonly couriers = new Couriers((machine) => this.deps.stops.forMachine(machine));
   readonly #mutex = new KeyedMutex();
 
-  constructor(private readonly parts: Parts) {}
+  constructor(private readonly deps: SupervisorDependencies) {}
 
   /** Those that need the owner first. */
   list(): SessionSummary[] {
-    const { sessions, stops } = this.parts;
+    const { sessions, stops } = this.deps;
     const withCards = this.#withCards();
     const summaries = sessions.list().map((session) => {
       return summariseSession(session, { hasCard: withCards.has(sessionKey(session)), isStopped: !!stops.on(session) });
@@ -55,7 +55,7 @@ export class Supervisor {
   }
 
   async take(event: SessionEvent, machine: string): Promise<void> {
-    const { sessions, stops } = this.parts;
+    const { sessions, stops } = this.deps;
     const ref = { machine, session: event.session };
     if (event.lifted && event.lifted === stops.on(ref)) await this.resume(ref, "A prompt at the terminal");
     if (event.event === "ended" && (await stops.forget(ref))) this.spreadStops();
@@ -64,13 +64,13 @@ export class Supervisor {
 
   /** Reads what this machine's hooks have left. */
   catchUp(): Promise<void> {
-    const { home, localMachine } = this.parts;
+    const { home, localMachine } = this.deps;
     return this.#mutex.run("events", () => drainSessionEvents(home, (event) => this.take(event, localMachine)));
   }
 
   /** Finds the sessions whose agent, or whose machine, has vanished. */
   async checkLiveness(): Promise<void> {
-    const { home, localMachine, sessions } = this.parts;
+    const { home, localMachine, sessions } = this.deps;
     const live = await liveSessions(home);
     // An agent that has just ended may have said so.
     await this.catchUp();
@@ -86,12 +86,12 @@ export class Supervisor {
     const withoutCard = Object.entries(activity).filter(
       ([session, says]) => says !== "waiting" || !withCards.has(sessionKey({ machine, session })),
     );
-    this.parts.sessions.setLive(machine, { live, activity: Object.fromEntries(withoutCard) });
+    this.deps.sessions.setLive(machine, { live, activity: Object.fromEntries(withoutCard) });
   }
 
   /** Takes note of what the end of a request says about its session. */
   followRequest(request: ApprovalRequest): void {
-    const { sessions } = this.parts;
+    const { sessions } = this.deps;
     const outcome = request.settlement?.outcome;
     if (outcome === "approved" || outcome === "denied") sessions.forgetTyping(request);
     // A question or a plan stays open at the terminal, as its card says.
@@ -100,7 +100,7 @@ export class Supervisor {
 
   /** Halts one session or all at their next tool call. Resolves with the number of requests that it denied. */
   async stop(ref: SessionRef | undefined, by: string): Promise<number> {
-    const { stops, approvals, recordNotice } = this.parts;
+    const { stops, approvals, recordNotice } = this.deps;
     await stops.stop(ref);
     this.spreadStops();
     recordNotice(`${by} stopped ${describeRef(ref)}`);
@@ -109,20 +109,20 @@ export class Supervisor {
   }
 
   async resume(ref: SessionRef | undefined, by: string): Promise<void> {
-    await this.parts.stops.lift(ref);
+    await this.deps.stops.lift(ref);
     this.spreadStops();
-    this.parts.recordNotice(`${by} lifted the stop on ${describeRef(ref)}`);
+    this.deps.recordNotice(`${by} lifted the stop on ${describeRef(ref)}`);
   }
 
   spreadStops(): void {
-    const { home, localMachine, stops } = this.parts;
+    const { home, localMachine, stops } = this.deps;
     applyStops(home, stops.forMachine(localMachine));
     this.couriers.wake();
   }
 
   /** Passes the owner's words on, once and in order. Once sent, they lift the session's stop. */
   tell(ref: SessionRef, words: string, by: string): Promise<Delivery> {
-    const { home, localMachine, sessions, stops, config, recordNotice } = this.parts;
+    const { home, localMachine, sessions, stops, config, recordNotice } = this.deps;
     const text = maskRecord(words);
     return this.#mutex.run(sessionKey(ref), async () => {
       if (!config().relay.includes("replies")) return "switched-off";
@@ -148,15 +148,15 @@ export class Supervisor {
   /** After a late approval. Undefined where the agent is busy, or not known to be there. */
   async askToRetry(request: ApprovalRequest, by: string): Promise<Delivery | undefined> {
     await this.catchUp();
-    const session = this.parts.sessions.find(request);
-    if (!session || session.gone || isMidTurn(session) || this.parts.stops.on(request)) return undefined;
+    const session = this.deps.sessions.find(request);
+    if (!session || session.gone || isMidTurn(session) || this.deps.stops.on(request)) return undefined;
     const what = JSON.stringify(visibleLine(summaryOf(request), 200));
     const words = `I have now approved the request that expired: ${what}. Retry it, exactly as it was.`;
     return this.tell(request, words, by);
   }
 
   #withCards(): Set<string> {
-    return new Set(this.parts.approvals.pending().map(sessionKey));
+    return new Set(this.deps.approvals.pending().map(sessionKey));
   }
 }
 

@@ -1,14 +1,14 @@
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { findHost, HOSTS } from "../../../src/agents/agents.ts";
+import { AGENTS, findAgent } from "../../../src/agents/agents.ts";
 import { lastingNodePath } from "../../../src/cli/setup/node-path.ts";
 import { sandbox } from "../../support/fixtures.ts";
 
 async function installed(host = "claude") {
   const box = sandbox();
   await box.cli(["install", "--host", host]);
-  const { folder, file: name } = findHost(host).settings;
+  const { folder, file: name } = findAgent(host).settings;
   const file = join(box.userHome, folder, name);
   return {
     box,
@@ -29,7 +29,7 @@ const finding = (status, message, fix) => ({
 });
 const adding = (key) => (text) => text.replace("{", `{ ${key},`);
 
-test.each(HOSTS)("$name's entry is run with an allowed and a blocked command", async ({ name, settings }) => {
+test.each(AGENTS)("$name's entry is run with an allowed and a blocked command", async ({ name, settings }) => {
   const { box, file } = await installed(name);
   expect((await box.cli(["doctor"])).stdout).toContain(
     `ok    ${settings.title}: the entry in ${file} allows and blocks`,

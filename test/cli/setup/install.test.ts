@@ -12,7 +12,7 @@ import {
 import { join } from "node:path";
 import { parse } from "jsonc-parser";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { HOSTS } from "../../../src/agents/agents.ts";
+import { AGENTS } from "../../../src/agents/agents.ts";
 import { findHandlers } from "../../../src/cli/setup/entries.ts";
 import { findAgents } from "../../../src/cli/setup/install.ts";
 import { sandbox } from "../../support/fixtures.ts";
@@ -29,7 +29,7 @@ function withSettings(text?, path = ".claude/settings.json") {
   return { box, file, handler, run };
 }
 
-describe.each(HOSTS)("for $name", ({ name, settings }) => {
+describe.each(AGENTS)("for $name", ({ name, settings }) => {
   test.each(["the user", "a project"])(
     "install and uninstall edit the settings of %s, and can be run twice",
     async (whose) => {
@@ -213,7 +213,7 @@ test("agents are found by their folder or their program", () => {
   box.write(join(box.userHome, ".factory/settings.json"), {});
   box.write(join(box.root, "bin/gemini"), "");
   onTestFinished(() => void vi.unstubAllEnvs());
-  for (const { settings } of HOSTS) if (settings.folderVariable) vi.stubEnv(settings.folderVariable, "");
+  for (const { settings } of AGENTS) if (settings.folderVariable) vi.stubEnv(settings.folderVariable, "");
   vi.stubEnv("HOME", box.userHome).stubEnv("PATH", join(box.root, "bin"));
   expect(findAgents().map(({ name }) => name)).toEqual(["droid", "gemini"]);
 });

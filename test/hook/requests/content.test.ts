@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { findHost } from "../../../src/agents/agents.ts";
+import { findAgent } from "../../../src/agents/agents.ts";
 import { contentOf } from "../../../src/hook/requests/content.ts";
 import { sandbox } from "../../support/fixtures.ts";
 import { TOKEN } from "../gate/agent.ts";
@@ -11,7 +11,7 @@ function projectWith(files = {}) {
   const box = sandbox();
   for (const [name, text] of Object.entries(files)) box.write(join(box.project, name), text);
   const shown = (name, input, host = "claude") =>
-    contentOf({ tool: findHost(host).readTool(name, input), cwd: box.project }, box.home);
+    contentOf({ tool: findAgent(host).readTool(name, input), cwd: box.project }, box.home);
   return { box, shown };
 }
 

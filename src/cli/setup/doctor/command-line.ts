@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { parseArgs } from "node:util";
 import { parse, quote } from "shell-quote";
-import type { InstallableHost } from "../../../agents/agent.ts";
+import type { InstallableAgent } from "../../../agents/agent.ts";
 import { locateHome } from "../../../base/config/home.ts";
 import { PROBE_SESSION } from "../../../wire/spool.ts";
 
@@ -19,15 +19,15 @@ export function readCommandLine(line: string) {
   return {
     node: words[at - 1] ?? "",
     hook: words[at] ?? "",
-    host: String(values.host ?? "claude"),
+    agent: String(values.host ?? "claude"),
     home: locateHome(values.home?.toString()),
     maxWait: values["max-wait"] === undefined ? undefined : Number(values["max-wait"]),
     blocksOnCrash: /\|\|\s*exit 2\s*$/.test(line),
   };
 }
 
-/** Runs the line as its host would. Gives the fault, unless it passes a harmless command and blocks a forbidden one. */
-export function probe({ settings }: InstallableHost, line: string, cwd: string): string | undefined {
+/** Runs the line as its agent would. Gives the fault, unless it passes a harmless command and blocks a forbidden one. */
+export function probe({ settings }: InstallableAgent, line: string, cwd: string): string | undefined {
   const [{ event, matcher = "" }] = settings.subscriptions;
   const call = { hook_event_name: event, session_id: PROBE_SESSION, cwd, tool_name: matcher.split("|")[0] };
   const judge = (command: string) => {

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import type { InstallableHost } from "../../../agents/agent.ts";
-import { HOSTS } from "../../../agents/agents.ts";
+import type { InstallableAgent } from "../../../agents/agent.ts";
+import { AGENTS } from "../../../agents/agents.ts";
 import { readInstalls } from "../../../agents/installs.ts";
 import { readSettings, settingsLevels } from "../../../agents/settings-files.ts";
 import { defaultConfig, loadConfig } from "../../../base/config/config.ts";
@@ -24,24 +24,24 @@ export async function examine(home: Home, project: string): Promise<Diagnosis[]>
   findings.push(...(await attempt(() => checkVariableNames(home))));
 
   const exam = { home, project, timeoutSeconds: config.timeoutSeconds };
-  const hooks = (await Promise.all(HOSTS.map((host) => attempt(() => checkHost(exam, host))))).flat();
+  const hooks = (await Promise.all(AGENTS.map((agent) => attempt(() => checkAgent(exam, agent))))).flat();
   if (hooks.length === 0) hooks.push(fail("The hook is not installed for any agent here.", "Run `tapgate install`."));
 
   return [...findings, ...hooks, ...(await attempt(() => checkService(home))), ...checkFileModes(home)];
 }
 
-/** Nothing, for a host that the gate was never installed in. */
-function checkHost(exam: Examination, host: InstallableHost): Diagnosis[] {
+/** Nothing, for an agent that the gate was never installed in. */
+function checkAgent(exam: Examination, agent: InstallableAgent): Diagnosis[] {
   const installed = Object.entries(readInstalls(exam.home.dir))
-    .filter(([file, install]) => install.host === host.name && existsSync(file))
+    .filter(([file, install]) => install.host === agent.name && existsSync(file))
     .map(([file]) => file);
-  const levels = settingsLevels(host.settings, exam.project);
-  const holdsEntry = (file: string) => findHandlers(readSettings(host.settings, file).value).length > 0;
+  const levels = settingsLevels(agent.settings, exam.project);
+  const holdsEntry = (file: string) => findHandlers(readSettings(agent.settings, file).value).length > 0;
   const withEntries = [...new Set([...levels.filter(holdsEntry), ...installed])];
   if (withEntries.length === 0) return [];
   return [
-    ...[...new Set([...levels, ...installed])].flatMap((file) => checkSettingsFile(host, file)),
-    ...withEntries.flatMap((file) => checkEntries(exam, host, file)),
+    ...[...new Set([...levels, ...installed])].flatMap((file) => checkSettingsFile(agent, file)),
+    ...withEntries.flatMap((file) => checkEntries(exam, agent, file)),
   ];
 }
 

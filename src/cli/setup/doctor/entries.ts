@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { quote } from "shell-quote";
-import type { InstallableHost } from "../../../agents/agent.ts";
+import type { InstallableAgent } from "../../../agents/agent.ts";
 import { readInstalls } from "../../../agents/installs.ts";
 import { readSettings, userFolder, valueAt } from "../../../agents/settings-files.ts";
 import type { Home } from "../../../base/config/home.ts";
@@ -18,11 +18,11 @@ export interface Examination {
 }
 
 /** Checks our entries in one settings file, and then runs the gate's. */
-export function checkEntries(exam: Examination, host: InstallableHost, file: string): Diagnosis[] {
-  const { title, eventsAt, subscriptions } = host.settings;
-  const { value } = readSettings(host.settings, file);
+export function checkEntries(exam: Examination, agent: InstallableAgent, file: string): Diagnosis[] {
+  const { title, eventsAt, subscriptions } = agent.settings;
+  const { value } = readSettings(agent.settings, file);
   const handlers = findHandlers(value);
-  const fix = reinstallAdvice(host, file);
+  const fix = reinstallAdvice(agent, file);
   const on = (event: string) =>
     handlers.filter(({ path }) => isDeepStrictEqual(path.slice(0, eventsAt.length + 1), [...eventsAt, event]));
 
@@ -35,16 +35,16 @@ export function checkEntries(exam: Examination, host: InstallableHost, file: str
   }
 
   const faults = [
-    ...handlers.flatMap((handler) => pathFaults(host, handler)),
-    ...gates.flatMap((handler) => gateFaults(exam, host, handler, value)),
+    ...handlers.flatMap((handler) => pathFaults(agent, handler)),
+    ...gates.flatMap((handler) => gateFaults(exam, agent, handler, value)),
   ];
   if (faults.length > 0) return [...new Set(faults)].map((fault) => fail(`The entry in ${file} ${fault}.`, fix));
 
   const findings = gates.flatMap(({ command }): Diagnosis[] => {
-    if (!isOwners(exam, host, file, command)) {
+    if (!isOwners(exam, agent, file, command)) {
       return [fail(`The entry in ${file} is not one that install wrote, so doctor did not run it.`, fix)];
     }
-    const fault = probe(host, command, exam.project);
+    const fault = probe(agent, command, exam.project);
     if (fault) return [fail(`The entry in ${file} ${fault}`, `Mend the cause, or else: ${fix}`)];
     return [ok(`${title}: the entry in ${file} allows and blocks as it should.`), ...waitProblems(exam, command, fix)];
   });
@@ -52,32 +52,32 @@ export function checkEntries(exam: Examination, host: InstallableHost, file: str
   return missing.length > 0 ? [...findings, warn(`${file} has no entry for ${missing.join(", ")}.`, fix)] : findings;
 }
 
-function reinstallAdvice({ name, settings }: InstallableHost, file: string): string {
+function reinstallAdvice({ name, settings }: InstallableAgent, file: string): string {
   const inProject = !file.startsWith(`${userFolder(settings)}/`) && file.endsWith(`/${settings.projectFile}`);
   const project = inProject ? ["--project", file.slice(0, -settings.projectFile.length - 1)] : [];
   return `Run \`${quote(["tapgate", "install", "--host", name, ...project])}\`.`;
 }
 
-function pathFaults(host: InstallableHost, { command }: Handler): string[] {
-  const { node, hook, home, host: named } = readCommandLine(command);
+function pathFaults(agent: InstallableAgent, { command }: Handler): string[] {
+  const { node, hook, home, agent: named } = readCommandLine(command);
   if (isAbsolute(node) && !existsSync(node)) return [`runs a Node that has moved: ${node}`];
   if (!existsSync(hook)) return [`runs a hook that is missing: ${hook}`];
   if (hook === home.hook && staleHookFiles(home).length > 0)
     return [`runs an outdated or damaged copy of the hook: ${hook}`];
-  return named === host.name ? [] : [`answers as ${named} does, since it lacks --host ${host.name}`];
+  return named === agent.name ? [] : [`answers as ${named} does, since it lacks --host ${agent.name}`];
 }
 
 function gateFaults(
   { timeoutSeconds }: Examination,
-  host: InstallableHost,
+  agent: InstallableAgent,
   handler: Handler,
   value: unknown,
 ): string[] {
-  const { timeout: { key, perSecond } = { key: "timeout", perSecond: 1 }, subscriptions } = host.settings;
+  const { timeout: { key, perSecond } = { key: "timeout", perSecond: 1 }, subscriptions } = agent.settings;
   const { maxWait, blocksOnCrash } = readCommandLine(handler.command);
   const { fields, path } = handler;
-  const limit = typeof fields[key] === "number" ? fields[key] / perSecond : host.defaultTimeoutSeconds;
-  const wait = Math.min(timeoutSeconds, maxWait ?? Math.min(100, host.defaultTimeoutSeconds - 8));
+  const limit = typeof fields[key] === "number" ? fields[key] / perSecond : agent.defaultTimeoutSeconds;
+  const wait = Math.min(timeoutSeconds, maxWait ?? Math.min(100, agent.defaultTimeoutSeconds - 8));
   const [shellTool = ""] = subscriptions[0].matcher?.split("|") ?? [];
   const matcher = fields.matcher ?? valueAt(value, [...path.slice(0, -2), "matcher"]);
 
@@ -101,12 +101,12 @@ function covers(matcher: unknown, tool: string): boolean {
 /** A project's settings may come from a stranger's repository, and doctor must not run their commands. */
 function isOwners(
   { home, timeoutSeconds }: Examination,
-  host: InstallableHost,
+  agent: InstallableAgent,
   file: string,
   command: string,
 ): boolean {
-  if (file.startsWith(`${userFolder(host.settings)}/`)) return true;
-  const known = [...findHandlers(readInstalls(home.dir)[file]), ...entriesFor(host, home, timeoutSeconds)];
+  if (file.startsWith(`${userFolder(agent.settings)}/`)) return true;
+  const known = [...findHandlers(readInstalls(home.dir)[file]), ...entriesFor(agent, home, timeoutSeconds)];
   return known.some((each) => each.command === command);
 }
 

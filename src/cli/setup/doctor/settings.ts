@@ -1,5 +1,5 @@
 import { dirname, join } from "node:path";
-import type { HostSettings, InstallableHost } from "../../../agents/agent.ts";
+import type { AgentSettings, InstallableAgent } from "../../../agents/agent.ts";
 import { rejectedValue } from "../../../agents/claude/setting-values.ts";
 import { defeatingVariables } from "../../../agents/claude/settings.ts";
 import { listAt, offSwitchIn, readSettings, userFolder } from "../../../agents/settings-files.ts";
@@ -9,7 +9,7 @@ import { findHandlers } from "../entries.ts";
 import { fail, type Problem, warn } from "./diagnosis.ts";
 
 interface SettingsFile {
-  settings: HostSettings;
+  settings: AgentSettings;
   file: string;
   value: unknown;
   holdsEntry: boolean;
@@ -17,8 +17,8 @@ interface SettingsFile {
 
 const QUIRKS: Record<string, (file: SettingsFile) => Problem[]> = { claude, codex, copilot, droid };
 
-/** What, in one of a host's settings files, keeps our hook from loading or from having the last word. */
-export function checkSettingsFile({ name, settings }: InstallableHost, file: string): Problem[] {
+/** What, in one of an agent's settings files, keeps our hook from loading or from having the last word. */
+export function checkSettingsFile({ name, settings }: InstallableAgent, file: string): Problem[] {
   const { value, fault } = readSettings(settings, file);
   const read = { settings, file, value, holdsEntry: findHandlers(value).length > 0 };
   const bom = !settings.tolerates.includes("bom") && startsWithBom(file) ? "a byte order mark on line 1" : undefined;

@@ -52,11 +52,11 @@ export async function runSetup(home: Home, dotenv?: string): Promise<{ serviceRu
 
 async function offerHooks(home: Home): Promise<void> {
   const found = findAgents();
-  for (const host of found.length > 0 ? found : [claude]) {
-    await offer(`Install the hook for ${host.settings.title}?`, () => {
-      const { file, warnings } = installHook(home, host);
+  for (const agent of found.length > 0 ? found : [claude]) {
+    await offer(`Install the hook for ${agent.settings.title}?`, () => {
+      const { file, warnings } = installHook(home, agent);
       log.success(`The gate is in ${file}.`);
-      for (const line of describeSending(home, host)) log.info(line);
+      for (const line of describeSending(home, agent)) log.info(line);
       for (const warning of warnings) log.warn(warning);
     });
   }

@@ -46,7 +46,7 @@ export function describeResult({ ok }: { ok?: boolean }): string {
   return ok ? "succeeded" : "failed";
 }
 
-/** Where a host gives calls no ids, one `call` recurs, and each result belongs to the decision just before it. */
+/** Where an agent gives calls no ids, one `call` recurs, and each result belongs to the decision just before it. */
 async function resultOf(log: EventStore, decision: Recorded<"decision">): Promise<Recorded<"result"> | undefined> {
   if (decision.call === undefined) return undefined;
   const twoOthers = (side: "<" | ">") =>
