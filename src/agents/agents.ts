@@ -11,7 +11,9 @@ export const AGENTS = [claude, droid, codex, gemini, copilot];
 export function findAgent(name: string): InstallableAgent {
   const agent = AGENTS.find((each) => each.name === name);
   if (agent) return agent;
-  throw new UserError(`Unknown agent "${name}". Choose one of: ${AGENTS.map((each) => each.name).join(", ")}.`);
+  throw new UserError(
+    `Unknown agent "${name}" after --host. Choose one of: ${AGENTS.map((each) => each.name).join(", ")}.`,
+  );
 }
 
 /** To the wrong agent another's shell is an unknown tool, and the gate would have no opinion on any command. */

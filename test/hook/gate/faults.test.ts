@@ -103,7 +103,7 @@ test.each([
   expect(await setUp().agent.send(ls, { args })).toMatchObject(blocked(cause));
 });
 
-test("a mistyped flag is refused in its host's words, and a host in doubt in words that stop them all", async () => {
+test("a mistyped flag is refused in its agent's words, and an agent in doubt in words that stop them all", async () => {
   const { agent } = setUp();
   const gemini = { ...before("run_shell_command", { command: "ls" }), hook_event_name: "BeforeTool" };
   const { stdout } = await agent.send(gemini, { args: ["--host", "gemini", "--oops"] });
