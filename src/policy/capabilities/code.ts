@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import type { Facts } from "../facts/facts.ts";
 import { judgeAccess } from "../paths/access.ts";
 import { isInTemp, locate } from "../paths/places.ts";
-import { isSecretVariable } from "../secrets/secret-paths.ts";
+import { isSecretVariable } from "../secrets/names.ts";
 import { isLiteral } from "../shell/value.ts";
 import { isListed } from "../wording.ts";
 import { type ExaminedCall, type Matcher, raises, throughRunners } from "./capability.ts";

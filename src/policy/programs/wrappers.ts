@@ -1,7 +1,7 @@
 import type { Call } from "../engine/call.ts";
 import type { Options } from "../engine/options.ts";
 import { changes, type Program, program, runs } from "../engine/program.ts";
-import { isSecretVariable } from "../secrets/secret-paths.ts";
+import { isSecretVariable } from "../secrets/names.ts";
 import type { Word } from "../shell/steps.ts";
 import { isLiteral, UNKNOWN, type Value } from "../shell/value.ts";
 

@@ -72,9 +72,3 @@ export function isPrivate({ path }: Place, facts: Facts): boolean {
 export function holdsSystemSecrets({ path }: Place): boolean {
   return /^(\/private)?(\/(etc(\/ssh|\/ssl)?|proc|run|var(\/run)?|dev|sys))?(\/\*\*.*|\/\*)?$/i.test(path);
 }
-
-export function isSecretVariable(name: string): boolean {
-  return /TOKEN|SECRET|PASSW|PASSPHRASE|CREDENTIAL|API_?KEY|PRIVATE|COOKIE|WEBHOOK|CONNECTION_?STRING|(^|_)(KEYS?|SK|PW|PASS|PAT|AUTH|DSN|JWT|SALT|BEARER|PROXY)($|_)|_PWD$|(DATABASE|DB|POSTGRES\w*|MYSQL|MONGO\w*|REDIS|AMQP|BROKER|INDEX)_UR[LI]/i.test(
-    name.slice(0, 256),
-  );
-}

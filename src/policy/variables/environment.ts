@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import type { Concern } from "../engine/concerns.ts";
 import type { Facts } from "../facts/facts.ts";
 import { isInTemp, locate } from "../paths/places.ts";
-import { isSecretVariable } from "../secrets/secret-paths.ts";
+import { isSecretVariable } from "../secrets/names.ts";
 import { isLiteral, isNumeric, type Value } from "../shell/value.ts";
 import { brief, isListed } from "../wording.ts";
 import { isShellVariable } from "./shell-variables.ts";
