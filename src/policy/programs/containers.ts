@@ -1,4 +1,6 @@
 import { apply } from "../engine/apply.ts";
+import type { Call } from "../engine/call.ts";
+import type { Options } from "../engine/options.ts";
 import { exactPattern } from "../engine/patterns.ts";
 import {
   changes,
@@ -11,6 +13,7 @@ import {
   reveals,
   runs,
 } from "../engine/program.ts";
+import { arePlainObjects, isPlainOutput } from "../secrets/cloud-listings.ts";
 import { isLiteral } from "../shell/value.ts";
 import { brief } from "../wording.ts";
 import { bare, checks, reads } from "./entry-kinds.ts";
@@ -70,14 +73,17 @@ export const containers = () => [
       "--profile --profile-output --cache-dir --log-file --output-directory": changes("writes files"),
     },
     // An output format can take any file for its template, and so print it.
-    judge: (call) =>
-      call.args.some(({ value }) => /(template|jsonpath|columns)-?file/i.test(value)) && call.has(reveals()),
+    judge(call, options) {
+      if (call.args.some(({ value }) => /(template|jsonpath|columns)-?file/i.test(value))) call.has(reveals());
+      else judgeOutput(call, options, []);
+    },
     commands: {
       "get describe wait events": {
         ...namesObjects(),
         judge(call, options) {
           if (call.args.some(({ value }) => /secret|oauth(client|access)|\0/i.test(value)) || options.has("--template"))
             call.has(reveals());
+          else judgeOutput(call, options);
         },
       },
       "logs top explain version api-resources api-versions": { effect: "read", operands: "text" },
@@ -90,16 +96,34 @@ export const containers = () => [
         },
       },
       auth: { commands: { "can-i whoami": "read" } },
-      rollout: { commands: { "status history": namesObjects(), "restart undo": publishes("replaces running pods") } },
+      rollout: {
+        judge: (call, options) => judgeOutput(call, options, []),
+        commands: {
+          "status history": { ...namesObjects(), judge: judgeOutput },
+          "restart undo": publishes("replaces running pods"),
+        },
+      },
       "apply create replace patch edit scale set label annotate": publishes("changes the cluster"),
       "delete drain": destroys("removes things from the cluster"),
       exec: { ...executes("-i -t -q --stdin --tty", "-n --namespace --context -c --container"), inOrder: false },
       "run debug cp attach": runs("runs a command in the cluster"),
       "port-forward": connects("opens a port into the cluster"),
     },
-    allows: ["kubectl -n a get pods -o wide", "kubectl logs -f web", "kubectl wait --for=condition=ready pod/web"],
+    allows: [
+      "kubectl -n a get pods -o wide",
+      "kubectl logs -f web",
+      "kubectl describe node a",
+      "kubectl get svc,ing -o yaml",
+      "kubectl get pods -o 'jsonpath={.items[*].status.phase}'",
+      "kubectl wait --for=condition=ready pod/web",
+    ],
     asks: [
       "kubectl get pods,secrets",
+      "kubectl describe pod web",
+      "kubectl -o json get cm",
+      "kubectl get svc/a pod/b -oyaml",
+      "kubectl get pods -o custom-columns=E:.spec",
+      "kubectl rollout history deploy/web --revision=2",
       "kubectl wait --for=create secret/a -o yaml",
       "kubectl get pods -o templatefile=/etc/shadow",
       "kubectl -o go-template-file=.env events",
@@ -157,6 +181,15 @@ export const containers = () => [
 
 function namesObjects(): Program {
   return { effect: "read", operands: "text", unless: { "-f": connects("reads objects that a file names") } };
+}
+
+/** Printed whole, most objects show their containers' variables or their own data. */
+function judgeOutput(call: Call, options: Options, objects = options.operands): void {
+  const isWhole =
+    call.name.endsWith(" describe") ||
+    options.has("--revision") ||
+    options.valuesOf("-o --output").some(({ value }) => !isPlainOutput(value));
+  if (isWhole && !arePlainObjects(objects.map(({ value }) => value))) call.has(reveals("can show variables or keys"));
 }
 
 function docker(): Program {

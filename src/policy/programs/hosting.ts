@@ -179,7 +179,11 @@ export function hosting() {
       commands: {
         "whoami version about": bare(),
         stack: {
-          commands: { "ls history": bare("-a -j --all --json --full-dates", "-s --stack"), "output export": reveals() },
+          commands: {
+            ls: bare("-a -j --all --json", "-s --stack"),
+            history: withoutJson("prints each update's settings", "--full-dates", "-s --stack"),
+            "output export": reveals(),
+          },
         },
         "up update": deploys,
         config: reveals(),

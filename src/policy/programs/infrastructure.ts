@@ -2,11 +2,12 @@ import type { Call } from "../engine/call.ts";
 import type { Options } from "../engine/options.ts";
 import { changes, connects, destroys, type Hazard, program, publishes, reveals } from "../engine/program.ts";
 import { hazardOfVerbs } from "../engine/verbs.ts";
+import { isPlainAwsListing, isPlainCloudListing } from "../secrets/cloud-listings.ts";
 import type { Word } from "../shell/steps.ts";
 import { isListed } from "../wording.ts";
 import { formatter } from "./entry-kinds.ts";
 
-/** Groups of gcloud and az whose listings hold no secrets. */
+/** Groups of gcloud and az that can stand before a listing's verb. */
 const CLOUD_GROUPS =
   "account accounts acr aks artifacts auth buckets builds clusters compute config configurations container deployment disks firewall-rules group iam images instances jobs network networks operations projects regions repositories resource service-accounts services sql storage subnets vm vnet zones";
 
@@ -43,6 +44,8 @@ export const infrastructure = () => [
       "aws s3 rm s3://a/b",
       "aws secretsmanager get-secret-value --secret-id a",
       "aws lambda list-functions",
+      "aws codebuild describe-test-cases",
+      "aws iot describe-authorizer",
       "aws ec2 describe-instances --filters file://.env",
       "aws configure get a",
     ],
@@ -53,21 +56,17 @@ export const infrastructure = () => [
       "--project --format --filter --region --zone --limit -o --output -g --resource-group -n --name --query --subscription",
     switches: "--all --quiet",
     strict: true,
-    judge(call, { operands }) {
-      const verb = operands.find(({ value }) => !isListed(value, CLOUD_GROUPS))?.value ?? "";
-      if (!isListed(verb, operands[0]?.value === "auth" ? "list" : "list describe show version get-value"))
-        call.has(
-          hazardInTheCloud(operands),
-          operands
-            .slice(0, 3)
-            .map(({ value }) => value)
-            .join(" "),
-        );
-    },
+    judge: judgeCloud,
     allows: ["gcloud compute instances list --project a", "az group show -n a"],
     asks: [
       "gcloud compute instances delete list",
       "gcloud auth print-access-token",
+      "gcloud compute instances describe a",
+      "gcloud compute instances list --format=json",
+      "gcloud container clusters describe a",
+      "az container list",
+      "az deployment group show -n a",
+      "az resource show -n a",
       "az keyvault secret show",
       "az storage account keys list",
     ],
@@ -81,17 +80,25 @@ function hazardInTheCloud(operands: Word[]): Hazard {
   return publishes("may change something in the cloud, or show its secrets");
 }
 
+function judgeCloud(call: Call, options: Options): void {
+  const words = options.operands.map(({ value }) => value);
+  const at = words.findIndex((word) => !isListed(word, CLOUD_GROUPS));
+  const verb = words[at] ?? "";
+  const formats = options.valuesOf("--format").map(({ value }) => value);
+  const name = words.slice(0, 3).join(" ");
+  if (!isListed(verb, words[0] === "auth" ? "list" : "list describe show version get-value"))
+    call.has(hazardInTheCloud(options.operands), name);
+  else if (!isPlainCloudListing(call.name, words.slice(0, at), verb, formats))
+    call.has(reveals("can show variables or keys"), name);
+}
+
 function judgeAws(call: Call, { operands, flags }: Options): void {
   const [service = "", operation = ""] = operands.map(({ value }) => value);
   const name = `${service} ${operation}`;
   const reads =
     /^(describe|list)-/.test(operation) ||
     /^(s3 ls|logs (tail|(filter|get)-log-events)|sts get-caller-identity|configure list)$/.test(name);
-  // These list variables, user data or client secrets along with the rest.
-  const holdsSecrets =
-    /^(lambda|amplify|apprunner|elasticbeanstalk|cognito-idp|batch) |task-definition|attribute|launch-|vpn-|api-keys|stacks$/.test(
-      name,
-    );
+  const holdsSecrets = /^(describe|list)-/.test(operation) && !isPlainAwsListing(service, operation);
   const [firstFlag] = flags.filter(({ listed }) => !listed);
   const isInDoubt = firstFlag && operands[1] && call.args.indexOf(firstFlag.word) < call.args.indexOf(operands[1]);
   if (!reads || isInDoubt) call.has(hazardInTheCloud(operands), name);
