@@ -6,8 +6,8 @@ import { Worker } from "node:worker_threads";
 import { messageOf } from "../src/base/errors.ts";
 import { jsonLine } from "../src/base/json-line.ts";
 import { HookEvent } from "../src/hook/plugins/events.ts";
-import type { Plugin } from "../src/hook/plugins/plugin.ts";
 import { LIFELINE_FD, MESSAGES_FD, type PluginCall } from "../src/hook/plugins/plugin-messages.ts";
+import type { Plugin } from "../src/hook/plugins/registry.ts";
 import { createHookRegistry, type HookRegistry } from "../src/hook/plugins/registry.ts";
 
 // On a thread of its own, so that it also ends a plugin that is stuck in a loop, with all that the plugin started.

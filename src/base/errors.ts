@@ -19,7 +19,7 @@ export function problemOf(work: () => unknown): string | undefined {
   }
 }
 
-/** The result, or undefined where there is a fault that changes nothing: a file that is missing is simply not a fact. */
+/** The result of `work`, or undefined where it throws. For faults that need no report, such as a missing file. */
 export function attempt<Result>(work: () => Result): Result | undefined {
   try {
     return work();

@@ -3,7 +3,7 @@ import { basename } from "node:path";
 
 const SHELLS = /^-?(ba|da|z|k|a|fi)?sh$/;
 
-export interface ProcessInfo {
+interface ProcessInfo {
   pid: number;
   parent: number;
   name: string;

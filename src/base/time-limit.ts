@@ -1,7 +1,7 @@
-/** A longer one fires at once. */
+/** Node fires a longer timer at once. */
 export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-/** For each of a host's addresses. With Node's 250 ms, a slow link drops the one that works for IPv6 that leads nowhere. */
+/** Time to connect to each address of a host. Node's 250 ms gives up on a slow IPv4 link and tries a dead IPv6 one. */
 export const CONNECT_ATTEMPT_MS = 2500;
 
 /** Rejects where the work has not settled in time. It does not stop the work. */

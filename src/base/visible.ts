@@ -6,9 +6,7 @@ export function visible(text: string): string {
   // Telegram also drops the three combining marks at the end.
   return text.replace(
     /(?![ \n])[\p{C}\p{Z}\p{Default_Ignorable_Code_Point}\u2800]|\u030A|\u0333|\u033F/gu,
-    (hidden) => {
-      return `\\u{${hidden.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}}`;
-    },
+    (hidden) => `\\u{${hidden.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}}`,
   );
 }
 

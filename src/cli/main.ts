@@ -3,13 +3,13 @@ import { Command } from "commander";
 import { UserError } from "../base/errors.ts";
 import { VERSION } from "../base/version.ts";
 
-/** Loaded on demand, so that `check` does not pay for grammY or `serve` for the MCP SDK. */
-const commands: Record<string, () => Promise<{ command: Command }>> = {
-  setup: () => import("./commands/setup.ts"),
+/** The file that exports each command. Loaded on demand, so that `check` does not pay for grammY or `serve` for the MCP SDK. */
+const commands: Record<string, () => Promise<Record<string, Command>>> = {
+  setup: () => import("./commands/install.ts"),
   serve: () => import("./commands/serve.ts"),
   status: () => import("./commands/status.ts"),
   install: () => import("./commands/install.ts"),
-  uninstall: () => import("./commands/uninstall.ts"),
+  uninstall: () => import("./commands/install.ts"),
   doctor: () => import("./commands/doctor.ts"),
   service: () => import("./commands/service.ts"),
   machine: () => import("./commands/machine.ts"),
@@ -20,10 +20,10 @@ const commands: Record<string, () => Promise<{ command: Command }>> = {
   rules: () => import("./commands/rules.ts"),
   import: () => import("./commands/import.ts"),
   trust: () => import("./commands/trust.ts"),
-  log: () => import("./commands/log.ts"),
-  stats: () => import("./commands/stats.ts"),
-  export: () => import("./commands/export.ts"),
-  restore: () => import("./commands/restore.ts"),
+  log: () => import("./commands/record.ts"),
+  stats: () => import("./commands/record.ts"),
+  export: () => import("./commands/archive.ts"),
+  restore: () => import("./commands/archive.ts"),
   hooks: () => import("./commands/hooks.ts"),
   mcp: () => import("./commands/mcp.ts"),
 };
@@ -36,7 +36,10 @@ const program = new Command("tapgate")
 
 const [named = ""] = new Command().option("--home <dir>").parseOptions(process.argv.slice(2)).operands;
 const wanted = Object.entries(commands).filter(([name]) => name === named || !Object.hasOwn(commands, named));
-for (const [, load] of wanted) program.addCommand((await load()).command.configureHelp({ showGlobalOptions: true }));
+for (const [name, load] of wanted) {
+  const command = Object.values(await load()).find((each) => each.name() === name);
+  if (command) program.addCommand(command.configureHelp({ showGlobalOptions: true }));
+}
 
 try {
   await program.parseAsync();

@@ -2,8 +2,7 @@ import Keyv from "keyv";
 import type * as z from "zod/mini";
 import type { Home } from "../base/config/home.ts";
 import { UserError } from "../base/errors.ts";
-import { inRedis } from "./in-redis.ts";
-import { inSqlite } from "./in-sqlite.ts";
+import { inRedis, inSqlite } from "./backends.ts";
 
 /** Records of one kind in Keyv. There is no compare-and-set: the caller serialises changes to a key. */
 export interface Collection<Value> {

@@ -14,10 +14,10 @@ const projectRulesSchema = () =>
     deny: z._default(ruleList(), []),
   });
 
-/** The trusted text of each project's rules, by project. The text is its own pin, so the hook needs no hashing. */
+/** The trusted text of each project's rules, by project. The whole text is kept, so that the hook needs no hashing. */
 const trustSchema = () => z.record(z.string(), z.string());
 
-export type ProjectRules = z.output<ReturnType<typeof projectRulesSchema>> & { path: string; text: string };
+type ProjectRules = z.output<ReturnType<typeof projectRulesSchema>> & { path: string; text: string };
 
 /** A project's `.tapgate.json` as it is written, whether trusted or not. */
 export function readProjectRules(project: string): ProjectRules | undefined {

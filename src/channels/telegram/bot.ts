@@ -1,12 +1,37 @@
+import { setDefaultAutoSelectFamilyAttemptTimeout } from "node:net";
 import { Bot, GrammyError, HttpError } from "grammy";
-import type { TelegramAccess } from "../../base/config/service-settings.ts";
+import { ProxyAgent, proxies } from "proxy-agent";
+import { getProxyForUrl } from "proxy-from-env";
+import type { TelegramAccess, TelegramRoute } from "../../base/config/service-settings.ts";
 import { codeOf, messageOf } from "../../base/errors.ts";
-import { agentFor } from "./network.ts";
+import { CONNECT_ATTEMPT_MS } from "../../base/time-limit.ts";
+
+setDefaultAutoSelectFamilyAttemptTimeout(CONNECT_ATTEMPT_MS);
+
+// Every URL holds the token, and proxies log the URLs that they are handed. So plain HTTP takes a tunnel, as HTTPS does.
+for (const agents of [proxies.http, proxies.https]) agents[0] = agents[1];
+
+function proxyAgentFor(route: TelegramRoute): ProxyAgent {
+  return new ProxyAgent({ keepAlive: true, getProxyForUrl: (url) => proxyFor(url, route) });
+}
+
+/** The library matches NO_PROXY, but reads only the environment, and our settings may come from a file. */
+function proxyFor(url: string, { proxy, noProxy }: TelegramRoute): string {
+  const { env } = process;
+  process.env = { all_proxy: proxy, no_proxy: noProxy };
+  try {
+    return getProxyForUrl(url);
+  } finally {
+    process.env = env;
+  }
+}
 
 /** grammY ignores proxy variables, and by itself waits 500 s for an answer. */
 export function createBot(access: TelegramAccess, timeoutSeconds = 10): Bot {
   const apiRoot = access.apiRoot?.replace(/\/+$/, "");
-  return new Bot(access.token, { client: { apiRoot, timeoutSeconds, baseFetchConfig: { agent: agentFor(access) } } });
+  return new Bot(access.token, {
+    client: { apiRoot, timeoutSeconds, baseFetchConfig: { agent: proxyAgentFor(access) } },
+  });
 }
 
 /** Telegram's code for a failed call, or 0 where it did not answer. */

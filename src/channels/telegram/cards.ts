@@ -26,7 +26,7 @@ export function postedFor(request: ApprovalRequest): Posted[] {
   return receipt.safeParse(request.receipts[CHANNEL]).data ?? [];
 }
 
-/** Sends each request's card, and keeps it true. */
+/** Sends each request's card, and edits it as the request changes. */
 export class Cards {
   /** When a request with a card last ended. */
   lastClosedAt = 0;
@@ -125,7 +125,7 @@ export function isPosted(
   return postedFor(request).some(({ chatId, messageId }) => chatId === chat.id && messageId === message_id);
 }
 
-/** No other card or file comes between the two, and both are in one place even where the topic was deleted. */
+/** Options that send the next message right after `message`, and to the same place even if its topic was deleted. */
 function following(message: Message | undefined, sending: Sending): Sending {
   const isOutsideTopics = message !== undefined && !message.is_topic_message;
   return { ...sending, follows: true, project: isOutsideTopics ? undefined : sending.project };

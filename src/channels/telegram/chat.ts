@@ -47,7 +47,7 @@ export class Chat {
     this.#messages = new SendQueue({ ...rules, patienceMs: deps.patienceMs });
     // An export's upload can take minutes, and no card may wait behind it.
     this.#exports = new SendQueue({ ...rules, patienceMs: deps.patienceMs });
-    // A card must tell the truth once Telegram is back, however long that takes.
+    // Edits never give up, so that no card still looks open once Telegram is back.
     this.#edits = new SendQueue({ ...rules, patienceMs: Number.POSITIVE_INFINITY });
   }
 
@@ -74,7 +74,7 @@ export class Chat {
   /** A function is called when the message's turn comes, for content that can change meanwhile. */
   send(content: Content | (() => Content), sending: Sending = {}): Promise<Message | undefined> {
     return this.#send("sendMessage", sending, (chatId, place) =>
-      inStylesTaken(typeof content === "function" ? content() : content, (latest) =>
+      withStyleFallback(typeof content === "function" ? content() : content, (latest) =>
         this.deps.api.sendMessage(chatId, latest.text, { ...contentOptions(latest), ...place }),
       ),
     );
@@ -92,7 +92,9 @@ export class Chat {
   async edit(chatId: number, messageId: number, content: () => Content, sending: Sending): Promise<void> {
     const { api, record } = this.deps;
     const call = () =>
-      inStylesTaken(content(), (latest) => api.editMessageText(chatId, messageId, latest.text, contentOptions(latest)));
+      withStyleFallback(content(), (latest) =>
+        api.editMessageText(chatId, messageId, latest.text, contentOptions(latest)),
+      );
     const attempt = () =>
       record.step(sending.request, "editMessageText", call).catch((error: unknown) => {
         // The message is as we want it already, or was deleted, or its group was upgraded.
@@ -130,12 +132,12 @@ export class Chat {
     };
     const isExport = method === "sendDocument" && !sending.request;
     return isExport
-      ? this.#exports.add(() => this.#ownSecond().then(attempt), sending)
+      ? this.#exports.add(() => this.#reserveTurn().then(attempt), sending)
       : this.#messages.add(attempt, sending);
   }
 
-  /** Keeps a second free of messages, or a run of cards would take every one that Telegram allows. */
-  async #ownSecond(): Promise<void> {
+  /** Telegram takes one message a second. An empty turn in the cards' queue keeps one such second free for an export. */
+  async #reserveTurn(): Promise<void> {
     // A turn that does nothing would pass for a sign that Telegram is back.
     if (!this.#messages.failing) await this.#messages.add(async () => {}, { urgent: true });
   }
@@ -158,7 +160,7 @@ function isRefusal(error: unknown, cause: RegExp): boolean {
   return error instanceof GrammyError && error.error_code === 400 && cause.test(error.description);
 }
 
-function inStylesTaken<Result>(content: Content, call: (content: Content) => Promise<Result>): Promise<Result> {
+function withStyleFallback<Result>(content: Content, call: (content: Content) => Promise<Result>): Promise<Result> {
   return call(content).catch((error: unknown) => {
     if (!isRefusal(error, /entit/i)) throw error;
     return call(withoutNewerStyles(content));

@@ -52,7 +52,7 @@ export async function openMemory(store: Store, { token, chatId }: TelegramSettin
     keepSubject({ chat, message_id }: MessageId, { machine, session }: SessionRef, kind: MessageKind): void {
       const entry = { chatId: chat.id, messageId: message_id, machine, session };
       state[kind] = [...state[kind], entry].slice(-REMEMBERED_MESSAGES);
-      // A card's own receipt is what counts, so it costs no second write.
+      // A card is already stored with its request, so only a notice needs this write.
       if (kind === "notice") void save();
     },
 

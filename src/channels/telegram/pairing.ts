@@ -26,7 +26,7 @@ export async function beginPairing(access: TelegramAccess, botName: string) {
   const say = (chatId: number, text: string) =>
     api.sendMessage(chatId, text, { link_preview_options: { is_disabled: true } }).catch(() => {});
   const poll = (offset: number | undefined, timeout: number) =>
-    api.getUpdates({ offset, timeout, allowed_updates: ["message", "callback_query"] }).catch(outlast);
+    api.getUpdates({ offset, timeout, allowed_updates: ["message", "callback_query"] }).catch(afterFailedPoll);
 
   // Telegram drops the kinds of update that the bot's last user did not ask for, so ask before anyone has the link.
   await poll(undefined, 0);
@@ -55,8 +55,8 @@ export async function beginPairing(access: TelegramAccess, botName: string) {
   return { link: `${address}?start=${secret}`, groupLink: `${address}?startgroup=${secret}`, owner };
 }
 
-/** Only a rival ends the pairing. Any other failed poll counts as an empty one. */
-async function outlast(error: unknown): Promise<never[]> {
+/** Only another poller ends the pairing. Any other failed poll counts as an empty one. */
+async function afterFailedPoll(error: unknown): Promise<never[]> {
   if (statusOf(error) === 409) {
     throw new UserError("Another poller or a webhook is taking this bot's updates. Stop it, or make a new bot.");
   }

@@ -4,7 +4,7 @@ import type { Update } from "grammy/types";
 import { describeFailure, isBadToken, pauseAfter, statusOf } from "./bot.ts";
 
 export const POLL_SECONDS = 25;
-/** A rival that is still there ends a poll of this length too. */
+/** After a conflict, a poll this long shows whether the other poller is still there. */
 const CONTESTED_POLL_SECONDS = 5;
 
 interface Listener {

@@ -76,7 +76,7 @@ export async function openTelegram(deps: TelegramDependencies): Promise<Telegram
     if (message.chat.id === chat.id) chat.moveTo(message.migrate_to_chat_id);
   });
 
-  /** A notice outlasts an outage, or the owner would take the silence for work. */
+  /** A notice is retried through any outage, or the owner would think that the agent is still working. */
   async function notify(notice: Notice): Promise<void> {
     await sendReply(conversation, notice, { urgent: notice.urgent }).catch((error: unknown) => {
       return error instanceof OutOfPatience ? notify(notice) : report(error);

@@ -38,7 +38,7 @@ export class Topics {
         return message_thread_id;
       }
     } catch (error) {
-      // No card waits for a topic.
+      // The card goes to the chat itself rather than wait, and the next one tries again.
       if (mayPass(error)) return undefined;
     }
     this.#withoutTopicsUntil = performance.now() + RECHECK_MS;

@@ -3,9 +3,8 @@ import { loadConfig } from "../../base/config/config.ts";
 import { counted } from "../../base/figures.ts";
 import { findProject, realFolder } from "../../policy/facts/project.ts";
 import { homeOf, report, reportingCommand } from "../command.ts";
-import { projectAt } from "../project-option.ts";
 import { describePlan, planImport } from "../rules/claude-import.ts";
-import { addRules } from "../rules/edit-rules.ts";
+import { addRules, projectAt } from "../rules/owner-rule.ts";
 
 export const command = reportingCommand("import")
   .description("take over the allow, ask and deny lists of Claude Code's settings")

@@ -2,12 +2,14 @@ import { existsSync, rmSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import { isCancel, password } from "@clack/prompts";
 import { Command } from "commander";
+import { type Home, writePrivateFile } from "../../base/config/home.ts";
 import { readServiceVariables } from "../../base/config/service-settings.ts";
 import { UserError } from "../../base/errors.ts";
 import { type Machines, openMachines } from "../../service/machines.ts";
 import { openStore } from "../../store/collection.ts";
+import { serviceClient } from "../../wire/client.ts";
+import { type Remote, refusePlainHttp, remoteSchema } from "../../wire/remote.ts";
 import { homeOf, report, reportingCommand } from "../command.ts";
-import { joinService } from "../setup/join.ts";
 
 async function withMachines<Result>(work: (machines: Machines) => Promise<Result>): Promise<Result> {
   const home = homeOf(command);
@@ -74,3 +76,22 @@ const leave = new Command("leave").description("stop using the service that this
 
 export const command: Command = new Command("machine").description("share one service among several machines");
 for (const each of [add, list, remove, join, leave]) command.addCommand(each);
+
+/** Points this machine's hook at another one's service, once that has accepted the token. */
+async function joinService(home: Home, address: Omit<Remote, "token">, readToken: () => Promise<string>) {
+  if (!remoteSchema.shape.url.safeParse(address.url).success) {
+    throw new UserError(`"${address.url}" is not an address such as https://tapgate.example or http://127.0.0.1:7377.`);
+  }
+  refusePlainHttp(address);
+  const token = (await readToken()).trim();
+  if (!/^[\w-]+$/.test(token)) throw new UserError("That is not a token. `tapgate machine add NAME` prints one.");
+  const remote = { ...address, token };
+  await serviceClient(home, remote)
+    .status()
+    .catch((error: unknown) => {
+      throw error instanceof UserError
+        ? error
+        : new UserError(`What answers at ${address.url} is not a tapgate service.`);
+    });
+  writePrivateFile(home.remote, `${JSON.stringify(remote, null, 2)}\n`);
+}

@@ -10,11 +10,9 @@ import { findProject, realFolder } from "../../policy/facts/project.ts";
 import { serviceClient } from "../../wire/client.ts";
 import type { ListedGrant } from "../../wire/grants.ts";
 import { homeOf, report, reportingCommand } from "../command.ts";
-import { projectAt } from "../project-option.ts";
 import { whyDead } from "../rules/dead-rules.ts";
 import { describeRule, describeRules } from "../rules/describe.ts";
-import { addRules, removeRule } from "../rules/edit-rules.ts";
-import { type ListName, type OwnerRule, rulesIn } from "../rules/rule.ts";
+import { addRules, type ListName, type OwnerRule, projectAt, removeRule, rulesIn } from "../rules/owner-rule.ts";
 
 /** The end of an id is its random part. */
 const SHORT_ID_LENGTH = 6;

@@ -1,15 +1,15 @@
 import type { DirectAnswer } from "../../hook/direct.ts";
 
 /**
- * By the name that a client gives. After two minutes Claude Code lets the model carry on without the result, and after
- * ten Gemini gives the call up, so each is answered before that.
+ * How long one call may wait, by the client's name. Claude Code lets the model carry on without the result after two
+ * minutes, and Gemini gives the call up after ten.
  */
 const PATIENCE_MS = new Map([
   ["claude-code", 100_000],
   ["gemini-cli-mcp-client", 540_000],
 ]);
 
-/** How long a request outlasts a call, for the next one to take it up. */
+/** How long a request stays open after its call has returned, so that the next call can go on waiting for it. */
 const RETURN_MS = 120_000;
 
 const NOT_YET = {

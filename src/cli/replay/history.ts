@@ -6,7 +6,7 @@ import split from "split2";
 import * as z from "zod/mini";
 import { attempt, messageOf, UserError } from "../../base/errors.ts";
 
-export interface PastCommand {
+interface PastCommand {
   command: string;
   cwd: string;
   /** Where its session started, which decides the project. */

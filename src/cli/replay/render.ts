@@ -1,14 +1,14 @@
 import { PROFILES } from "../../base/config/config.ts";
+import { counted, grouped } from "../../base/figures.ts";
 import { visible } from "../../base/visible.ts";
 import type { Replay } from "./replay.ts";
 
 export function renderReplay(replay: Replay): string {
   const { commands, damagedLines, problems, profiles, withGrants, profile, suggestions } = replay;
-  const number = (count: number) => count.toLocaleString("en");
-  const share = (count: number) => `${number(count)} (${((100 * count) / commands).toFixed(1)}%)`;
+  const share = (count: number) => `${grouped(count)} (${((100 * count) / commands).toFixed(1)}%)`;
   const row = (name: string, cells: string[]) => name.padEnd(9) + cells.map((cell) => cell.padStart(17)).join("");
   const table = [
-    `${number(commands)} shell command${commands === 1 ? "" : "s"}, as each profile would have judged them:`,
+    `${counted(commands, "shell command")}, as each profile would have judged them:`,
     "",
     row("", ["allowed", "asked", "blocked", "with grants"]),
     ...PROFILES.map((name) => row(name, [...Object.values(profiles[name]), withGrants[name]].map(share))),
@@ -18,10 +18,10 @@ export function renderReplay(replay: Replay): string {
   const advice = [
     `The "allow" rules that would have saved most asks under ${profile}:`,
     "",
-    ...suggestions.map(({ pattern, saves }) => `${number(saves).padStart(7)}  ${JSON.stringify(pattern)}`),
+    ...suggestions.map(({ pattern, saves }) => `${grouped(saves).padStart(7)}  ${JSON.stringify(pattern)}`),
   ];
   const leftOut = [
-    ...(damagedLines > 0 ? [`Lines left out because they are not JSON: ${number(damagedLines)}.`] : []),
+    ...(damagedLines > 0 ? [`Lines left out because they are not JSON: ${grouped(damagedLines)}.`] : []),
     ...problems.map((problem) => `A project's commands were left out: ${problem}`),
   ];
   const sections = [

@@ -9,7 +9,7 @@ import { maskRecord } from "../../policy/secrets/mask.ts";
 import { allowsAnything } from "./any-code.ts";
 import { whyDead } from "./dead-rules.ts";
 import { describeRules } from "./describe.ts";
-import { isSamePattern, type OwnerRule, rulesIn } from "./rule.ts";
+import { isSamePattern, type OwnerRule, rulesIn } from "./owner-rule.ts";
 import { harmAllowedBy } from "./wide-rules.ts";
 
 export interface ImportPlan {
@@ -24,7 +24,7 @@ export interface ImportPlan {
 }
 
 /** A project, and the folder in it where Claude Code is started. */
-export interface ImportedProject {
+interface ImportedProject {
   root: string;
   dir: string;
 }

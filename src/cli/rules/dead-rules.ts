@@ -1,7 +1,7 @@
 import { insideClaudeRule, matchesWhole } from "../../policy/engine/patterns.ts";
 import { isClaudeAllowAll } from "../../policy/engine/weigh.ts";
 import type { Verdict } from "../../policy/verdict.ts";
-import type { OwnerRule } from "./rule.ts";
+import type { OwnerRule } from "./owner-rule.ts";
 import { tryRules } from "./trial.ts";
 
 const OTHER_TOOL = /^([A-Z]\w*\(.*\)|mcp__\S+|Read|Edit|Write|Glob|Grep|Task|Agent|Web(Fetch|Search))$/s;

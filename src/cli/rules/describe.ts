@@ -1,6 +1,6 @@
 import { PROFILES, type Profile } from "../../base/config/config.ts";
 import { visibleLine } from "../../base/visible.ts";
-import type { OwnerRule } from "./rule.ts";
+import type { OwnerRule } from "./owner-rule.ts";
 
 /** Far more than a pattern needs, since the owner decides by what is shown. */
 const MAX_SHOWN = 10_000;
@@ -13,7 +13,7 @@ const KINDS: [string, Profile | undefined][] = [
   ["Pushing, installing, deleting", undefined],
 ];
 
-/** Under a heading for each place. */
+/** Lists the rules under a heading for each project. */
 export function describeRules(rules: OwnerRule[]): string {
   const places = [...new Set(rules.map(({ project }) => project))];
   const sections = places.map((place) => [

@@ -35,7 +35,7 @@ export function copyHook(home: Home): "new" | "replaced" | "same" {
   }
 }
 
-/** What the outgoing loader names stays for one more version, since a hook that has just started may be about to read it. */
+/** Keeps the bundles of the loader that is being replaced, since a hook that has just started may still read them. */
 function removeOldBundles(home: Home): void {
   const folder = join(home.dir, "hook");
   const outgoing = readFileSync(home.hook, "utf8");

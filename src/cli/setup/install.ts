@@ -1,9 +1,9 @@
 import { existsSync, realpathSync, rmSync, statSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { delimiter, dirname, join, relative } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { parse } from "jsonc-parser";
 import * as z from "zod/mini";
-import type { AgentSettings, InstallableAgent } from "../../agents/agent.ts";
+import type { Agent, AgentSettings, InstallableAgent } from "../../agents/agent.ts";
 import { AGENTS } from "../../agents/agents.ts";
 import { noteInstall } from "../../agents/installs.ts";
 import { listAt, settingsFile, userFolder } from "../../agents/settings-files.ts";
@@ -14,12 +14,11 @@ import { parseJsonText } from "../../base/config/json-file.ts";
 import { BOM, replaceSettings, startsWithBom } from "../../base/config/settings-text.ts";
 import { readTextFile } from "../../base/config/text-file.ts";
 import { UserError } from "../../base/errors.ts";
+import { readCommandLine } from "./doctor/command-line.ts";
 import { checkSettingsFile } from "./doctor/settings.ts";
-import { entriesFor, findHandlers } from "./entries.ts";
-import { isPortable } from "./entry-command.ts";
+import { entriesFor, findHandlers, type Handler, isPortable } from "./entries.ts";
 import { copyHook } from "./hook-copy.ts";
 import { keepNode, lastingNodePath, nodeInHome } from "./node-path.ts";
-import { sharingWarnings } from "./shared-settings.ts";
 
 type Entries = ReturnType<typeof entriesFor>;
 
@@ -43,7 +42,7 @@ export function installHook(home: Home, agent: InstallableAgent, { project, port
   // A joined machine reaches its service over the network.
   if (!existsSync(home.remote)) checkSocketPath(home);
   const { settings } = agent;
-  const file = settingsFile(settings, realFolder(project));
+  const file = settingsFile(settings, projectFolder(project));
   const before = readEditable(file, settings);
   const earlier = findHandlers(parse(before));
   const portable = wanted ?? earlier.some(({ command }) => isPortable(command));
@@ -67,7 +66,7 @@ export function installHook(home: Home, agent: InstallableAgent, { project, port
 
 /** The hook's copy stays in the home, since running sessions and other settings may still call it. */
 export function uninstallHook(home: Home, { settings }: InstallableAgent, project?: string) {
-  const file = settingsFile(settings, realFolder(project));
+  const file = settingsFile(settings, projectFolder(project));
   const before = readEditable(file, settings);
   const after = withoutHandlers(before);
   noteInstall(home.dir, file, undefined);
@@ -77,7 +76,7 @@ export function uninstallHook(home: Home, { settings }: InstallableAgent, projec
   return { file, changed: true };
 }
 
-function realFolder(project?: string): string | undefined {
+function projectFolder(project?: string): string | undefined {
   if (project === undefined) return undefined;
   if (statSync(project, { throwIfNoEntry: false })?.isDirectory()) return realpathSync(project);
   throw new UserError(`${project} is not a folder. Give --project the folder that the agent starts in.`);
@@ -131,4 +130,35 @@ function withoutHandlers(text: string): string {
 function entryAround(value: unknown, path: JsonPath): JsonPath {
   const isAlone = path.at(-2) === "hooks" && listAt(value, path.slice(0, -1)).length === 1;
   return isAlone && typeof path.at(-3) === "number" ? path.slice(0, -2) : path;
+}
+
+/** For the user's own settings, once this machine's paths have replaced the `earlier` entries. */
+function sharingWarnings({ name, settings }: InstallableAgent, file: string, earlier: Handler[]): string[] {
+  const above = dirname(userFolder(settings));
+  const target = realpathSync(file);
+  const isLinked = target !== join(realpathSync(above), relative(above, file));
+  const foreign = earlier.map(({ command }) => readCommandLine(command).hook).find((hook) => !existsSync(hook));
+  if (!isLinked && !foreign) return [];
+
+  const sign = isLinked ? `is a link to ${target}` : `named a hook that this machine lacks (${foreign})`;
+  return [
+    `${file} ${sign}. If other machines share it, this one's paths will block every tool there. ` +
+      `For entries that work on all, run \`tapgate install --host ${name} --portable\` on each.`,
+  ];
+}
+
+/** What an installed hook sends to the chat. The owner should not first learn that from the chat itself. */
+export function describeSending(home: Home, agent: Agent): string[] {
+  const { relay } = loadConfig(home);
+  const sent = [
+    relay.includes("prompts") &&
+      agent.readPrompt &&
+      "the agent's own prompts (diffs, tool arguments, questions, plans)",
+    relay.includes("turns") && "the agent's last message when a turn ends",
+  ].filter(Boolean);
+  if (sent.length === 0) return [];
+  return [
+    `Besides shell commands, your chat gets ${sent.join(" and ")}.`,
+    `Secrets are masked, and a secret file's content is never sent. "relay" in ${home.config} turns this off.`,
+  ];
 }

@@ -5,6 +5,7 @@ import { readEnvFile, saveVariables } from "../../base/config/env-file.ts";
 import { type Home, makePrivateFolder, writePrivateFile } from "../../base/config/home.ts";
 import { networkVariables, readServiceVariables, routeFrom } from "../../base/config/service-settings.ts";
 import { messageOf, UserError } from "../../base/errors.ts";
+import { serviceClient } from "../../wire/client.ts";
 import { keepNode, lastingNodePath, nodeInHome } from "./node-path.ts";
 import { type ServiceManager, serviceManager } from "./service-managers.ts";
 
@@ -101,4 +102,14 @@ export function serviceUnitStatus(manager = serviceManager()) {
 
 function run({ program }: ServiceManager, args: string[]) {
   return spawnSync(program, args, { encoding: "utf8" });
+}
+
+/** Whether a service answers, however it was started. */
+export function isServiceUp(home: Home): Promise<boolean> {
+  return serviceClient(home)
+    .status()
+    .then(
+      () => true,
+      () => false,
+    );
 }

@@ -1,8 +1,22 @@
+import { EventEmitter } from "node:events";
 import { systemClock } from "../../base/clock.ts";
 import { within } from "../../base/time-limit.ts";
-import type { EventBus } from "./event-bus.ts";
 import type { HookContext, HookEvent, HookResult } from "./events.ts";
 import type { Hook, HookRegistry } from "./registry.ts";
+
+export interface BusEvents {
+  "hooks:pre-execute": [{ event: HookEvent; hookCount: number }];
+  "hooks:post-execute": [
+    { event: HookEvent; aborted: boolean; hooksExecuted: number; hooksFailed: number; totalExecutionTime: number },
+  ];
+  "hooks:error": [{ event: HookEvent; hook: string; error: Error }];
+}
+
+export type EventBus = EventEmitter<BusEvents>;
+
+export function createEventBus(): EventBus {
+  return new EventEmitter<BusEvents>();
+}
 
 export interface HookRun {
   name: string;

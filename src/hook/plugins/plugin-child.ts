@@ -3,20 +3,15 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Duplex } from "node:stream";
 import type { Env } from "../../agents/agent.ts";
+import { attempt } from "../../base/errors.ts";
 import { jsonLine } from "../../base/json-line.ts";
 import { MESSAGES_FD, type PluginCall, type PluginHook, pluginReply } from "./plugin-messages.ts";
-
-export interface PluginChild {
-  call(request: PluginCall): Promise<unknown>;
-  /** Ends the process and all that it started. */
-  stop(): Promise<void>;
-}
 
 /**
  * Starts a process for one plugin, where no loop, exit, print or changed object of the plugin's can reach the hook's
  * answer. `onHooks` hears what the plugin has registered, before each call settles.
  */
-export function startPluginChild(env: Env, onHooks: (hooks: PluginHook[]) => void): PluginChild {
+export function startPluginChild(env: Env, onHooks: (hooks: PluginHook[]) => void) {
   const child = spawn(process.execPath, [join(import.meta.dirname, "hook", "plugin-process.cjs")], {
     stdio: ["ignore", "ignore", "ignore", "pipe", "pipe"],
     env: { ...env, NODE_OPTIONS: undefined },
@@ -31,11 +26,7 @@ export function startPluginChild(env: Env, onHooks: (hooks: PluginHook[]) => voi
     if (death) return;
     death = new Error(cause);
     for (const { reject } of waiting.values()) reject(death);
-    try {
-      if (child.pid) process.kill(-child.pid, "SIGKILL");
-    } catch {
-      // Nothing was left of it.
-    }
+    attempt(() => child.pid && process.kill(-child.pid, "SIGKILL"));
   }
 
   function receive(line: string): void {
@@ -64,12 +55,13 @@ export function startPluginChild(env: Env, onHooks: (hooks: PluginHook[]) => voi
     });
 
   return {
-    call: (request) =>
-      new Promise((resolve, reject) => {
+    call: (request: PluginCall) =>
+      new Promise<unknown>((resolve, reject) => {
         if (death) throw death;
         waiting.set(++calls, { resolve, reject });
         messages.write(jsonLine({ call: calls, ...request }));
       }),
+    /** Ends the process and all that it started. */
     async stop() {
       die("it was shut down");
       await ended;

@@ -22,7 +22,7 @@ export const registeredRuleSchema = () =>
   });
 
 /** A pattern that an agent registered over MCP. It can only make the policy stricter. */
-export type RegisteredRule = z.output<ReturnType<typeof registeredRuleSchema>>;
+type RegisteredRule = z.output<ReturnType<typeof registeredRuleSchema>>;
 
 const fileOf = (home: Home, name: string) => join(home.registered, `${name}.json`);
 

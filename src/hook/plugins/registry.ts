@@ -81,3 +81,11 @@ export function createHookRegistry(): HookRegistry {
 function expectOneOf(what: string, value: string, known: string[]): void {
   if (!known.includes(value)) throw new TypeError(`Unknown hook ${what} "${value}". Use one of: ${known.join(", ")}.`);
 }
+
+/** The default export of a module that `plugins` in config.json names. */
+export interface Plugin {
+  name: string;
+  version: string;
+  initialize(gate: { hookRegistry: HookRegistry }): void | Promise<void>;
+  shutdown?(): void | Promise<void>;
+}

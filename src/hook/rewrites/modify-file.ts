@@ -3,7 +3,7 @@ import type { Rewrite } from "./rewrite.ts";
 
 const DEFAULT_FOLDERS = { tests: "tests", source: "src", docs: "docs/working" };
 
-/** Tools and people look for these in the root. So they do for every kind of file that `KINDS` leaves out. */
+/** Tools and people look for these in the root. A file that matches none of `KINDS` stays there too. */
 const BELONGS_IN_ROOT = [
   /^\./,
   /[.-](?:config|conf|setup|workspace|preset)\.|\.d\.[cm]?ts$|^(?:gulp|grunt|jake|danger|knex|plop|nox|fab|conan|locust)file\./i,

@@ -10,13 +10,8 @@ export interface RewriteContext extends Pick<Config, "commit" | "folders"> {
   exists(path: string): boolean;
 }
 
-/** A command or a path in its new form, and what the agent should be told. */
-export interface Rewritten {
-  text: string;
-  notes: string[];
-}
-
-export type Rewrite = (text: string, context: RewriteContext) => Rewritten;
+/** Gives a command or a path in its new form, and what the agent should be told. */
+export type Rewrite = (text: string, context: RewriteContext) => { text: string; notes: string[] };
 
 /** Each edit's `text` takes the place of its span. They must not overlap. */
 export function applyEdits(source: string, edits: Written[]): string {

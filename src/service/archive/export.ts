@@ -1,6 +1,8 @@
-import { existsSync, renameSync } from "node:fs";
+import { createWriteStream, existsSync, renameSync } from "node:fs";
 import { chmod, mkdtemp, readdir, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { stringify } from "csv-stringify";
 import { applyEdits, type Edit, visit } from "jsonc-parser";
 import { create as createTar } from "tar";
 import { type Home, makePrivateFolder, PRIVATE_FILE, writePrivateFile } from "../../base/config/home.ts";
@@ -10,13 +12,18 @@ import { mask } from "../../policy/secrets/mask.ts";
 import { FORMAT_VERSION } from "../../store/migrations.ts";
 import { EventStore } from "../../store/record/event-store.ts";
 import { localTime } from "../../store/record/periods.ts";
+import type { Recorded } from "../../store/record/rows.ts";
 import type { Grant } from "../grants/grant.ts";
 import { removeExportDrafts } from "./leftovers.ts";
 import { describeFile, FILES, type Manifest } from "./manifest.ts";
 import { copyEvents } from "./snapshot.ts";
-import { writeCsv, writeJsonLines } from "./tables.ts";
 
-export interface Exported {
+const COLUMNS = [
+  ...["time", "id", "outcome", "command", "rule", "risk", "reason", "by", "note", "waitedMs", "pattern", "subjects"],
+  ...["machine", "agent", "subagent", "session", "project", "branch", "cwd", "tool", "kind"],
+];
+
+interface Exported {
   path: string;
   bytes: number;
 }
@@ -106,4 +113,32 @@ function maskPolicy(text: string): string {
     },
   });
   return applyEdits(text, edits);
+}
+
+function writeCsv(path: string, decisions: AsyncIterable<Recorded<"decision">>): Promise<void> {
+  async function* rows() {
+    for await (const decision of decisions) {
+      const subjects = decision.subjects.map(({ kind, value }) => `${kind}:${value}`).join(" ");
+      yield { kind: "command", ...decision, time: new Date(decision.at).toISOString(), subjects };
+    }
+  }
+  // Without the byte order mark, Excel reads the file in a legacy encoding.
+  const csv = stringify({ columns: COLUMNS, header: true, bom: true, quoted_string: true, cast: { string: asText } });
+  return pipeline(rows, csv, privateFile(path));
+}
+
+function writeJsonLines(path: string, events: AsyncIterable<object>): Promise<void> {
+  async function* lines() {
+    for await (const event of events) yield `${JSON.stringify(event)}\n`;
+  }
+  return pipeline(lines, privateFile(path));
+}
+
+/** An apostrophe keeps a cell from being a formula. Some spreadsheets trim blanks first, or fold full-width signs. */
+function asText(cell: string): string {
+  return /^[\s\p{C}=+\-@＝＋－＠]/u.test(cell) ? `'${cell}` : cell;
+}
+
+function privateFile(path: string) {
+  return createWriteStream(path, { mode: PRIVATE_FILE, highWaterMark: 256 * 1024 });
 }

@@ -12,7 +12,7 @@ export function removeExportDrafts(home: Home, now: number): void {
   removeOlder(home.exports, /^\.draft-/, now - DAY_MS);
 }
 
-/** So does a restore. The caller holds the home's lock, so none is running. */
+/** A restore that was killed leaves working files too. The caller holds the home's lock, so none is running. */
 export function removeRestoreDrafts(home: Home): void {
   removeOlder(home.dir, /^\.restoring-/, Infinity);
 }

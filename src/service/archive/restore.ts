@@ -23,7 +23,7 @@ export interface ArchivedPolicy {
   grants: Grant[];
 }
 
-export interface RestoreOptions {
+interface RestoreOptions {
   force: boolean;
   redisUrl?: string;
   confirm(policy: ArchivedPolicy): Promise<boolean>;
@@ -75,7 +75,7 @@ async function restoreThrough(draft: string, home: Home, archive: string, option
   if (replacesConfig) replaced.push(home.config);
   for (const path of replaced.filter(existsSync)) renameSync(path, join(keptIn ?? draft, basename(path)));
 
-  // Or the service would take the name in the archive for its own, though that may be another machine's.
+  // Without a stored name, the service would take the one in the archive, which may be another machine's.
   if (!occupied) storeIdentity(home, identityOf(home));
   renameSync(rebuilt, home.database);
   if (confirmed) writePrivateFile(home.config, policy.config);
@@ -95,7 +95,7 @@ async function readPolicy(draft: string): Promise<ArchivedPolicy> {
   });
   return {
     config: readTextFile(join(draft, FILES.policy)) ?? "",
-    // The others belonged to sessions that are over.
+    // A session's grants are left out, since that session is over.
     grants: grants.filter(({ session }) => session === undefined),
   };
 }

@@ -17,8 +17,8 @@ const stateSchema = z.object({
 type State = z.output<typeof stateSchema>;
 
 /**
- * A time that has surely come, for whatever deletes by age. A clock that was set ahead looks just like a long
- * sleep, so this time moves on only as the service sees time pass, and follows a leap only after its trial.
+ * The time to use when deleting by age. A clock that was wrongly set ahead looks just like a long sleep, so this
+ * time advances only while the service runs, and follows a jump of the clock only once that has held for `TRIAL_MS`.
  */
 export class ConfirmedTime {
   #lastTick: number;

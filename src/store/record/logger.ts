@@ -13,7 +13,7 @@ const RETRY_MS = 30_000;
 const BOT_TOKEN = /\d{5,16}(?::|%3A)[\w-]{30,}/gi;
 const HIDDEN = "[hidden]";
 
-export interface Logs {
+interface Logs {
   logger(module: string): Logger;
   close(): Promise<void>;
 }

@@ -15,7 +15,7 @@ const ANY_TYPE = `type IN (
     UNION ALL SELECT (SELECT min(type) FROM events WHERE type > name) FROM types WHERE name IS NOT NULL)
   SELECT name FROM types)`;
 
-export type Retention = Pick<Config, "keepStepsDays" | "keepEventsDays">;
+type Retention = Pick<Config, "keepStepsDays" | "keepEventsDays">;
 
 /** Forgets step detail and events that at `now` are older than their settings allow, and gives their room back. */
 export async function prune(log: EventStore, config: Retention, now: number): Promise<void> {

@@ -9,25 +9,24 @@ import { UserError } from "../../../base/errors.ts";
 import { findHandlers } from "../entries.ts";
 import { type Diagnosis, fail, ok } from "./diagnosis.ts";
 import { checkEntries, type Examination } from "./entries.ts";
-import { checkFileModes } from "./file-modes.ts";
-import { checkRules, checkVariableNames } from "./patterns.ts";
+import { checkFileModes, checkRules, checkVariableNames } from "./home.ts";
 import { checkService } from "./service.ts";
 import { checkSettingsFile } from "./settings.ts";
 
 /** Checks all that stands between an agent in `project` and the owner's phone. */
 export async function examine(home: Home, project: string): Promise<Diagnosis[]> {
   let config = defaultConfig();
-  const findings = await attempt(() => {
+  const findings = await orFailure(() => {
     config = loadConfig(home);
     return [ok(`The policy loads, with the ${config.profile} profile.`), ...checkRules(home, config, project)];
   });
-  findings.push(...(await attempt(() => checkVariableNames(home))));
+  findings.push(...(await orFailure(() => checkVariableNames(home))));
 
   const exam = { home, project, timeoutSeconds: config.timeoutSeconds };
-  const hooks = (await Promise.all(AGENTS.map((agent) => attempt(() => checkAgent(exam, agent))))).flat();
+  const hooks = (await Promise.all(AGENTS.map((agent) => orFailure(() => checkAgent(exam, agent))))).flat();
   if (hooks.length === 0) hooks.push(fail("The hook is not installed for any agent here.", "Run `tapgate install`."));
 
-  return [...findings, ...hooks, ...(await attempt(() => checkService(home))), ...checkFileModes(home)];
+  return [...findings, ...hooks, ...(await orFailure(() => checkService(home))), ...checkFileModes(home)];
 }
 
 /** Nothing, for an agent that the gate was never installed in. */
@@ -46,7 +45,7 @@ function checkAgent(exam: Examination, agent: InstallableAgent): Diagnosis[] {
 }
 
 /** A file that cannot be read is one more finding, and the other checks go on. */
-async function attempt(check: () => Diagnosis[] | Promise<Diagnosis[]>): Promise<Diagnosis[]> {
+async function orFailure(check: () => Diagnosis[] | Promise<Diagnosis[]>): Promise<Diagnosis[]> {
   try {
     return await check();
   } catch (error) {

@@ -6,6 +6,7 @@ import type { InstallableAgent } from "../../../agents/agent.ts";
 import { readInstalls } from "../../../agents/installs.ts";
 import { readSettings, userFolder, valueAt } from "../../../agents/settings-files.ts";
 import type { Home } from "../../../base/config/home.ts";
+import { attempt } from "../../../base/errors.ts";
 import { entriesFor, findHandlers, type Handler } from "../entries.ts";
 import { staleHookFiles } from "../hook-copy.ts";
 import { probe, readCommandLine } from "./command-line.ts";
@@ -41,7 +42,7 @@ export function checkEntries(exam: Examination, agent: InstallableAgent, file: s
   if (faults.length > 0) return [...new Set(faults)].map((fault) => fail(`The entry in ${file} ${fault}.`, fix));
 
   const findings = gates.flatMap(({ command }): Diagnosis[] => {
-    if (!isOwners(exam, agent, file, command)) {
+    if (!isOwnersEntry(exam, agent, file, command)) {
       return [fail(`The entry in ${file} is not one that install wrote, so doctor did not run it.`, fix)];
     }
     const fault = probe(agent, command, exam.project);
@@ -91,15 +92,11 @@ function gateFaults(
 }
 
 function covers(matcher: unknown, tool: string): boolean {
-  try {
-    return !matcher || matcher === "*" || new RegExp(`^(?:${matcher})$`).test(tool);
-  } catch {
-    return false;
-  }
+  return !matcher || matcher === "*" || attempt(() => new RegExp(`^(?:${matcher})$`).test(tool)) === true;
 }
 
 /** A project's settings may come from a stranger's repository, and doctor must not run their commands. */
-function isOwners(
+function isOwnersEntry(
   { home, timeoutSeconds }: Examination,
   agent: InstallableAgent,
   file: string,

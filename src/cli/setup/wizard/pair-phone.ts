@@ -12,8 +12,8 @@ import {
 import { visibleLine } from "../../../base/visible.ts";
 import { beginPairing, botNameFor } from "../../../channels/telegram/pairing.ts";
 import { lockHome } from "../../../store/lock.ts";
+import { isServiceUp } from "../service-unit.ts";
 import { answered } from "./answered.ts";
-import { isServiceUp } from "./service-up.ts";
 
 /** False where the user goes on without a bot. */
 export async function pairPhone(home: Home, dotenv?: string): Promise<boolean> {

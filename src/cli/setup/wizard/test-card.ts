@@ -5,7 +5,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { log } from "@clack/prompts";
 import type { Home } from "../../../base/config/home.ts";
 import { askAboutCommand } from "../../../hook/direct.ts";
-import { isServiceUp } from "./service-up.ts";
+import { isServiceUp } from "../service-unit.ts";
 
 const COMMAND = "npm install express";
 const START_MS = 15_000;

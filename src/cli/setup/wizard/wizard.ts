@@ -6,14 +6,11 @@ import { saveVariables } from "../../../base/config/env-file.ts";
 import type { Home } from "../../../base/config/home.ts";
 import { readServiceVariables } from "../../../base/config/service-settings.ts";
 import { UserError } from "../../../base/errors.ts";
-import { findAgents, installHook } from "../install.ts";
-import { describeSending } from "../sending.ts";
-import { installServiceUnit } from "../service-unit.ts";
+import { describeSending, findAgents, installHook } from "../install.ts";
+import { installServiceUnit, isServiceUp } from "../service-unit.ts";
 import { answered } from "./answered.ts";
-import { chooseProfile } from "./choose-profile.ts";
-import { offerImport } from "./offer-import.ts";
+import { chooseProfile, offerImport } from "./choose-policy.ts";
 import { pairPhone } from "./pair-phone.ts";
-import { isServiceUp } from "./service-up.ts";
 import { sendTestCard } from "./test-card.ts";
 
 const PERMISSION_MODES = `To walk away, start Claude Code with
@@ -34,7 +31,7 @@ export async function runSetup(home: Home, dotenv?: string): Promise<{ serviceRu
     );
   }
   intro("tapgate setup");
-  // Whoever has set tapgate up or run its service before keeps the mode that they know.
+  // Only a new home gets "auto", so that running setup again does not change where the owner is asked.
   if (!existsSync(home.config) && !existsSync(home.database)) setPresence(home, "auto");
   const hasJoined = existsSync(home.remote);
   if (hasJoined) log.info("This machine has joined a service on another one, and uses that one's bot.");

@@ -35,7 +35,7 @@ const runFilter = z.object({
   limit: z._default(z.pipe(z.coerce.number(), z.int().check(z.positive())), 20),
 });
 
-export type RunFilter = z.output<typeof runFilter>;
+type RunFilter = z.output<typeof runFilter>;
 export type Run = Omit<Recorded<"decision">, "steps">;
 
 export interface RunPage {

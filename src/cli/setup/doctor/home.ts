@@ -1,4 +1,7 @@
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { join } from "node:path";
 import { closest } from "fastest-levenshtein";
+import { quote } from "shell-quote";
 import type { Config } from "../../../base/config/config.ts";
 import { readEnvFile } from "../../../base/config/env-file.ts";
 import type { Home } from "../../../base/config/home.ts";
@@ -7,8 +10,10 @@ import { SERVICE_VARIABLES } from "../../../base/config/service-settings.ts";
 import { visibleLine } from "../../../base/visible.ts";
 import { findProject, realFolder } from "../../../policy/facts/project.ts";
 import { whyDead } from "../../rules/dead-rules.ts";
-import { type OwnerRule, rulesIn } from "../../rules/rule.ts";
-import { type Problem, warn } from "./diagnosis.ts";
+import { type OwnerRule, rulesIn } from "../../rules/owner-rule.ts";
+import { type Diagnosis, fail, ok, type Problem, warn } from "./diagnosis.ts";
+
+const GROUP_AND_OTHERS = 0o077;
 
 /** Rules that load and never take effect, in config.json and in the file of the project that holds `dir`. */
 export function checkRules(home: Home, config: Config, dir: string): Problem[] {
@@ -47,4 +52,15 @@ export function checkVariableNames(home: Home): Problem[] {
       const fix = `Did you mean ${nearest}? The policy's settings are in config.json.`;
       return warn(`${place}: ${visibleLine(name, 80)} is not a setting of tapgate's.`, fix);
     });
+}
+
+export function checkFileModes(home: Home): Diagnosis[] {
+  if (!existsSync(home.dir)) return [];
+  const loose = [home.dir, ...readdirSync(home.dir).map((name) => join(home.dir, name))].filter((path) => {
+    const stats = statSync(path, { throwIfNoEntry: false });
+    return stats && stats.mode & GROUP_AND_OTHERS;
+  });
+  if (loose.length === 0) return [ok(`Only you can open ${home.dir}.`)];
+  const message = `Loose file modes give other users access to ${loose.join(", ")}.`;
+  return [fail(message, `Run \`${quote(["chmod", "-R", "go-rwx", home.dir])}\`.`)];
 }

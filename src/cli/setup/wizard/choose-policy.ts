@@ -2,11 +2,34 @@ import { confirm, log, note, select } from "@clack/prompts";
 import { type Config, loadConfig, PROFILES } from "../../../base/config/config.ts";
 import { setProfile } from "../../../base/config/edit-config.ts";
 import type { Home } from "../../../base/config/home.ts";
+import { UserError } from "../../../base/errors.ts";
 import { findTranscripts } from "../../replay/history.ts";
 import { renderReplay } from "../../replay/render.ts";
 import { replay } from "../../replay/replay.ts";
+import { describePlan, type ImportPlan, planImport } from "../../rules/claude-import.ts";
 import { profileTable } from "../../rules/describe.ts";
+import { addRules } from "../../rules/owner-rule.ts";
 import { answered } from "./answered.ts";
+
+/** Setup can be started anywhere, so it reads no project's settings. */
+export async function offerImport(home: Home): Promise<void> {
+  const plan = planOrWarn(home);
+  if (plan && plan.rules.length > 0) {
+    log.message(describePlan(plan));
+    if (await answered(confirm({ message: "Take these rules over from Claude Code?" }))) addRules(home, plan.rules);
+  }
+  log.info("To take over what you have allowed in a project, run `tapgate import` there.");
+}
+
+function planOrWarn(home: Home): ImportPlan | undefined {
+  try {
+    return planImport(loadConfig(home));
+  } catch (error) {
+    if (!(error instanceof UserError)) throw error;
+    log.warn(error.message);
+    return undefined;
+  }
+}
 
 export async function chooseProfile(home: Home): Promise<void> {
   const config = loadConfig(home);
