@@ -6,6 +6,7 @@ import { systemClock } from "../base/clock.ts";
 import { loadConfig } from "../base/config/config.ts";
 import type { Home } from "../base/config/home.ts";
 import { messageOf } from "../base/errors.ts";
+import { projectMask } from "../policy/facts/project-mask.ts";
 import { APPROVAL_TOOL } from "../wire/request.ts";
 import { askOwner } from "./gate/ask.ts";
 import { gate } from "./gate/gate.ts";
@@ -54,6 +55,7 @@ function surroundingsOf(home: Home, signal: AbortSignal): Surroundings {
     env: process.env,
     clock: systemClock,
     recorder: new Recorder(home),
+    mask: projectMask({ startDir: process.cwd(), cwd: process.cwd() }, process.env),
     timeLeft: () => Infinity,
     watchAgent: async () => signal,
   };

@@ -4,10 +4,11 @@ import { failsClosed } from "../agents/settings-files.ts";
 import type { Home } from "../base/config/home.ts";
 import { messageOf } from "../base/errors.ts";
 import { newId } from "../base/ids.ts";
-import { mask } from "../policy/secrets/mask.ts";
+import { projectMask } from "../policy/facts/project-mask.ts";
+import type { Mask } from "../policy/secrets/mask.ts";
 import { appendToSpool } from "../wire/spool.ts";
 import { faultMessage } from "./gate/messages.ts";
-import { recordedText } from "./gate/record.ts";
+import { recorded } from "./gate/record.ts";
 
 const DECIDING_EVENTS = ["before-tool", "settings-change"];
 
@@ -26,15 +27,16 @@ export function replyToFault(error: unknown, known: FaultContext): HookOutput {
   const subscription = agent?.settings.subscriptions.find((each) => each.event === eventName);
   if (event ? !DECIDING_EVENTS.includes(event.type) : subscription && !failsClosed(subscription)) return say({});
 
-  const reason = mask(messageOf(error));
-  record(reason, known);
+  const mask = projectMask(event, process.env);
+  const reason = mask.text(messageOf(error));
+  record(reason, known, mask);
   const answer: HookAnswer = { decision: "deny", reason: faultMessage(reason) };
   // One agent runs the command on seeing another's JSON. A refusal without any stops them all.
   const agentInDoubt = !agent || (eventName && !subscription);
   return agentInDoubt ? block(answer) : agent.reply(answer, event?.type);
 }
 
-function record(reason: string, { agent, home, event }: FaultContext): void {
+function record(reason: string, { agent, home, event }: FaultContext, mask: Mask): void {
   if (!agent || !home) return;
   const tool = event && "tool" in event ? event.tool : undefined;
   try {
@@ -47,7 +49,7 @@ function record(reason: string, { agent, home, event }: FaultContext): void {
       project: event?.startDir ?? "",
       cwd: event?.cwd ?? "",
       tool: tool?.name ?? "",
-      command: tool ? recordedText(tool) : "(unreadable input)",
+      command: tool ? recorded(tool, mask).command : "(unreadable input)",
       outcome: "blocked",
       rule: "fault",
       risk: "medium",

@@ -1,11 +1,13 @@
 import { type AgentEvent, type HookAnswer, NO_OPINION } from "../agents/agent.ts";
 import { hasCallNotes } from "../agents/call-notes.ts";
+import { projectMask } from "../policy/facts/project-mask.ts";
 import { gate } from "./gate/gate.ts";
 import type { Surroundings } from "./gate/surroundings.ts";
 import { haltIfStopped } from "./stop.ts";
 
 /** Hands an event to what deals with it. All but the gate is loaded on demand. */
-export async function route(event: AgentEvent, surroundings: Surroundings): Promise<HookAnswer> {
+export async function route(event: AgentEvent, given: Omit<Surroundings, "mask">): Promise<HookAnswer> {
+  const surroundings = { ...given, mask: projectMask(event, given.env) };
   if (hasCallNotes(surroundings.home, event.session, "dialogs")) {
     await (await import("./prompts/dialogs.ts")).settleDialogs(event, surroundings).catch(() => {});
   }

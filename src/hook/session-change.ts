@@ -2,10 +2,11 @@ import type { SessionFacts, SessionStep } from "../agents/agent.ts";
 import { loadConfig } from "../base/config/config.ts";
 import type { Home } from "../base/config/home.ts";
 import { attempt } from "../base/errors.ts";
-import { maskRecord } from "../policy/secrets/mask.ts";
+import type { Mask } from "../policy/secrets/mask.ts";
 import { isLive, type SessionNote } from "../wire/courier/notes.ts";
 import { stopOn } from "../wire/courier/stops.ts";
 import type { SessionEvent } from "../wire/sessions.ts";
+import type { Surroundings } from "./gate/surroundings.ts";
 
 const SHORT_LENGTH = 500;
 const MESSAGE_LENGTH = 12_000;
@@ -48,10 +49,14 @@ export async function changeBy(
 }
 
 /** A report as it may leave the hook: its words masked and bounded, or left out where `relay` says so. */
-export function relayed({ text, ...report }: Report, { name, headless }: Omit<SessionFacts, "typed">, home: Home) {
+export function relayed(
+  { text, ...report }: Report,
+  { name, headless }: Omit<SessionFacts, "typed">,
+  { home, mask }: Surroundings,
+) {
   if (!relaysTurns(home)) return { ...report, headless, muted: true };
   const length = report.event === "prompted" ? SHORT_LENGTH : MESSAGE_LENGTH;
-  return { ...report, headless, text: excerpt(text, length), name: excerpt(name, SHORT_LENGTH) };
+  return { ...report, headless, text: excerpt(text, length, mask), name: excerpt(name, SHORT_LENGTH, mask) };
 }
 
 /** A config that cannot be read may be one that says no. */
@@ -60,9 +65,9 @@ function relaysTurns(home: Home): boolean {
 }
 
 /** A long text keeps its start and its end, where an agent's question usually is. */
-function excerpt(text: string | undefined, length: number): string | undefined {
+function excerpt(text: string | undefined, length: number, mask: Mask): string | undefined {
   if (!text) return undefined;
-  const masked = maskRecord(text.slice(0, MASKED_LENGTH));
+  const masked = mask.text(text.slice(0, MASKED_LENGTH));
   if (text.length > MASKED_LENGTH) return `${masked.slice(0, length)}…`;
   return masked.length > length ? `${masked.slice(0, length / 2)}…${masked.slice(-length / 2)}` : masked;
 }

@@ -36,7 +36,8 @@ export async function followSession(event: SessionStep, surroundings: Surroundin
 }
 
 /** Whether a stop holds. A prompt typed in mid-turn shows only after its own event, so it lifts the stop here. */
-export async function isStopped(call: ToolEvent, { home, clock }: Surroundings): Promise<boolean> {
+export async function isStopped(call: ToolEvent, surroundings: Surroundings): Promise<boolean> {
+  const { home, clock } = surroundings;
   const stop = await stopOn(home, call.session);
   if (!stop) return false;
   const note = readNote(home, call.session);
@@ -44,7 +45,7 @@ export async function isStopped(call: ToolEvent, { home, clock }: Surroundings):
   if (!note || (agentStatus(note).promptedAt ?? 0) <= stoppedAt) return true;
 
   writeNote(home, { ...note, lifted: stop });
-  const report = relayed({ event: "prompted", typed: true, lifted: stop }, { headless: false }, home);
+  const report = relayed({ event: "prompted", typed: true, lifted: stop }, { headless: false }, surroundings);
   queueSessionEvent(home, { ...originOf(call), at: clock.now(), ...report });
   return false;
 }
@@ -83,7 +84,8 @@ async function takePrompt(event: EventOf<"turn-start">, seen: Seen, surroundings
   return hasKnownAuthor || !/tapgate/i.test(prompt) ? NO_OPINION : { decision: "none", context: NOT_RELAYED };
 }
 
-async function keep(event: SessionStep, { before, agent, mode, facts }: Seen, { home, clock }: Surroundings) {
+async function keep(event: SessionStep, { before, agent, mode, facts }: Seen, surroundings: Surroundings) {
+  const { home, clock } = surroundings;
   const now = clock.now();
   const isStart = event.type === "session-start";
   const { state, report } = await changeBy(event, facts, before, home);
@@ -99,6 +101,6 @@ async function keep(event: SessionStep, { before, agent, mode, facts }: Seen, { 
     // The service forgets it with the session, which may yet be resumed.
     lifted: event.type === "session-end" ? undefined : (report?.lifted ?? before?.lifted),
   });
-  if (report) queueSessionEvent(home, { ...originOf(event), at: now, ...relayed(report, facts, home) });
+  if (report) queueSessionEvent(home, { ...originOf(event), at: now, ...relayed(report, facts, surroundings) });
   if (existsSync(home.remote)) await keepInTouch(event, home);
 }

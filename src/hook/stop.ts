@@ -10,13 +10,13 @@ const ADVICE =
 
 /** Denies any call of a session that the owner has stopped. It looks only at files in the home. */
 export async function haltIfStopped(call: ToolEvent, surroundings: Surroundings): Promise<HookAnswer | undefined> {
-  const { home, recorder, clock } = surroundings;
+  const { home, recorder } = surroundings;
   // The doctor runs nothing, and must see what the gate would say.
   if (call.session === PROBE_SESSION) return undefined;
   if (existsSync(home.remote)) await (await import("./joined.ts")).keepInTouch(call, home);
   if (!existsSync(home.stops)) return undefined;
 
   if (!(await (await import("./session.ts")).isStopped(call, surroundings))) return undefined;
-  await recorder.record(decisionRecord(call, refusalBy("stopped", REASON), [], clock.now()));
+  await recorder.record(decisionRecord(call, refusalBy("stopped", REASON), [], surroundings));
   return { decision: "deny", reason: `tapgate: ${REASON} ${ADVICE}`, endsTurn: true };
 }

@@ -1,9 +1,11 @@
 // npm run bench -- cards [CORPUS.jsonl [COUNT]]: the height of the cards for what `standard` asks. COUNT prints so many.
+
 import { readFileSync } from "node:fs";
 import { defaultConfig } from "../../src/base/config/config.ts";
 import { locateHome } from "../../src/base/config/home.ts";
 import { grantablePart } from "../../src/hook/requests/grantable-part.ts";
 import { createClassifier } from "../../src/policy/classify.ts";
+import { Mask } from "../../src/policy/secrets/mask.ts";
 import { presentRequest } from "../../src/service/approvals/card.ts";
 import { plainText } from "../../src/service/view/blocks.ts";
 import { onPhone } from "../support/phone.ts";
@@ -22,7 +24,7 @@ const cards = readFileSync(corpus, "utf8")
     if (verdict.decision !== "ask") return [];
     const parts = verdict.findings
       .filter(({ decision }) => decision === "ask")
-      .map((each) => ({ ...each, ...grantablePart(each, verdict) }));
+      .map((each) => ({ ...each, ...grantablePart(each, new Mask(() => []).forCard(command, verdict)) }));
     const request = { ...origin, kind: "command", command, cwd, project: cwd, parts, previews: [], expiresAt: 0 };
     const { subject, context } = presentRequest(request);
     // A fold counts as its first row.

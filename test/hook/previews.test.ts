@@ -3,6 +3,7 @@ import { chmodSync, existsSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
 import { preview } from "../../src/hook/previews/previews.ts";
+import { Mask } from "../../src/policy/secrets/mask.ts";
 import { sandbox } from "../support/fixtures.ts";
 
 afterEach(() => vi.unstubAllEnvs());
@@ -21,7 +22,8 @@ function project() {
     ...box,
     add: (name, content = "") => box.write(join(box.project, name), content),
     git: (...args) => execFileSync("git", [...identity, ...args], { cwd: box.project, env: box.env, stdio: "pipe" }),
-    shown: async (...texts) => (await preview(texts.map(finding))).map((line) => line.replace(/\b[\da-f]{7}\b/g, "#")),
+    shown: async (...texts) =>
+      (await preview(texts.map(finding), new Mask(() => []))).map((line) => line.replace(/\b[\da-f]{7}\b/g, "#")),
   };
 }
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Message, User, UserFromGetMe } from "grammy/types";
 import { RateLimit } from "../../base/rate-limit.ts";
-import { maskRecord } from "../../policy/secrets/mask.ts";
+import { maskWithoutValues } from "../../policy/secrets/mask.ts";
 import type { Answer } from "../../service/approvals/answer.ts";
 import type { SessionRef } from "../../service/approvals/channels.ts";
 import { describeDelivery } from "../../service/sessions/present.ts";
@@ -93,7 +93,7 @@ async function onOwnersWords(conversation: Conversation, message: TextMessage, t
 async function tellSession({ supervisor }: Conversation, ref: SessionRef, text: string, by: string): Promise<string> {
   const delivery = await supervisor.tell(ref, text, by);
   const state = supervisor.stateOf(ref);
-  return describeDelivery(delivery, state) + (maskRecord(text) === text ? "" : ` ${SECRET_MASKED}`);
+  return describeDelivery(delivery, state) + (maskWithoutValues(text) === text ? "" : ` ${SECRET_MASKED}`);
 }
 
 function runCommand(

@@ -11,7 +11,7 @@ import { listHooks } from "../../hook/hook-list.ts";
 import { readHookStats } from "../../hook/plugins/hook-stats.ts";
 import { registeredRuleSchema, storeRegistered, withRegisteredRules } from "../../hook/plugins/registered-rules.ts";
 import { createClassifier } from "../../policy/classify.ts";
-import { mask } from "../../policy/secrets/mask.ts";
+import { projectMask } from "../../policy/facts/project-mask.ts";
 import { HEARTBEAT_MS } from "../../wire/protocol.ts";
 import { ApprovalWaits } from "./approval-waits.ts";
 
@@ -68,7 +68,8 @@ export function createMcpServer(home: Home): McpServer {
       const classifier = createClassifier({ home, config, startDir: process.cwd() });
       const verdict = classifier.command(command, resolve(cwd));
       const { decision, rule, risk } = verdict;
-      return result({ decision, rule, risk, reason: mask(verdict.reason, verdict) });
+      const mask = projectMask({ startDir: process.cwd(), cwd: resolve(cwd) }, process.env);
+      return result({ decision, rule, risk, reason: mask.forCard(command, verdict)(verdict.reason) });
     },
   );
 

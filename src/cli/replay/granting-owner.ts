@@ -1,4 +1,5 @@
 import { grantablePart } from "../../hook/requests/grantable-part.ts";
+import { maskWithoutValues } from "../../policy/secrets/mask.ts";
 import type { Verdict } from "../../policy/verdict.ts";
 import { offerFor } from "../../service/grants/offer.ts";
 import { covering, type Terms } from "../../service/grants/terms.ts";
@@ -15,7 +16,7 @@ export class GrantingOwner {
     if (verdict.decision !== "ask") return verdict.decision === "allow";
     const [always, inSession] = [this.#grantsIn(project), this.#grantsIn(project, session)];
     const asking = verdict.findings.filter(({ decision }) => decision === "ask");
-    const request = { command, parts: asking.map((finding) => grantablePart(finding, verdict)) };
+    const request = { command, parts: asking.map((finding) => grantablePart(finding, maskWithoutValues)) };
 
     const standing = [...always, ...inSession];
     const grantedParts = request.parts.flatMap((part, at) => (covering(part, request, standing) ? at : []));

@@ -3,7 +3,7 @@ import type { Home } from "../../base/config/home.ts";
 import { UserError } from "../../base/errors.ts";
 import { type Classifier, createClassifier } from "../../policy/classify.ts";
 import { findProject } from "../../policy/facts/project.ts";
-import { maskRecord } from "../../policy/secrets/mask.ts";
+import { maskWithoutValues } from "../../policy/secrets/mask.ts";
 import type { Decision, Verdict } from "../../policy/verdict.ts";
 import { GrantingOwner } from "./granting-owner.ts";
 import { commandsIn } from "./history.ts";
@@ -86,7 +86,7 @@ export async function replay(
 
   const suggestions = [...saved]
     .map(([pattern, saves]) => ({ pattern, saves }))
-    .filter(({ pattern, saves }) => saves > 1 && maskRecord(pattern) === pattern)
+    .filter(({ pattern, saves }) => saves > 1 && maskWithoutValues(pattern) === pattern)
     .sort((a, b) => b.saves - a.saves)
     .slice(0, MAX_SUGGESTIONS);
   return {

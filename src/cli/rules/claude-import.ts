@@ -5,7 +5,7 @@ import { type Config, RULE_LISTS } from "../../base/config/config.ts";
 import { UserError } from "../../base/errors.ts";
 import { visibleLine } from "../../base/visible.ts";
 import { insideClaudeRule } from "../../policy/engine/patterns.ts";
-import { maskRecord } from "../../policy/secrets/mask.ts";
+import { maskWithoutValues } from "../../policy/secrets/mask.ts";
 import { allowsAnything } from "./any-code.ts";
 import { whyDead } from "./dead-rules.ts";
 import { describeRules } from "./describe.ts";
@@ -45,7 +45,7 @@ export function planImport(config: Config, project?: ImportedProject): ImportPla
       else if (existing.some(isSame)) plan.present++;
       else {
         const why = whyLeftOut(rule, config);
-        if (why) plan.leftOut.push({ ...rule, pattern: maskRecord(rule.pattern), why });
+        if (why) plan.leftOut.push({ ...rule, pattern: maskWithoutValues(rule.pattern), why });
         else plan.rules.push(rule);
       }
     }
@@ -93,7 +93,7 @@ function entriesIn(file: string, project: string | undefined): OwnerRule[] {
 }
 
 function whyLeftOut(rule: OwnerRule, { soften }: Config): string | undefined {
-  if (maskRecord(rule.pattern) !== rule.pattern && rule.list === "allow") return "it seems to hold a secret";
+  if (maskWithoutValues(rule.pattern) !== rule.pattern && rule.list === "allow") return "it seems to hold a secret";
   if (rule.list === "allow" && allowsAnything(rule.pattern)) return "it allows anything at all";
   return whyDead(rule, soften);
 }

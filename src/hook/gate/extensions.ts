@@ -5,7 +5,6 @@ import { notePluginFault } from "../../base/config/blocking-problem.ts";
 import type { Config } from "../../base/config/config.ts";
 import { messageOf } from "../../base/errors.ts";
 import { findProject } from "../../policy/facts/project.ts";
-import { mask } from "../../policy/secrets/mask.ts";
 import { contextOf, hookEventsOf } from "../plugins/contexts.ts";
 import { type HookContext, HookEvent } from "../plugins/events.ts";
 import type { Fired } from "../plugins/fire.ts";
@@ -28,21 +27,21 @@ export async function runExtensions(
   surroundings: Surroundings,
   trail: Trail,
 ): Promise<Effects> {
-  const { home, clock } = surroundings;
+  const { home, clock, mask } = surroundings;
   const hasPlugins = config.plugins.length > 0;
   if (!hasPlugins && (config.rewrites.length === 0 || event.type !== "before-tool")) return { asks: [] };
 
   const { fire } = await import("../plugins/fire.ts");
   const { keepMetadata, takeMetadata } = await import("../plugins/metadata.ts");
   const { registry, shutdown } = await loadExtensions(config, event, surroundings).catch((error: unknown) => {
-    notePluginFault(home, mask(messageOf(error)));
+    notePluginFault(home, mask.text(messageOf(error)));
     throw error;
   });
   try {
     const session = { id: event.session, project: findProject(event.startDir) ?? event.startDir };
     const startup = await fire(registry, [HookEvent.Startup], { session, timestamp: clock.now() });
     trail.add(startup.runs);
-    notePluginFault(home, startup.refusal && mask(startup.refusal.message));
+    notePluginFault(home, startup.refusal && mask.text(startup.refusal.message));
     if (startup.refusal) return { asks: [], refusal: { ...startup.refusal, cause: "failure" } };
 
     const given = { ...contextOf(event), session, timestamp: clock.now(), metadata: takeMetadata(home, event) };

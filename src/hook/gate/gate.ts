@@ -1,6 +1,5 @@
 import type { HookAnswer, ToolEvent } from "../../agents/agent.ts";
 import { messageOf } from "../../base/errors.ts";
-import { mask, maskRecord } from "../../policy/secrets/mask.ts";
 import type { Judgement } from "../../policy/verdict.ts";
 import { runExtensions } from "./extensions.ts";
 import { configFor, judge } from "./judge.ts";
@@ -11,13 +10,16 @@ import { Trail } from "./trail.ts";
 
 /** Decides a tool call before it runs. Whatever goes wrong blocks it. */
 export async function gate(event: ToolEvent, surroundings: Surroundings): Promise<HookAnswer> {
-  const { home, agent, clock, recorder, timeLeft } = surroundings;
-  const trail = new Trail(event, clock);
-  const record = (call: ToolEvent, judgement: Judgement) =>
-    recorder.record(decisionRecord(call, judgement, trail.steps(), clock.now()));
+  const { home, agent, clock, recorder, mask, timeLeft } = surroundings;
+  const trail = new Trail(event, clock, mask);
+  /** Gives the reason, masked. */
+  const record = async (call: ToolEvent, judgement: Judgement) => {
+    const decision = decisionRecord(call, judgement, trail.steps(), surroundings);
+    await recorder.record(decision);
+    return decision.reason;
+  };
   const block = async (call: ToolEvent, judgement: Judgement, message = blockedMessage): Promise<HookAnswer> => {
-    await record(call, judgement);
-    return { decision: "deny", reason: message(maskRecord(judgement.reason), trail.rewriters()) };
+    return { decision: "deny", reason: message(await record(call, judgement), trail.rewriters()) };
   };
 
   try {
@@ -50,8 +52,7 @@ export async function gate(event: ToolEvent, surroundings: Surroundings): Promis
     const extras = { updatedInput, context: effects.notes, warning: effects.keepMetadata?.(call) };
     if (fromOwner) return { ...fromOwner, ...extras };
     if (!verdict) return { decision: "none", ...extras };
-    await record(call, verdict);
-    return { decision: "allow", reason: `tapgate: ${mask(verdict.reason, verdict)}`, ...extras };
+    return { decision: "allow", reason: `tapgate: ${await record(call, verdict)}`, ...extras };
   } catch (error) {
     return await block(event, refusalBy("fault", messageOf(error)), faultMessage);
   } finally {

@@ -1,6 +1,5 @@
 import { type AgentEvent, type EventOf, type HookAnswer, NO_OPINION } from "../../agents/agent.ts";
 import { newId } from "../../base/ids.ts";
-import { mask } from "../../policy/secrets/mask.ts";
 import { serviceClient } from "../../wire/client.ts";
 import type { SessionNotice } from "../../wire/protocol.ts";
 import { originOf } from "../requests/origin.ts";
@@ -13,19 +12,27 @@ export async function guardSettings(
   event: EventOf<"settings-change">,
   surroundings: Surroundings,
 ): Promise<HookAnswer> {
-  const { agent, home, env, clock, recorder } = surroundings;
+  const { agent, home, env, clock, recorder, mask } = surroundings;
   const cause = await agent.switchesOff?.(event, home, env);
   if (!cause) return NO_OPINION;
 
   const message = `A change to ${event.file} would switch tapgate off (${cause}). The running session ignores it, but a new one will not: undo it, then run \`tapgate doctor\`.`;
-  await recorder.record({ id: newId(), at: clock.now(), type: "notice", message: mask(message) });
+  await recorder.record({ id: newId(), at: clock.now(), type: "notice", message: mask.text(message) });
   await notify(event, "settings-change", message, surroundings);
   return { decision: "deny", reason: message };
 }
 
 /** The agent is not held up for a service that is down. */
-export async function notify(event: AgentEvent, kind: SessionNotice["kind"], text: string, { home }: Surroundings) {
+export async function notify(
+  event: AgentEvent,
+  kind: SessionNotice["kind"],
+  text: string,
+  { home, mask }: Surroundings,
+) {
   try {
-    await serviceClient(home).notify({ ...originOf(event), kind, message: mask(text) }, AbortSignal.timeout(NOTICE_MS));
+    await serviceClient(home).notify(
+      { ...originOf(event), kind, message: mask.text(text) },
+      AbortSignal.timeout(NOTICE_MS),
+    );
   } catch {}
 }

@@ -25,7 +25,7 @@ type Observed = AgentEvent & {
 /** Records an event that decides nothing, and tells the plugins. No fault here may block the agent. */
 export async function observe(event: Observed, surroundings: Surroundings): Promise<HookAnswer> {
   const { home, clock } = surroundings;
-  const trail = new Trail(event, clock);
+  const trail = new Trail(event, clock, surroundings.mask);
   const isStart = event.type === "session-start";
   const answer = (context: (string | undefined)[], fault?: string): HookAnswer => ({
     decision: "none",

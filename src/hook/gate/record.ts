@@ -4,12 +4,13 @@ import type { Home } from "../../base/config/home.ts";
 import { messageOf } from "../../base/errors.ts";
 import { newId } from "../../base/ids.ts";
 import { isSecretName } from "../../policy/secrets/file-names.ts";
-import { MASK, mask, maskRecord } from "../../policy/secrets/mask.ts";
-import type { Judgement, Subject } from "../../policy/verdict.ts";
+import { MASK, type Mask } from "../../policy/secrets/mask.ts";
+import type { Judgement, Verdict } from "../../policy/verdict.ts";
 import { bounded } from "../../wire/event-size.ts";
 import type { AuditEvent, DecisionEvent, TrailStep } from "../../wire/events.ts";
 import { appendToSpool } from "../../wire/spool.ts";
 import { originOf } from "../requests/origin.ts";
+import type { Surroundings } from "./surroundings.ts";
 
 const HAND_OVER_MS = 1000;
 /** The longest command that the policy reads. Masking more, only to cut it, would cost seconds. */
@@ -45,34 +46,36 @@ export function refusalBy(rule: string, reason: string): Judgement {
 /** The record of a call that was allowed or blocked on the spot. */
 export function decisionRecord(
   call: ToolEvent,
-  { decision, rule, risk, reason, subjects = [] }: Judgement & { subjects?: Subject[] },
+  { decision, rule, risk, reason, subjects = [], findings = [] }: Judgement & Partial<Verdict>,
   steps: TrailStep[],
-  at: number,
+  { clock, mask }: Pick<Surroundings, "clock" | "mask">,
 ): DecisionEvent {
+  const { command, hide } = recorded(call.tool, mask, { findings });
   return {
     type: "decision",
     id: newId(),
-    at,
+    at: clock.now(),
     ...originOf(call),
     call: callKey(call),
     tool: call.tool.name,
-    command: recordedText(call.tool),
+    command,
     cwd: folderOf(call),
     outcome: decision === "allow" ? "allowed" : "blocked",
     rule,
     risk,
-    reason: maskRecord(reason),
-    subjects: subjects.filter(({ value }) => mask(value) === value),
+    reason: hide(reason),
+    subjects: subjects.filter(({ value }) => hide(value) === value),
     steps,
   };
 }
 
 /** The record reaches the chat too, so it holds no secret file's content. */
-export function recordedText(tool: Tool): string {
+export function recorded(tool: Tool, mask: Mask, verdict?: Pick<Verdict, "findings">) {
   const isSecretEdit = tool.kind === "write" && tool.paths.some(isSecretName);
   const text = textOf(isSecretEdit ? { ...tool, input: { path: tool.paths.join(", "), content: MASK } } : tool);
   // Masked past the cut, which could split a secret.
-  const masked = maskRecord(text.slice(0, 2 * RECORDED_LENGTH));
-  if (text.length <= RECORDED_LENGTH) return masked;
-  return `${masked.slice(0, RECORDED_LENGTH)}… (cut from ${text.length} characters)`;
+  const kept = text.slice(0, 2 * RECORDED_LENGTH);
+  const hide = tool.kind === "shell" ? mask.forRecord(kept, verdict) : mask.text;
+  if (text.length <= RECORDED_LENGTH) return { command: hide(kept), hide };
+  return { command: `${hide(kept).slice(0, RECORDED_LENGTH)}… (cut from ${text.length} characters)`, hide };
 }

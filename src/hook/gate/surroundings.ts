@@ -1,6 +1,7 @@
 import type { Agent, Env } from "../../agents/agent.ts";
 import type { Clock } from "../../base/clock.ts";
 import type { Home } from "../../base/config/home.ts";
+import type { Mask } from "../../policy/secrets/mask.ts";
 import type { Recorder } from "./record.ts";
 
 /** All that the gate knows of the process that it runs in. */
@@ -10,6 +11,8 @@ export interface Surroundings {
   env: Env;
   clock: Clock;
   recorder: Recorder;
+  /** For all that is stored or sent. It knows the secrets of this event's project. */
+  mask: Mask;
   /** Milliseconds until the caller stops listening. */
   timeLeft(): number;
   /** Called once a wait begins. Its signal says that the agent has gone away. */

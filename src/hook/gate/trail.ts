@@ -2,7 +2,7 @@ import type { AgentEvent, HookAnswer } from "../../agents/agent.ts";
 import type { Clock } from "../../base/clock.ts";
 import type { Home } from "../../base/config/home.ts";
 import { messageOf } from "../../base/errors.ts";
-import { mask } from "../../policy/secrets/mask.ts";
+import type { Mask } from "../../policy/secrets/mask.ts";
 import type { TrailStep } from "../../wire/events.ts";
 import { PROBE_SESSION } from "../../wire/spool.ts";
 import { hookEventsOf } from "../plugins/contexts.ts";
@@ -34,6 +34,7 @@ export class Trail {
   constructor(
     private readonly event: AgentEvent,
     private readonly clock: Clock,
+    private readonly mask: Mask,
   ) {}
 
   /** Runs a built-in step, and gives its result. */
@@ -76,7 +77,7 @@ export class Trail {
       name,
       durationMs,
       ok: error === undefined,
-      detail: error === undefined ? describeEffect(result) : mask(error),
+      detail: error === undefined ? describeEffect(result) : this.mask.text(error),
     }));
   }
 

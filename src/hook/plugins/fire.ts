@@ -1,5 +1,5 @@
 import { visibleLine } from "../../base/visible.ts";
-import { maskRecord } from "../../policy/secrets/mask.ts";
+import { maskWithoutValues } from "../../policy/secrets/mask.ts";
 import type { HookContext, HookEvent } from "./events.ts";
 import { createHookExecutor, type HookRun } from "./executor.ts";
 import type { HookRegistry } from "./registry.ts";
@@ -39,7 +39,7 @@ function noteOf({ name, result, error }: HookRun): string[] {
   if (result.additionalContext) return [result.additionalContext];
   return Object.entries(result.updatedInput ?? {}).map(([field, value]) => {
     const text = typeof value === "string" ? value : JSON.stringify(value);
-    const shown = visibleLine(maskRecord(text.slice(0, 2 * MAX_NOTE_LENGTH)), MAX_NOTE_LENGTH);
+    const shown = visibleLine(maskWithoutValues(text.slice(0, 2 * MAX_NOTE_LENGTH)), MAX_NOTE_LENGTH);
     return `tapgate (${name}): \`${field}\` is now: ${shown}`;
   });
 }

@@ -5,7 +5,7 @@ import type { Config } from "../../base/config/config.ts";
 import { type Home, writePrivateFile } from "../../base/config/home.ts";
 import { readJsonFile } from "../../base/config/json-file.ts";
 import { codeOf, UserError } from "../../base/errors.ts";
-import { maskRecord } from "../../policy/secrets/mask.ts";
+import { maskWithoutValues } from "../../policy/secrets/mask.ts";
 import { HookPriority } from "./events.ts";
 
 const MAX_RULES = 100;
@@ -54,7 +54,7 @@ export function withRegisteredRules(config: Config, home: Home): Config {
 
 export function storeRegistered(home: Home, rule: RegisteredRule): void {
   // A masked pattern would match nothing, and an unmasked one must not be stored.
-  if ([rule.name, rule.pattern, rule.reason ?? ""].some((text) => maskRecord(text) !== text)) {
+  if ([rule.name, rule.pattern, rule.reason ?? ""].some((text) => maskWithoutValues(text) !== text)) {
     throw new UserError("The rule seems to hold a secret. Put a * in its place.");
   }
   if (listRegistered(home).length >= MAX_RULES) {

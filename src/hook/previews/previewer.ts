@@ -1,3 +1,4 @@
+import type { Mask } from "../../policy/secrets/mask.ts";
 import type { Finding } from "../../policy/verdict.ts";
 
 export interface Previewed extends Finding {
@@ -6,6 +7,8 @@ export interface Previewed extends Finding {
   findings: Finding[];
   /** Says that the time is up. */
   signal: AbortSignal;
+  /** For text that is cut short, after which a secret in it could not be told. */
+  mask: Mask;
 }
 
 export type Previewer = (finding: Previewed) => Promise<string[]>;

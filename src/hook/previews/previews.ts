@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Mask } from "../../policy/secrets/mask.ts";
 import type { Finding } from "../../policy/verdict.ts";
 import { previewPush } from "./push.ts";
 import { previewRemoval } from "./removal.ts";
@@ -19,7 +20,7 @@ const PREVIEWERS = new Map([
  * Short lines on what the findings that ask would do. Pass all of a command's findings: the others show what happens
  * first. It only reads, and leaves out whatever it cannot learn in about a second.
  */
-export async function preview(findings: Finding[]): Promise<string[]> {
+export async function preview(findings: Finding[], mask: Mask): Promise<string[]> {
   const signal = AbortSignal.timeout(WORK_MS);
   const done = new AbortController();
   const late = sleep(WORK_MS + GRACE_MS, [], { signal: done.signal }).catch(() => []);
@@ -27,7 +28,7 @@ export async function preview(findings: Finding[]): Promise<string[]> {
   const jobs = findings.flatMap((finding) => {
     const { decision, cwd, words, text } = finding;
     const previewer = PREVIEWERS.get((words?.[0] ?? text.split(" ", 1)[0])?.split("/").at(-1) ?? "");
-    return decision === "ask" && cwd && previewer ? () => previewer({ ...finding, cwd, findings, signal }) : [];
+    return decision === "ask" && cwd && previewer ? () => previewer({ ...finding, cwd, findings, signal, mask }) : [];
   });
   const lines = await Promise.all(
     jobs.slice(0, MAX_PREVIEWED).map((job) => Promise.race([job().catch(() => []), late])),

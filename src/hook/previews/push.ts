@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { counted } from "../../base/figures.ts";
-import { mask } from "../../policy/secrets/mask.ts";
+import type { Mask } from "../../policy/secrets/mask.ts";
 import { type Git, plumbingGit } from "./git.ts";
 import type { Previewer } from "./previewer.ts";
 
@@ -14,7 +14,7 @@ const KNOWN_FLAG =
 const NAME = /^\w[\w./~^-]*$/;
 const MOVES_BRANCH = /\bgit\b.{0,200}\b(?:checkout|switch|reset|rebase|merge|pull|cherry-pick|revert)\b|--amend|\bGIT_/;
 
-export const previewPush: Previewer = async ({ words = [], cwd, findings, signal }) => {
+export const previewPush: Previewer = async ({ words = [], cwd, findings, signal, mask }) => {
   const [folder = ".", verb, ...args] = words[1] === "-C" ? words.slice(2) : [".", ...words.slice(1)];
   const flags = args.filter((arg) => arg.startsWith("-"));
   const [remote, ...refspecs] = args.filter((arg) => !arg.startsWith("-"));
@@ -30,7 +30,7 @@ export const previewPush: Previewer = async ({ words = [], cwd, findings, signal
       ? refspecs.map((refspec) => ({ remote, refspec: deletes ? `:${refspec}` : refspec }))
       : await defaultPush(git, remote);
 
-  const lines = await Promise.all(pushes.map((push) => describe(git, push.remote, push.refspec, forced)));
+  const lines = await Promise.all(pushes.map((push) => describe(git, push.remote, push.refspec, forced, mask)));
   const commits = lines.flat().length > 0 && unquoted.some((text) => /^git\b.{0,200} commit\b/.test(text));
   return [...lines.flat(), ...(commits ? ["The push also sends what this command commits first"] : [])];
 };
@@ -45,7 +45,7 @@ async function defaultPush(git: Git, named: string | undefined) {
   return remote && !sendsOthers && remote === (named ?? remote) ? [{ remote, refspec: `HEAD:${branch}` }] : [];
 }
 
-async function describe(git: Git, remote: string, refspec: string, forced: boolean): Promise<string[]> {
+async function describe(git: Git, remote: string, refspec: string, forced: boolean, mask: Mask): Promise<string[]> {
   const [source = "", named] = refspec.replace(/^\+/, "").split(":");
   if (![remote, source || "HEAD", named ?? source].every((name) => NAME.test(name))) return [];
   const destination = named ?? (await git("rev-parse", "--symbolic-full-name", source)) ?? "";
@@ -55,12 +55,12 @@ async function describe(git: Git, remote: string, refspec: string, forced: boole
   const target = `${remote}/${branch}`;
   const tip = await git("rev-parse", "--quiet", "--verify", `refs/remotes/${target}^{commit}`);
   if (!source) {
-    const lost = tip && (await commits(git, tip, "--not", `--exclude=${target}`, "--remotes"));
+    const lost = tip && (await commits(git, mask, tip, "--not", `--exclude=${target}`, "--remotes"));
     return lost ? [`Deletes ${target}, which alone has ${lost.count}${lost.list}`] : [];
   }
 
-  const sent = await commits(git, source, "--not", tip ?? `--remotes=${remote}`);
-  const lost = tip && (forced || refspec.startsWith("+")) ? await commits(git, tip, "--not", source) : undefined;
+  const sent = await commits(git, mask, source, "--not", tip ?? `--remotes=${remote}`);
+  const lost = tip && (forced || refspec.startsWith("+")) ? await commits(git, mask, tip, "--not", source) : undefined;
   const onlyOverwrites = lost?.list && !sent?.list;
   return [
     ...(lost?.list ? [`Overwrites ${lost.count} on ${target}, as last fetched${lost.list}`] : []),
@@ -68,13 +68,13 @@ async function describe(git: Git, remote: string, refspec: string, forced: boole
   ];
 }
 
-async function commits(git: Git, ...range: string[]) {
+async function commits(git: Git, mask: Mask, ...range: string[]) {
   const [total, latest] = await Promise.all([
     git("rev-list", "--count", ...range, "--"),
     git("rev-list", "--oneline", `--max-count=${COMMITS_SHOWN}`, ...range, "--"),
   ]);
   if (total === undefined || latest === undefined) return undefined;
-  const subjects = latest.split("\n").map((line) => mask(line).slice(0, SUBJECT_LENGTH));
+  const subjects = latest.split("\n").map((line) => mask.text(line).slice(0, SUBJECT_LENGTH));
   const more = Number(total) > COMMITS_SHOWN ? "; …" : "";
   return { count: counted(Number(total), "commit"), list: latest ? `: ${subjects.join("; ")}${more}` : "" };
 }

@@ -1,7 +1,6 @@
 import { readFile, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import * as z from "zod/mini";
-import { mask } from "../../policy/secrets/mask.ts";
 import type { Previewer } from "./previewer.ts";
 
 const MAX_MANIFEST_BYTES = 1024 * 1024;
@@ -16,7 +15,7 @@ const OWN_COMMAND =
   /^(?:add|audit|ci|config|create|deploy|dlx|exec|i|init|install|link|pack|publish|remove|up\w*|version)$/;
 const RUNS_SCRIPT = /\b(?:npm|pnpm|yarn|bun) run ([\w:.-]+) *(?=$|[;&|)]|-- )/g;
 
-export const previewScript: Previewer = async ({ words = [], cwd }) => {
+export const previewScript: Previewer = async ({ words = [], cwd, mask }) => {
   const name = scriptName(words);
   if (name === undefined) return [];
   const scripts = await nearestScripts(cwd);
@@ -30,9 +29,10 @@ export const previewScript: Previewer = async ({ words = [], cwd }) => {
   include(name);
   for (const each of names) for (const [, inner = ""] of scripts.get(each)?.matchAll(RUNS_SCRIPT) ?? []) include(inner);
 
-  const lines = [...names]
-    .slice(0, MAX_SCRIPTS)
-    .map((each) => `Script ${each} runs: ${shortened(mask(scripts.get(each) ?? ""))}`);
+  const lines = [...names].slice(0, MAX_SCRIPTS).map((each) => {
+    const body = scripts.get(each) ?? "";
+    return `Script ${each} runs: ${shortened(mask.forCard(body)(body))}`;
+  });
   return names.size > MAX_SCRIPTS ? [...lines, `…and ${names.size - MAX_SCRIPTS} more scripts`] : lines;
 };
 

@@ -6,7 +6,7 @@ import type { Clock } from "../../base/clock.ts";
 import type { Config } from "../../base/config/config.ts";
 import type { Home } from "../../base/config/home.ts";
 import { newId } from "../../base/ids.ts";
-import { mask, maskRecord } from "../../policy/secrets/mask.ts";
+import type { Hide, Mask } from "../../policy/secrets/mask.ts";
 import type { Verdict } from "../../policy/verdict.ts";
 import type { TrailStep } from "../../wire/events.ts";
 import { AGENT_PROMPT, type AskPart, type AskRequest } from "../../wire/request.ts";
@@ -26,6 +26,7 @@ const MAX_LABEL_LENGTH = 1000;
 interface Sender {
   home: Home;
   clock: Clock;
+  mask: Mask;
   timeLeft(): number;
 }
 
@@ -44,18 +45,19 @@ export async function gatedRequest(
   config: Config,
   sender: Sender,
 ): Promise<AskRequest> {
-  const { home, clock } = sender;
+  const { home, clock, mask } = sender;
+  const hide = hiderOf(call, mask, verdict);
   const [at, started] = [clock.now(), clock.elapsed()];
-  const previews = (await preview(verdict?.findings ?? [])).map((text) => label(text, verdict));
+  const previews = (await preview(verdict?.findings ?? [], mask)).map((text) => label(text, hide));
   const timing = { at, durationMs: clock.elapsed() - started, detail: `${previews.length} found` };
-  const bare = bareRequest(call, config, sender, verdict);
+  const bare = bareRequest(call, config, sender, hide);
 
   return {
     ...bare,
-    ...contentOf(call, home, verdict),
-    parts: partsOf(verdict, asks),
+    ...contentOf(call, home, mask, verdict),
+    parts: partsOf(verdict, asks, hide),
     previews: [...bare.previews, ...previews],
-    subjects: verdict?.subjects.filter(({ value }) => !holdsSecret(value, verdict)) ?? [],
+    subjects: verdict?.subjects.filter(({ value }) => hide(value) === value) ?? [],
     steps: [...steps, { kind: "extraction", name: "previews", ok: true, ...timing }],
     canPrompt: call.canPrompt,
   };
@@ -65,23 +67,23 @@ export async function gatedRequest(
 export function relayedRequest(event: PromptEvent, prompt: Prompt, config: Config, sender: Sender): AskRequest {
   const sessionRule = prompt.kind === "permission" ? prompt.sessionRule : undefined;
   return {
-    ...bareRequest(event, config, sender),
-    ...promptContent(event, prompt, sender.home),
+    ...bareRequest(event, config, sender, hiderOf(event, sender.mask)),
+    ...promptContent(event, prompt, sender.home, sender.mask),
     parts: prompt.kind === "permission" && event.type === "prompt" ? grantableCall(event, sender) : [],
     relayed: true,
     dialog: event.onScreen,
-    sessionRule: sessionRule && maskRecord(sessionRule),
+    sessionRule: sessionRule && hiderOf(event, sender.mask)(sessionRule),
   };
 }
 
 /** A grant can answer the agent's prompt only through a part that says what covers the call. */
-function grantableCall(call: CallEvent, { home }: Sender): AskPart[] {
+function grantableCall(call: CallEvent, { home, mask }: Sender): AskPart[] {
   const text = String(call.tool.input.url ?? "");
-  const { coveredBy } = grantablePart({ ...AGENT_PROMPT, text, coveredBy: coverageOfTool(call, home) });
+  const { coveredBy } = grantablePart({ ...AGENT_PROMPT, text, coveredBy: coverageOfTool(call, home) }, mask.text);
   return coveredBy?.length ? [{ ...AGENT_PROMPT, coveredBy }] : [];
 }
 
-function bareRequest(call: CallEvent, config: Config, { home, timeLeft }: Sender, verdict?: Verdict) {
+function bareRequest(call: CallEvent, config: Config, { home, timeLeft }: Sender, hide: Hide) {
   const shell = "command" in call.tool ? call.tool : undefined;
   return {
     ...originOf(call),
@@ -90,7 +92,7 @@ function bareRequest(call: CallEvent, config: Config, { home, timeLeft }: Sender
     call: callKey(call),
     tool: call.tool.name,
     cwd: folderOf(call),
-    description: shell?.description ? label(shell.description, verdict) : undefined,
+    description: shell?.description ? label(shell.description, hide) : undefined,
     parts: [],
     // An approval also answers the agent's own question about this.
     previews: shell?.unsandboxed ? ["It asks to run outside the agent's sandbox."] : [],
@@ -103,25 +105,30 @@ function bareRequest(call: CallEvent, config: Config, { home, timeLeft }: Sender
 }
 
 /** The riskiest first. */
-function partsOf(verdict: Verdict | undefined, asks: Grounds["asks"]): AskPart[] {
+function partsOf(verdict: Verdict | undefined, asks: Grounds["asks"], hide: Hide): AskPart[] {
   const findings = verdict?.findings.filter(({ decision }) => decision === "ask") ?? [];
-  const found = findings.map((finding): AskPart => {
+  const riskiest = findings.toSorted(byRisk).slice(0, MAX_PARTS);
+  const found = riskiest.map((finding): AskPart => {
     const { text, rule, risk, reason } = finding;
-    const grantable = findings.length <= MAX_PARTS && grantablePart(finding, verdict);
-    return { ...grantable, rule, risk, text: label(text, verdict), reason: label(reason, verdict) };
+    const grantable = findings.length <= MAX_PARTS && grantablePart(finding, hide);
+    return { ...grantable, rule, risk, text: label(text, hide), reason: label(reason, hide) };
   });
   const asked = asks.map(({ hook, message = `${hook} asks for approval` }): AskPart => {
-    return { text: "", rule: hook, risk: "medium", reason: label(message, verdict) };
+    return { text: "", rule: hook, risk: "medium", reason: label(message, hide) };
   });
-  const parts = [...asked, ...found].sort((a, b) => RISKS.indexOf(a.risk) - RISKS.indexOf(b.risk));
+  const parts = [...asked, ...found].sort(byRisk);
   if (parts.length === 0) throw new Error("A step asked for approval without saying what for.");
-  return parts.slice(0, MAX_PARTS + asked.length);
+  return parts;
 }
 
-function label(text: string, verdict?: Verdict): string {
-  return mask(text, verdict).slice(0, MAX_LABEL_LENGTH);
+function byRisk(a: Pick<AskPart, "risk">, b: Pick<AskPart, "risk">): number {
+  return RISKS.indexOf(a.risk) - RISKS.indexOf(b.risk);
 }
 
-function holdsSecret(text: string, verdict?: Verdict): boolean {
-  return mask(text, verdict) !== text;
+function label(text: string, hide: Hide): string {
+  return hide(text).slice(0, MAX_LABEL_LENGTH);
+}
+
+function hiderOf({ tool }: CallEvent, mask: Mask, verdict?: Verdict): Hide {
+  return "command" in tool ? mask.forCard(tool.command, verdict) : mask.text;
 }

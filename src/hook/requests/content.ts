@@ -4,7 +4,7 @@ import type { CallEvent, Prompt, PromptEvent, Tool } from "../../agents/agent.ts
 import type { Home } from "../../base/config/home.ts";
 import { attempt } from "../../base/errors.ts";
 import { isSecretFile } from "../../policy/classify-file.ts";
-import { mask, maskRecord } from "../../policy/secrets/mask.ts";
+import type { Mask } from "../../policy/secrets/mask.ts";
 import type { Verdict } from "../../policy/verdict.ts";
 import type { FileChange, Question } from "../../wire/request.ts";
 import { changeByEdit } from "./edits.ts";
@@ -22,52 +22,56 @@ type Content =
   | { kind: "plan"; plan: string };
 
 /** An edit that cannot be shown as a diff is shown by its arguments, so that nothing is approved unseen. */
-export function contentOf({ tool, cwd }: CallEvent, home: Home, verdict?: Verdict): Content {
-  if ("command" in tool) return { kind: "command", command: mask(tool.command, verdict) };
+export function contentOf({ tool, cwd }: CallEvent, home: Home, mask: Mask, verdict?: Verdict): Content {
+  if ("command" in tool) return { kind: "command", command: mask.forCard(tool.command, verdict)(tool.command) };
   const isSecret = (path: string) => isSecretFile(home, path, cwd);
 
-  const [first, ...others] = (attempt(() => changesOf(tool, cwd)) ?? []).map((change) => ({
+  const [first, ...others] = (attempt(() => changesOf(tool, cwd, mask)) ?? []).map((change) => ({
     ...change,
-    path: maskRecord(change.path),
+    path: mask.text(change.path),
     diff: isSecret(change.path) ? undefined : change.diff,
   }));
   if (first) return { kind: "edit", files: [first, ...others] };
 
-  const fields = shownFields(tool.input, isSecret, "paths" in tool ? tool.paths : undefined);
-  const shown = fields.map(([name, value]) => argument(name, value));
+  const fields = shownFields(tool.input, isSecret, mask, "paths" in tool ? tool.paths : undefined);
+  const shown = fields.map(([name, value]) => argument(name, value, mask));
   return { kind: "tool", server: /^mcp__(.+?)__/.exec(tool.name)?.[1], arguments: shown };
 }
 
-export function promptContent(event: PromptEvent, prompt: Prompt, home: Home): Content {
-  const server = event.type === "form" ? { server: maskRecord(event.server) } : {};
+export function promptContent(event: PromptEvent, prompt: Prompt, home: Home, mask: Mask): Content {
+  const server = event.type === "form" ? { server: mask.text(event.server) } : {};
   switch (prompt.kind) {
     case "permission":
-      return { ...contentOf(event, home), ...server };
+      return { ...contentOf(event, home, mask), ...server };
     case "plan":
-      return { kind: "plan", plan: maskedProse(prompt.plan) };
+      return { kind: "plan", plan: maskedProse(prompt.plan, mask) };
     case "question": {
       const [first, ...others] = prompt.questions;
-      return { kind: "question", questions: [maskedQuestion(first), ...others.map(maskedQuestion)], ...server };
+      return {
+        kind: "question",
+        questions: [maskedQuestion(first, mask), ...others.map((each) => maskedQuestion(each, mask))],
+        ...server,
+      };
     }
   }
 }
 
-function maskedQuestion(question: Question): Question {
+function maskedQuestion(question: Question, mask: Mask): Question {
   const options = question.options.map(({ label, description }) => ({
-    label: maskRecord(label),
-    description: description && maskRecord(description),
+    label: mask.text(label),
+    description: description && mask.text(description),
   }));
-  return { ...question, text: maskedProse(question.text), options };
+  return { ...question, text: maskedProse(question.text, mask), options };
 }
 
-function maskedProse(text: string): string {
-  return maskRecord(text.replaceAll("\r\n", "\n"));
+function maskedProse(text: string, mask: Mask): string {
+  return mask.text(text.replaceAll("\r\n", "\n"));
 }
 
-function changesOf(tool: Tool, cwd: string): FileChange[] | undefined {
+function changesOf(tool: Tool, cwd: string, mask: Mask): FileChange[] | undefined {
   if (tool.kind !== "write") return undefined;
-  if (tool.patch !== undefined) return changesByPatch(tool.patch, cwd);
-  const change = changeByEdit(tool.paths[0] ?? "", tool.input, cwd);
+  if (tool.patch !== undefined) return changesByPatch(tool.patch, cwd, mask);
+  const change = changeByEdit(tool.paths[0] ?? "", tool.input, cwd, mask);
   return change && [change];
 }
 
@@ -78,29 +82,20 @@ function filesNamedBy(input: object): string[] {
 }
 
 /** Nested text is masked before it becomes JSON, whose escapes would hide a secret at the start of a line. */
-function shownFields(input: object, isSecret: (path: string) => boolean, files = filesNamedBy(input)) {
+function shownFields(input: object, isSecret: (path: string) => boolean, mask: Mask, files = filesNamedBy(input)) {
   const secretFiles = files.filter(isSecret);
   function shown(name: string, value: unknown): unknown {
-    if (typeof value === "string") return maskedAs(name, value);
+    if (typeof value === "string") return mask.argument(name, value);
     if (Array.isArray(value)) return value.map((each) => shown(name, each));
-    return value && typeof value === "object" ? Object.fromEntries(shownFields(value, isSecret)) : value;
+    return value && typeof value === "object" ? Object.fromEntries(shownFields(value, isSecret, mask)) : value;
   }
   return Object.entries(input).map(([name, value]): [string, unknown] => {
     const isWithheld = secretFiles.length > 0 && HOLDS_CONTENT.test(name);
-    return [name, isWithheld ? maskRecord(`[withheld to keep ${secretFiles.join(", ")} secret]`) : shown(name, value)];
+    return [name, isWithheld ? mask.text(`[withheld to keep ${secretFiles.join(", ")} secret]`) : shown(name, value)];
   });
 }
 
-function argument(name: string, value: unknown) {
-  const text = typeof value === "string" ? value : maskedAs(name, JSON.stringify(value, null, 1));
-  return { name: maskRecord(name), value: text };
-}
-
-/** Its name may be all that marks a value as a secret. Without quotes, only its first word would count as one. */
-function maskedAs(name: string, text: string): string {
-  const quote = /['\n]/.test(text) ? "" : "'";
-  const lead = `${maskRecord(name)}=${quote}`;
-  const assignment = mask(lead + mask(text) + quote);
-  const isIntact = assignment.startsWith(lead) && assignment.endsWith(quote);
-  return isIntact ? assignment.slice(lead.length, assignment.length - quote.length) : assignment;
+function argument(name: string, value: unknown, mask: Mask) {
+  const text = typeof value === "string" ? value : mask.argument(name, JSON.stringify(value, null, 1));
+  return { name: mask.text(name), value: text };
 }

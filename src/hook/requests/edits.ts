@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { structuredPatch } from "diff";
 import * as z from "zod/mini";
 import { readTextFile } from "../../base/config/text-file.ts";
-import { maskLines } from "../../policy/secrets/mask.ts";
+import type { Mask } from "../../policy/secrets/mask.ts";
 import type { FileChange } from "../../wire/request.ts";
 
 const LARGEST_FILE = 1024 * 1024;
@@ -23,7 +23,7 @@ const editInput = z.union([
 ]);
 
 /** What a file tool would make of the file as it is now, masked. Undefined where that cannot be told for certain. */
-export function changeByEdit(path: string, input: unknown, cwd: string): FileChange | undefined {
+export function changeByEdit(path: string, input: unknown, cwd: string, mask: Mask): FileChange | undefined {
   const { data: edit } = editInput.safeParse(input);
   const file = resolve(cwd, path);
   const current = readTextFile(file);
@@ -33,7 +33,7 @@ export function changeByEdit(path: string, input: unknown, cwd: string): FileCha
   const plain = (content: string) => (current?.includes("\r\n") ? content.replaceAll("\r\n", "\n") : content);
   const before = plain(current ?? "");
   const after = applied(edit, before);
-  const diff = after === undefined ? undefined : diffOf(before, plain(after));
+  const diff = after === undefined ? undefined : diffOf(before, plain(after), mask);
   return diff && { path: file, created: current === undefined, ...diff };
 }
 
@@ -57,10 +57,10 @@ function replaced(content: string, old: string, fresh: string, everywhere = fals
 }
 
 /** The raw texts are compared, so that a changed secret shows as a change. The lines shown are the masked ones. */
-function diffOf(before: string, after: string) {
+function diffOf(before: string, after: string, mask: Mask) {
   const hunks = structuredPatch("", "", before, after, undefined, undefined, DIFF_OPTIONS)?.hunks;
   if (!hunks) return undefined;
-  const [oldLines, newLines] = [maskLines(before), maskLines(after)];
+  const [oldLines, newLines] = [mask.lines(before), mask.lines(after)];
   const lines = hunks.flatMap((hunk) => {
     let [oldAt, newAt] = [hunk.oldStart - 1, hunk.newStart - 1];
     const masked = hunk.lines.flatMap((line) => {

@@ -1,6 +1,6 @@
 import { join, normalize } from "node:path";
 import { quote } from "shell-quote";
-import { mask } from "../../policy/secrets/mask.ts";
+import { maskWithoutValues } from "../../policy/secrets/mask.ts";
 import { type WrittenCommand, writtenCommands } from "../../policy/shell/spans.ts";
 import { applyEdits, changesFolder, programOf, type Rewrite, type RewriteContext } from "./rewrite.ts";
 
@@ -18,7 +18,10 @@ export const modifyBash: Rewrite = (command, context) => {
   const commands = writtenCommands(command);
   const changes = [...expandAliases(commands), ...moveScratchOutput(command, commands, context)];
   const notes = [...new Set(changes.map(({ note }) => note))];
-  return { text: applyEdits(command, changes), notes: mask(command) === command ? notes : [...notes, SECRET_WARNING] };
+  return {
+    text: applyEdits(command, changes),
+    notes: maskWithoutValues(command) === command ? notes : [...notes, SECRET_WARNING],
+  };
 };
 
 function expandAliases(commands: WrittenCommand[]) {

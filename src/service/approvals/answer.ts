@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { maskRecord } from "../../policy/secrets/mask.ts";
+import { maskWithoutValues } from "../../policy/secrets/mask.ts";
 import type { ApprovalRequest } from "./request.ts";
 
 const MAX_TEXT_LENGTH = 4096;
@@ -37,7 +37,7 @@ export interface Inbox {
 
 /** People paste tokens into their reasons, and these words are stored, shown and recorded. */
 export function masked(answer: Answer): Answer {
-  if (answer.choice === "text") return { ...answer, text: maskRecord(answer.text.trim()) };
-  if (answer.choice === "deny") return { ...answer, note: maskRecord(answer.note?.trim() ?? "") || undefined };
+  if (answer.choice === "text") return { ...answer, text: maskWithoutValues(answer.text.trim()) };
+  if (answer.choice === "deny") return { ...answer, note: maskWithoutValues(answer.note?.trim() ?? "") || undefined };
   return answer;
 }

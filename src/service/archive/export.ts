@@ -8,7 +8,7 @@ import { create as createTar } from "tar";
 import { type Home, makePrivateFolder, PRIVATE_FILE, writePrivateFile } from "../../base/config/home.ts";
 import { readTextFile } from "../../base/config/text-file.ts";
 import { codeOf, messageOf, UserError } from "../../base/errors.ts";
-import { mask } from "../../policy/secrets/mask.ts";
+import { maskWithoutValues } from "../../policy/secrets/mask.ts";
 import { FORMAT_VERSION } from "../../store/migrations.ts";
 import { EventStore } from "../../store/record/event-store.ts";
 import { localTime } from "../../store/record/periods.ts";
@@ -105,11 +105,11 @@ function maskPolicy(text: string): string {
   const edits: Edit[] = [];
   visit(text, {
     onLiteralValue(value: unknown, offset, length) {
-      const masked = typeof value === "string" ? mask(value) : value;
+      const masked = typeof value === "string" ? maskWithoutValues(value) : value;
       if (masked !== value) edits.push({ offset, length, content: JSON.stringify(masked) });
     },
     onComment(offset, length) {
-      edits.push({ offset, length, content: mask(text.slice(offset, offset + length)) });
+      edits.push({ offset, length, content: maskWithoutValues(text.slice(offset, offset + length)) });
     },
   });
   return applyEdits(text, edits);

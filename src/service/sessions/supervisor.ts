@@ -2,7 +2,7 @@ import type { Config } from "../../base/config/config.ts";
 import type { Home } from "../../base/config/home.ts";
 import { KeyedMutex } from "../../base/keyed-mutex.ts";
 import { visibleLine } from "../../base/visible.ts";
-import { maskRecord } from "../../policy/secrets/mask.ts";
+import { maskWithoutValues } from "../../policy/secrets/mask.ts";
 import { activityOf } from "../../wire/courier/activity.ts";
 import { deliverMessage } from "../../wire/courier/deliver.ts";
 import { liveSessions } from "../../wire/courier/notes.ts";
@@ -123,7 +123,7 @@ export class Supervisor {
   /** Passes the owner's words on, once and in order. Once sent, they lift the session's stop. */
   tell(ref: SessionRef, words: string, by: string): Promise<Delivery> {
     const { home, localMachine, sessions, stops, config, recordNotice } = this.deps;
-    const text = maskRecord(words);
+    const text = maskWithoutValues(words);
     return this.#mutex.run(sessionKey(ref), async () => {
       if (!config().relay.includes("replies")) return "switched-off";
       await this.catchUp();

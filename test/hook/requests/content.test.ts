@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { findAgent } from "../../../src/agents/agents.ts";
 import { contentOf } from "../../../src/hook/requests/content.ts";
+import { Mask } from "../../../src/policy/secrets/mask.ts";
 import { sandbox } from "../../support/fixtures.ts";
 import { TOKEN } from "../gate/agent.ts";
 
@@ -11,7 +12,7 @@ function projectWith(files = {}) {
   const box = sandbox();
   for (const [name, text] of Object.entries(files)) box.write(join(box.project, name), text);
   const shown = (name, input, host = "claude") =>
-    contentOf({ tool: findAgent(host).readTool(name, input), cwd: box.project }, box.home);
+    contentOf({ tool: findAgent(host).readTool(name, input), cwd: box.project }, box.home, new Mask(() => []));
   return { box, shown };
 }
 

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { grantablePart } from "../../../src/hook/requests/grantable-part.ts";
 import { TABLES } from "../../../src/policy/programs/index.ts";
+import { Mask } from "../../../src/policy/secrets/mask.ts";
 import type { Finding } from "../../../src/policy/verdict.ts";
 import { exactOfferFor, offerFor } from "../../../src/service/grants/offer.ts";
 import { covering, type Terms } from "../../../src/service/grants/terms.ts";
@@ -63,7 +64,11 @@ const disguised = (commands: string[]) =>
 function requestFor(command: string, settings: Settings) {
   const verdict = judge(command, settings);
   const asking = verdict.decision === "ask" ? verdict.findings.filter(({ decision }) => decision === "ask") : [];
-  return { command, parts: asking.map((finding) => grantablePart(finding, verdict)), decision: verdict.decision };
+  return {
+    command,
+    parts: asking.map((finding) => grantablePart(finding, new Mask(() => []).forCard(command, verdict))),
+    decision: verdict.decision,
+  };
 }
 
 function passes(command: string, grants: Terms[], settings?: Settings) {

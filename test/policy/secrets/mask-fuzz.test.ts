@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { mask } from "../../../src/policy/secrets/mask.ts";
+import { mask } from "../../../src/policy/secrets/old-mask.ts";
 
 const pieces = [
   ..."'\"`$;|&<>(){}\\#=:@/ \n",

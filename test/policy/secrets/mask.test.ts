@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { classify } from "../../../src/policy/classify.ts";
-import { mask, maskRecord } from "../../../src/policy/secrets/mask.ts";
+import { mask, maskRecord } from "../../../src/policy/secrets/old-mask.ts";
 
 // Made up, and joined here so that no scanner takes this file for a leak.
 const random = (length) => "a1B2c3D4e5F6g7H8i9J0".repeat(5).slice(0, length);
