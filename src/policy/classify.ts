@@ -8,7 +8,7 @@ import type { Policy } from "./engine/weigh.ts";
 import { judgeInTime } from "./facts/deadline.ts";
 import { machineFacts } from "./facts/machine-facts.ts";
 import { findProject, realFolder, worktreesOf } from "./facts/project.ts";
-import type { Verdict } from "./verdict.ts";
+import { type Verdict, withoutEffects } from "./verdict.ts";
 
 export interface Classifier {
   command(text: string, cwd: string): Verdict;
@@ -70,5 +70,5 @@ export function classify(command: string, options: ClassifyOptions = {}): Verdic
     soften = [],
   } = options;
   const config = { profile, allow, ask, deny, soften };
-  return createClassifier({ home: locateHome(), config, startDir: cwd }).command(command, cwd);
+  return withoutEffects(createClassifier({ home: locateHome(), config, startDir: cwd }).command(command, cwd));
 }

@@ -1,3 +1,5 @@
+import type { Effect } from "./effects.ts";
+
 export type Decision = "allow" | "ask" | "deny";
 export type Risk = "low" | "medium" | "high";
 
@@ -24,6 +26,8 @@ export interface Finding extends Summary {
   words?: string[];
   /** The folder it runs in, where known. */
   cwd?: string;
+  /** What it does, with all that the tools and scripts that it runs do. Unmasked, and no part of any output. */
+  effects?: Effect[];
   /** The shell would run text that the analysis cannot read, as in `$CMD` or `… | sh`. */
   opaque?: boolean;
   /** Present only on an ask that a grant may lift: `words` is what a grant must match, `pattern` the one to offer. */
@@ -56,4 +60,9 @@ export interface Subject {
 export interface Verdict extends Judgement {
   findings: Finding[];
   subjects: Subject[];
+}
+
+/** A verdict with only its documented fields. */
+export function withoutEffects(verdict: Verdict): Verdict {
+  return { ...verdict, findings: verdict.findings.map(({ effects: _, ...finding }) => finding) };
 }

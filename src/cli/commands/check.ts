@@ -4,7 +4,7 @@ import { UserError } from "../../base/errors.ts";
 import { visible, visibleLine } from "../../base/visible.ts";
 import { withRegisteredRules } from "../../hook/plugins/registered-rules.ts";
 import { createClassifier } from "../../policy/classify.ts";
-import type { Verdict } from "../../policy/verdict.ts";
+import { type Verdict, withoutEffects } from "../../policy/verdict.ts";
 import { homeOf, report, reportingCommand } from "../command.ts";
 import { jsonLines, readPastCommand } from "../replay/history.ts";
 
@@ -22,7 +22,7 @@ export const command = reportingCommand("check")
     const config = { ...withRegisteredRules(loadConfig(home), home), ...(profile && { profile }) };
     const judge: Judge = (text, cwd) => createClassifier({ home, config, startDir: cwd }).command(text, cwd);
 
-    if (text !== undefined) report(command, judge(text, process.cwd()), describe);
+    if (text !== undefined) report(command, withoutEffects(judge(text, process.cwd())), describe);
     else if (json) for await (const line of jsonLines(process.stdin)) console.log(JSON.stringify(answer(line, judge)));
     else throw new UserError("Give the command in quotes, as in: tapgate check 'git push'");
   });

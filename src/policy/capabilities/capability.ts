@@ -1,8 +1,10 @@
 import type { RuleId } from "../engine/concerns.ts";
-import type { Examined } from "../engine/examine.ts";
+import { type Examined, raises, withInnerParts } from "../engine/examined.ts";
 import type { Facts } from "../facts/facts.ts";
 import type { Word } from "../shell/steps.ts";
 import type { Capability } from "../verdict.ts";
+
+export { raises, withInnerParts };
 
 export const ORDINARY_WORK: Capability = { id: "ordinary-work", label: "ordinary work (relaxed profile)" };
 
@@ -37,21 +39,12 @@ export function invocationOf(part: Examined): ExaminedCall | undefined {
   return call && cwd ? { program: call.spellings[0][0] ?? "", args: call.args, cwd, part } : undefined;
 }
 
-/** A part with everything that it starts. */
-export function withInnerParts(part: Examined): Examined[] {
-  return [part, ...(part.call?.inner ?? []).flatMap(({ parts }) => parts.flatMap(withInnerParts))];
-}
-
 /** The tool that a runner such as `uv run` starts, or else the invocation itself. */
 export function throughRunners(invocation: ExaminedCall): ExaminedCall {
   const [only, other] = invocation.part.call?.inner ?? [];
   const tool = only?.via === "runner" && !other && only.parts[0] && invocationOf(only.parts[0]);
   const addsNothing = invocation.part.concerns.every(({ rule }) => rule.startsWith("project-"));
   return tool && addsNothing ? throughRunners(tool) : invocation;
-}
-
-export function raises({ concerns }: Examined, ...rules: RuleId[]): boolean {
-  return concerns.some(({ rule }) => rules.includes(rule));
 }
 
 export function valuesOf(words: Word[]): string[] {

@@ -1,5 +1,5 @@
 import type { Concern } from "../engine/concerns.ts";
-import type { Examined } from "../engine/examine.ts";
+import type { Examined } from "../engine/examined.ts";
 import { isApproved, type Policy } from "../engine/weigh.ts";
 import type { Facts } from "../facts/facts.ts";
 import { LimitError } from "../shell/limits.ts";

@@ -1,6 +1,6 @@
 import { basename, resolve } from "node:path";
 import type { RuleId } from "../engine/concerns.ts";
-import type { Examined } from "../engine/examine.ts";
+import type { Examined } from "../engine/examined.ts";
 import { Options } from "../engine/options.ts";
 import type { Facts } from "../facts/facts.ts";
 import { isBuildOutput, isToolsOwn } from "../paths/build-output.ts";

@@ -1,4 +1,4 @@
-import type { Examined } from "../engine/examine.ts";
+import type { Examined } from "../engine/examined.ts";
 import { Options } from "../engine/options.ts";
 import type { Facts } from "../facts/facts.ts";
 import { locate } from "../paths/places.ts";

@@ -1,4 +1,4 @@
-import type { Examined } from "../engine/examine.ts";
+import type { Examined } from "../engine/examined.ts";
 import { exactPattern } from "../engine/patterns.ts";
 import { isLiteral } from "../shell/value.ts";
 import { maySwitchBranch } from "./branch-switches.ts";

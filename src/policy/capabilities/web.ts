@@ -1,5 +1,5 @@
 import type { RuleId } from "../engine/concerns.ts";
-import type { Examined } from "../engine/examine.ts";
+import type { Examined } from "../engine/examined.ts";
 import { Options } from "../engine/options.ts";
 import { judgeAccess } from "../paths/access.ts";
 import type { Word } from "../shell/steps.ts";

@@ -5,7 +5,7 @@ import { brief, isListed } from "../wording.ts";
 import { isBlock } from "./built-in-blocks.ts";
 import type { Call } from "./call.ts";
 import { Options } from "./options.ts";
-import type { Effect, Program, Role } from "./program.ts";
+import type { Program, Rating, Role } from "./program.ts";
 import { hazardOfVerbs } from "./verbs.ts";
 
 const INHERITED = [
@@ -41,14 +41,14 @@ export function apply(entry: Program, outer: Call): void {
     for (const flag of options.flags) if (!flag.listed) call.unclear(flag.word);
     if (options.separatorAt === 0) call.unclear(first);
     entry.judge?.(call, options);
-    applySubcommand(entry, call, first, rest);
+    applySubcommand(entry, call.after(options), first, rest);
     return;
   }
   if (entry.effect === "work" && entry.does) call.raiseRoutine("project-work", entry.does);
   else if (entry.effect) call.has(entry.effect);
   else if (entry.commands && !options.has("--help --version -h -v -V"))
     call.raise("unknown-program", "is given no subcommand");
-  if (isSubcommand || entry.routine) call.report.stem ??= call.name;
+  if (isSubcommand || entry.routine) call.setStem(call.outcome.stem ?? call.name);
   judgeOperands(entry, call, options);
   entry.judge?.(call, options);
 }
@@ -66,7 +66,7 @@ export function scan(entry: Program, args: Word[]): Options {
 function applySubcommand(parent: Program, call: Call, word: Word, args: Word[]): void {
   const named = Object.entries(parent.commands ?? {}).find(([names]) => isListed(word.value, names));
   const found = isLiteral(word) ? (named?.[1] ?? parent.commands?.["*"]) : undefined;
-  call.report.subcommand = `${call.name} ${word.value}`;
+  call.setSubcommand(word);
   if (!found) {
     // Some programs take any other word for a file.
     call.touch(word, "mention");
@@ -149,7 +149,7 @@ function judgeOperands(entry: Program, call: Call, options: Options): void {
   if (edit) call.has("work", edit.name);
   const roles = [entry.operands ?? usualRole(entry.effect)].flat();
   touchOperands(call, options.operands, roles);
-  if (edit) for (const operand of options.operands) call.touch(operand, "write");
+  if (edit) call.rewrites(options.operands);
 }
 
 /** The last role repeats. A glob may fill every role from its own on. */
@@ -161,7 +161,7 @@ export function touchOperands(call: Call, operands: Word[], roles: Role[]): void
   });
 }
 
-function usualRole(effect: Effect | undefined): Role {
+function usualRole(effect: Rating | undefined): Role {
   if (effect === undefined) return "text";
   if (typeof effect === "object") return "mention";
   return effect === "read" ? "read" : "use";

@@ -33,14 +33,14 @@ export function isBlock(rule: string): rule is keyof typeof BLOCKS {
   return Object.hasOwn(BLOCKS, rule);
 }
 
-/** `what` is a sentence without its full stop. The reason goes on to say what the agent may do instead. */
+/** `what` is a sentence without its full stop. */
 export function blocked(rule: keyof typeof BLOCKS, what: string): Concern {
-  return { rule, reason: `${what}. ${BLOCKS[rule].instead}` };
+  return { rule, reason: `${what}.` };
 }
 
-/** A block's reason for the owner, who has no use for the advice to the agent. */
-export function withoutAdvice(reason: string): string {
-  return reason.replace(/\. [^.]*\.$/, ".");
+/** The reason for the agent, which for a block goes on to say what it may do instead. */
+export function withAdvice({ rule, reason, instead }: Concern): string {
+  return isBlock(rule) ? `${reason} ${instead ?? BLOCKS[rule].instead}` : reason;
 }
 
 /** Short phrases for the built-in blocks that the owner has not softened. */

@@ -1,39 +1,32 @@
 import { isLoopbackUrl } from "../../base/loopback.ts";
+import type { Effect, Files } from "../effects.ts";
 import type { Facts } from "../facts/facts.ts";
 import { type Access, judgeAccess, type Search } from "../paths/access.ts";
 import { couldMatch, hasWildcard } from "../paths/globs.ts";
+import { asOwnPattern, entriesNamed, filesWritten, reachesAny } from "../paths/named-files.ts";
 import { outputsAmong } from "../paths/output-flags.ts";
 import { isInTemp, locate } from "../paths/places.ts";
 import { mentionsGateHome } from "../paths/protected-paths.ts";
 import type { Input, Word } from "../shell/steps.ts";
 import { isLiteral, isUnknown, spell, UNKNOWN, type Value } from "../shell/value.ts";
-import type { Trust } from "../tasks/sift.ts";
 import { judgeAssignment } from "../variables/environment.ts";
 import type { Subject } from "../verdict.ts";
 import { brief } from "../wording.ts";
-import { blocked, isBlock } from "./built-in-blocks.ts";
-import type { Concern, RuleId } from "./concerns.ts";
+import { blocked } from "./built-in-blocks.ts";
+import type { Concern, Rating, RuleId } from "./concerns.ts";
 import type { EarlierSteps } from "./earlier-steps.ts";
-import type { Effect, Role } from "./program.ts";
-import type { RemoteCommand } from "./remote.ts";
+import type { Inner, Launch, RemoteCommand } from "./examined.ts";
+import type { Flag, Options } from "./options.ts";
 
 const WEB_ADDRESS = /\bhttps?:\/\/[^\s,]+/g;
 
-/**
- * How one invocation starts another.
- * A `wrapper` or shell adds nothing, so patterns speak of what is inside it.
- * A pattern may also name a `runner` with its tool, or a project's `script` for all of its body.
- */
-export type Launch = "wrapper" | "runner" | "script";
+/** To `replace` a file is to write it without regard to what it held. */
+export type Role = Access | "replace" | "text";
 
-export type Inner = { via: Launch; cwd: string; input?: Input } & (
-  | { words: Word[] }
-  | { script: string; parameters: Value[]; trust?: Trust }
-);
-
-/** What judging one invocation turned up. */
-export class Report {
+/** What judging one invocation turned up. Only `Call` writes to it. */
+class Report {
   concerns: Concern[] = [];
+  effects: Effect[] = [];
   inner: Inner[] = [];
   remote?: RemoteCommand;
   subjects: Subject[] = [];
@@ -44,12 +37,16 @@ export class Report {
   /** The project's files that it runs, and the files that it writes. */
   executes: string[] = [];
   writes: string[] = [];
-  /** The files whose content it writes over, and those that it moves. */
-  replaces: Value[] = [];
-  moves: { from: string; to: string }[] = [];
   /** All that it removes is build output. */
   cleans?: boolean;
+  /** It does more than read, check and write the paths that it is given. */
+  acts?: boolean;
+  /** Its entry has said in effects what it does. */
+  described?: boolean;
 }
+
+export type Outcome = { readonly [Key in keyof Report]: Readonly<Report[Key]> };
+type Fields = Pick<Call, "name" | "args" | "cwd" | "input" | "facts" | "earlier" | "script" | "outerFlags">;
 
 /** One invocation as a program's entry sees it, with the means to say what it does. */
 export class Call {
@@ -59,25 +56,43 @@ export class Call {
   readonly cwd: string;
   readonly input?: Input;
   readonly facts: Facts;
-  readonly report: Report;
   readonly earlier: EarlierSteps;
   /** The text of the project's script that it stands in. */
   readonly script?: string;
+  /** The flags that stand before its subcommand. */
+  readonly outerFlags: Flag[];
+  #report = new Report();
   #outputs?: Set<string>;
 
-  constructor(fields: Pick<Call, "name" | "args" | "cwd" | "input" | "facts" | "report" | "earlier" | "script">) {
+  constructor(fields: Fields) {
     this.name = fields.name;
     this.args = fields.args;
     this.cwd = fields.cwd;
     this.input = fields.input;
     this.facts = fields.facts;
-    this.report = fields.report;
+    this.outerFlags = fields.outerFlags;
     this.earlier = fields.earlier;
     this.script = fields.script;
   }
 
-  with(changed: Partial<Pick<Call, "name" | "args" | "cwd" | "input" | "report">>): Call {
-    return new Call({ ...this, ...changed });
+  with(changed: Partial<Pick<Call, "name" | "args" | "cwd" | "input" | "outerFlags">>): Call {
+    const call = new Call({ ...this, ...changed });
+    call.#report = this.#report;
+    return call;
+  }
+
+  /** The same call for a subcommand that follows these options. */
+  after({ flags }: Options): Call {
+    return this.with({ outerFlags: [...this.outerFlags, ...flags] });
+  }
+
+  /** The same words under another program's name, with an outcome of their own. */
+  apart(name: string): Call {
+    return new Call({ ...this, name });
+  }
+
+  get outcome(): Outcome {
+    return this.#report;
   }
 
   /** The same call in the folder that a word names. */
@@ -92,22 +107,67 @@ export class Call {
   }
 
   add(...concerns: Concern[]): void {
-    this.report.concerns.push(...concerns);
+    this.#report.concerns.push(...concerns);
   }
 
   /** `does` completes a sentence that starts with the program's name. */
   raise(rule: RuleId, does: string): void {
-    const what = `${brief(this.name)} ${does}`;
-    this.add(isBlock(rule) ? blocked(rule, what) : { rule, reason: `${what}.` });
+    this.#report.acts ||= rule !== "project-check";
+    this.add({ rule, reason: `${brief(this.name)} ${does}.` });
   }
 
-  /** `cause` is the flag or operand that has this effect. */
-  has(effect: Effect, cause = ""): void {
+  /** Says what it does. An entry that yields an effect yields all that it has. */
+  yields(effect: Effect): void {
+    this.#report.described = true;
+    this.#report.effects.push(effect);
+  }
+
+  entries(words: Value[]): Files {
+    return entriesNamed(words, this.cwd, this.facts);
+  }
+
+  /** It edits these files in place. Given a folder, a pattern, a package's name or nothing, it picks the files itself. */
+  rewrites(words: Value[]): void {
+    for (const word of words) this.judgePath(word, "write");
+    const named = words.map((word) => (word.glob ? word : asOwnPattern(word)));
+    const files = filesWritten(named.length > 0 ? named : [{ value: "." }], this.cwd, this.facts);
+    const folders = files.paths.filter((path) => this.facts.kindOf(path) === "folder");
+    const here = files.paths.every((path) => this.facts.exists(path)) ? [] : [this.realCwd];
+    const paths = files.paths.filter((path) => !folders.includes(path));
+    this.yields({ kind: "edit", paths, within: [...files.within, ...folders, ...here], unknown: files.unknown });
+  }
+
+  /** It writes over this file, which has been judged already. */
+  overwrites(word: Value): void {
+    const isGivenTwice = !word.standIn && this.args.filter(({ value }) => value === word.value).length > 1;
+    const files = filesWritten([word], this.cwd, this.facts);
+    if (reachesAny(files))
+      this.#report.effects.push({ kind: "overwrite", ...files, ...(isGivenTwice && { alsoRead: word.value }) });
+  }
+
+  executes(...paths: string[]): void {
+    this.#report.executes.push(...paths);
+  }
+
+  starts(inner: Inner): void {
+    this.#report.inner.push(inner);
+  }
+
+  setStem(stem: string | undefined): void {
+    this.#report.stem = stem;
+  }
+
+  setSubcommand({ value }: Word): void {
+    this.#report.subcommand = `${this.name} ${value}`;
+  }
+
+  /** `cause` is the flag or operand that earns this rating. */
+  has(rating: Rating, cause = ""): void {
     const by = cause === "" ? "" : `${brief(cause)} `;
-    if (effect === "read") return;
-    if (effect === "check") this.raiseRoutine("project-check", `${by}runs the project's code or tools`);
-    else if (effect === "work") this.raiseRoutine("project-work", `${by}can make changes in the project`);
-    else this.raise(effect.rule, by + effect.does);
+    if (rating === "read") return;
+    if (rating === "check") this.raiseRoutine("project-check", `${by}runs the project's code or tools`);
+    else if (rating === "work") this.raiseRoutine("project-work", `${by}can make changes in the project`);
+    else this.raise(rating.rule, by + rating.does);
   }
 
   /** What a profile may approve, provided that it happens in the project. */
@@ -120,7 +180,7 @@ export class Call {
 
   /** What it removes, where a script only cleans up. */
   cleans(what: string): void {
-    this.report.cleans = true;
+    this.#report.cleans = true;
     this.raise("project-work", `cleans away ${what}`);
   }
 
@@ -134,15 +194,23 @@ export class Call {
       // Even as mere text, a glob shows the names that it matches.
       if (word.glob && word.value.includes("/")) this.#listMatches(word);
     } else if (role === "replace") {
-      this.touch(word, "write");
-      this.report.replaces.push(word);
+      this.judgePath(word, "write");
+      this.overwrites(word);
     } else if (role === "mention" || role === "use") this.#touchEachPath(word, role);
-    else if (word.value !== "-" || role === "write") {
-      for (const concern of judgeAccess(word, role, this.cwd, this.facts, search)) this.add(concern);
-      // Many programs take their arguments from `@file`, and print what they cannot use.
-      if (role === "read" && /^@[^@]/.test(word.value)) this.touch({ ...word, value: word.value.slice(1) }, role);
-      if (role.startsWith("write")) this.report.writes.push(this.pathOf(word));
+    else {
+      this.judgePath(word, role, search);
+      const files = role.startsWith("write") && filesWritten([word], this.cwd, this.facts);
+      if (files && reachesAny(files)) this.#report.effects.push({ kind: "edit", ...files });
     }
+  }
+
+  /** Like `touch`, where the entry yields the effect itself or there is nothing to lose. */
+  judgePath(word: Value, access: Access, search?: Search): void {
+    if (word.value === "-" && access !== "write") return;
+    for (const concern of judgeAccess(word, access, this.cwd, this.facts, search)) this.add(concern);
+    // Many programs take their arguments from `@file`, and print what they cannot use.
+    if (access === "read" && /^@[^@]/.test(word.value)) this.judgePath({ ...word, value: word.value.slice(1) }, access);
+    if (access.startsWith("write")) this.#report.writes.push(this.pathOf(word));
   }
 
   /** A glob that would pick up a file named like an option. */
@@ -179,12 +247,12 @@ export class Call {
   }
 
   note(kind: Subject["kind"], word: Value | undefined): void {
-    if (word && isLiteral(word) && word.value !== "") this.report.subjects.push({ kind, value: brief(word) });
+    if (word && isLiteral(word) && word.value !== "") this.#report.subjects.push({ kind, value: brief(word) });
   }
 
   run(words: Word[], via: Launch = "wrapper"): void {
     // A grant must never end in a wildcard where a command follows.
-    this.report.stem = undefined;
+    this.#report.stem = undefined;
     if (words[0]?.value === "eval") {
       this.raise("opaque", "runs eval in a shell that tapgate cannot follow");
       this.runScript({
@@ -193,22 +261,22 @@ export class Call {
           .map(({ value }) => value)
           .join(" "),
       });
-    } else if (words.length > 0) this.report.inner.push({ via, cwd: this.cwd, input: this.input, words });
+    } else if (words.length > 0) this.#report.inner.push({ via, cwd: this.cwd, input: this.input, words });
   }
 
   /** Shell text that it runs. What is not known of the text asks, and the rest is still judged. */
   runScript(script: Value, via: Launch = "wrapper", parameters: Value[] = []): void {
-    this.report.stem = undefined;
+    this.#report.stem = undefined;
     if (!isLiteral(script)) this.raise("opaque", "runs text that is not known until then");
     if (script.value === UNKNOWN) return;
-    this.report.inner.push({ via, cwd: this.cwd, input: this.input, script: spell(script, "$_"), parameters });
+    this.#report.inner.push({ via, cwd: this.cwd, input: this.input, script: spell(script, "$_"), parameters });
   }
 
   /** Shell text that it runs on another machine or in a container. */
   runRemotely(where: string, script: Value): void {
-    this.report.stem = undefined;
+    this.#report.stem = undefined;
     if (!isLiteral(script)) this.raise("runs-code", "runs a command that is not known until then");
-    if (script.value !== UNKNOWN) this.report.remote = { where, script, input: this.input };
+    if (script.value !== UNKNOWN) this.#report.remote = { where, script, input: this.input };
   }
 
   /** A stand-in has been expanded already, so text that is joined to it cannot change which names are shown. */
@@ -241,10 +309,10 @@ export class Call {
   #touchPath(word: Value, access: Access): void {
     this.#outputs ??= outputsAmong(this.args);
     const isOutput = access === "use" && this.#outputs.has(word.value);
-    if (isOutput) this.report.replaces.push(word);
+    if (isOutput) this.overwrites(word);
     const concerns = judgeAccess(word, access, this.cwd, this.facts);
     const inTemp = concerns.some(({ rule }) => rule === "outside-project") && this.isInTemp(word);
-    if (inTemp && isOutput) this.touch(word, "write");
+    if (inTemp && isOutput) this.judgePath(word, "write");
     else if (inTemp && this.isFreshBuild(this.pathOf(word))) this.has("work");
     else for (const concern of concerns) this.add(concern);
   }

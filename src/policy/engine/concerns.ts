@@ -62,6 +62,10 @@ export type RuleId = keyof typeof RULES;
 export interface Concern {
   rule: RuleId;
   reason: string;
+  /** For a block: what the agent may do instead, where the rule's usual advice does not fit. */
+  instead?: string;
+  /** The reason for another machine, where this one's folders mean nothing. */
+  fromAfar?: string;
 }
 
 const DECISIONS: Decision[] = ["allow", "ask", "deny"];
@@ -80,3 +84,14 @@ export const bySeverity = (a: Judgement, b: Judgement) => severity(b) - severity
 export function strictest<One extends Judgement>(first: One, others: One[]): One {
   return others.reduce((worst, other) => (severity(other) > severity(worst) ? other : worst), first);
 }
+
+/** The least profile that approves something: `readonly`, `standard` or `relaxed`. */
+export type Level = "read" | "check" | "work";
+
+/** Something that no profile approves. `does` completes a sentence that starts with the program and flag. */
+export interface Hazard {
+  rule: RuleId;
+  does: string;
+}
+
+export type Rating = Level | Hazard;

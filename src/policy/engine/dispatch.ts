@@ -8,7 +8,7 @@ import { isLiteral } from "../shell/value.ts";
 import { brief, isListed } from "../wording.ts";
 import { apply, applyUnknown } from "./apply.ts";
 import { isBlock } from "./built-in-blocks.ts";
-import { type Call, Report } from "./call.ts";
+import type { Call } from "./call.ts";
 import { hazardOfVerbs } from "./verbs.ts";
 
 const SYSTEM_FOLDERS = "/bin /sbin /usr/bin /usr/sbin /usr/libexec /usr/local/bin /opt/homebrew/bin /usr/local/go/bin";
@@ -33,7 +33,7 @@ export function dispatch(word: Word, call: Call): void {
   } else if (isLiteral(word) && isProjectTool(word, call)) {
     const tool = call.with({ name: basename(word.value) });
     tool.has("check");
-    call.report.executes.push(call.pathOf(word));
+    call.executes(call.pathOf(word));
     dispatch({ ...word, value: tool.name }, tool);
   } else {
     judgeStranger(word, call);
@@ -67,11 +67,14 @@ function judgeNamesake(word: Word, call: Call): void {
   const name = folded(basename(word.value));
   const namesake = findProgram(name);
   if (!namesake) return;
-  const report = new Report();
-  apply(namesake, call.with({ name, report }));
+  const asNamesake = call.apart(name);
+  apply(namesake, asNamesake);
+  const { concerns, inner, effects } = asNamesake.outcome;
   if (word.value.includes("/") && effectOfName(name) === undefined)
     call.raise("runs-code", `is named like ${name}, but is another file`);
-  const isOwnScript = call.report.concerns.every(({ rule }) => rule.startsWith("project-"));
-  for (const concern of report.concerns) if (!isOwnScript || isBlock(concern.rule)) call.add(concern);
-  if (!isOwnScript) for (const inner of report.inner) call.report.inner.push(inner);
+  const isOwnScript = call.outcome.concerns.every(({ rule }) => rule.startsWith("project-"));
+  for (const concern of concerns) if (!isOwnScript || isBlock(concern.rule)) call.add(concern);
+  if (isOwnScript) return;
+  for (const each of inner) call.starts(each);
+  for (const effect of effects) call.yields(effect);
 }

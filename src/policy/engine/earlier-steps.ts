@@ -1,12 +1,15 @@
 import { dirname } from "node:path";
+import type { Facts } from "../facts/facts.ts";
+import type { Word } from "../shell/steps.ts";
 import { isListed } from "../wording.ts";
-import type { Call } from "./call.ts";
 
 /** What these write is the project's own code in another form. */
 const COMPILERS =
   "go cargo rustc gcc g++ cc c++ clang clang++ javac kotlinc swift swiftc zig dotnet cmake tsc esbuild bun";
 /** These change no file's content. */
 const LEAVE_CONTENT = "mkdir chmod touch";
+
+type Step = { name: string; args: Word[]; script?: string; facts: Facts };
 
 /** What the parts of a command that were examined so far will have done to the files. */
 export class EarlierSteps {
@@ -16,13 +19,13 @@ export class EarlierSteps {
   #built = new Set<string>();
   #folders = new Set<string>();
 
-  record({ name, args, report, script, facts }: Call): void {
+  record({ name, args, script, facts }: Step, writes: readonly string[]): void {
     const environment = name === "export" ? args.findLast(({ value }) => /^\w+_ENV=/.test(value)) : undefined;
     if (environment) this.exported = `${environment.value} ${this.exported}`.slice(0, 1000);
-    if (name === "mkdir") for (const path of report.writes) this.#folders.add(path);
+    if (name === "mkdir") for (const path of writes) this.#folders.add(path);
     // What a project's script writes is its own affair.
     if (script !== undefined || isListed(name, LEAVE_CONTENT)) return;
-    for (const path of report.writes) {
+    for (const path of writes) {
       if (isListed(name, COMPILERS) && !facts.tempFolders.includes(path)) this.#built.add(path);
       else this.wrote(path);
     }

@@ -1,6 +1,7 @@
 import type { Facts } from "../facts/facts.ts";
 import { judgeAccess } from "../paths/access.ts";
 import { LostWork } from "../paths/lost-work.ts";
+import { filesWritten } from "../paths/named-files.ts";
 import { locate } from "../paths/places.ts";
 import type { Budget } from "../shell/limits.ts";
 import { readShell } from "../shell/read.ts";
@@ -13,42 +14,14 @@ import { environmentsHandedOn, judgeTestEnvironment } from "../variables/test-en
 import type { Subject } from "../verdict.ts";
 import { brief } from "../wording.ts";
 import { isBlock } from "./built-in-blocks.ts";
-import { Call, type Inner, Report } from "./call.ts";
+import { Call } from "./call.ts";
 import type { Concern } from "./concerns.ts";
 import { dispatch, programName } from "./dispatch.ts";
 import { EarlierSteps } from "./earlier-steps.ts";
+import type { Examined, Inner, RemoteCommand } from "./examined.ts";
 import { predictOutput } from "./outputs.ts";
 import { findOverwrites, replacesTarget } from "./pipelines.ts";
-import { type RemoteCommand, remoteConcerns, remoteFacts } from "./remote.ts";
-import { spellingsOf } from "./spellings.ts";
-
-/** One part of a command and all that speaks against it, before any profile or pattern is applied. */
-export interface Examined {
-  text: string;
-  concerns: Concern[];
-  cwd?: string;
-  writes?: string[];
-  /** All that it removes is build output. */
-  cleans?: boolean;
-  /** The chain of invocations that must have worked for it to run. */
-  onlyAfter?: Invocation;
-  /** On a variable that is set for one invocation: all that is set for it, and its words, where they are known. */
-  setFor?: { settings: string[]; spellings: string[][]; inProject: boolean };
-  /** Present on an invocation. */
-  call?: {
-    /** As far as they are known. The first spelling has the program's plain name. */
-    spellings: [string[], ...string[][]];
-    known: boolean;
-    inProject: boolean;
-    args: Word[];
-    input?: Input;
-    stem?: string;
-    subcommand?: string;
-    /** It runs a file that the same command writes. */
-    runsWhatIsWritten: boolean;
-    inner: { via: Inner["via"]; parts: Examined[] }[];
-  };
-}
+import { remoteConcerns, remoteFacts } from "./remote.ts";
 
 /** Follows a command into everything that it starts. */
 export class Examiner {
@@ -133,54 +106,58 @@ export class Examiner {
     const concerns = judgeAccess(target, access, cwd, this.#facts);
     const writes = access === "write" ? [locate(target, cwd, this.#facts)?.[0]?.path ?? UNKNOWN] : [];
     if (!inScript) for (const path of writes) this.#earlier.wrote(path);
-    if (replacesTarget(step)) concerns.push(...this.#lostWork.replacing([target], cwd, inScript));
-    return concerns.length > 0 ? [{ text, concerns, cwd, writes }] : [];
+    const kind = replacesTarget(step) ? "overwrite" : "edit";
+    const effects = access === "write" ? [{ kind, ...filesWritten([target], cwd, this.#facts) } as const] : [];
+    concerns.push(...this.#lostWork.of(effects, inScript));
+    return concerns.length > 0 ? [{ text, concerns, effects, described: true, cwd, writes }] : [];
   }
 
   #invocation(words: Word[], text: string, cwd: string, input?: Input, settings: Value[] = []): Examined {
     const [program, ...args] = words as [Word, ...Word[]];
     this.#budget.spend(words.length);
-    const report = new Report();
     const [facts, earlier, script] = [this.#facts, this.#earlier, this.#scripts.current];
-    const call = new Call({ name: programName(program), args, cwd, input, facts, report, earlier, script });
+    const call = new Call({ name: programName(program), args, cwd, input, facts, earlier, script, outerFlags: [] });
+    const { outcome } = call;
     try {
       dispatch(program, call);
     } catch (error) {
       if (!(error instanceof TooLargeError)) throw error;
       call.raise("unread-script", "runs tasks that are too large to read");
     }
-    for (const concern of report.remote ? this.#remote(report.remote) : []) call.add(concern);
+    for (const concern of outcome.remote ? this.#remote(outcome.remote) : []) call.add(concern);
 
     if (call.name !== "cd") call.add(...this.#blocksIn(cwd));
-    if (input?.from === "heredoc" && report.concerns.some(({ rule }) => !rule.startsWith("project-"))) {
-      if (report.stem === undefined) call.mentionsIn(input.value);
+    if (input?.from === "heredoc" && outcome.concerns.some(({ rule }) => !rule.startsWith("project-"))) {
+      if (outcome.stem === undefined) call.mentionsIn(input.value);
     }
-    const runsWhatIsWritten = report.executes.some((path) => earlier.wasWritten(path));
+    const runsWhatIsWritten = outcome.executes.some((path) => earlier.wasWritten(path));
     const rule = script === undefined ? "runs-code" : "unread-script";
     if (runsWhatIsWritten) call.raise(rule, "runs a file that this same command writes");
-    for (const concern of this.#lostWork.of(call)) call.add(concern);
+    for (const concern of this.#lostWork.of(outcome.effects, script !== undefined)) call.add(concern);
     const environments = this.#environments;
     judgeTestEnvironment(call, `${earlier.exported} ${environments} ${text}`);
-    earlier.record(call);
-    for (const subject of report.subjects) this.subjects.push(subject);
+    earlier.record(call, outcome.writes);
+    for (const subject of outcome.subjects) this.subjects.push(subject);
 
     this.#environments = environmentsHandedOn(call, `${environments} ${text}`);
-    const inner = report.inner.map((each) => ({ via: each.via, parts: this.#budget.nested(() => this.#inner(each)) }));
+    const inner = outcome.inner.map((each) => ({ via: each.via, parts: this.#budget.nested(() => this.#inner(each)) }));
     this.#environments = environments;
     return {
       text,
       cwd,
-      concerns: report.concerns,
-      writes: report.writes,
-      cleans: report.cleans,
+      concerns: [...outcome.concerns],
+      effects: [...outcome.effects],
+      described: outcome.described || !outcome.acts,
+      writes: [...outcome.writes],
+      cleans: outcome.cleans,
       call: {
         spellings: spellingsOf(words, settings, facts.userHome),
         known: words.every(isKnown) && cwd !== UNKNOWN,
         inProject: cwd !== UNKNOWN && this.#facts.projectOf(call.realCwd) !== undefined,
         args,
         input,
-        stem: report.stem,
-        subcommand: report.subcommand,
+        stem: outcome.stem,
+        subcommand: outcome.subcommand,
         runsWhatIsWritten,
         inner,
       },
@@ -215,4 +192,22 @@ export class Examiner {
       this.#budget.nested(() => [...parts]),
     );
   }
+}
+
+/**
+ * The ways in which a pattern may write an invocation. The first has the program's plain name.
+ * Others have its path as given, `~` for the home folder, or the variables that are set for it in front.
+ */
+function spellingsOf(words: Word[], settings: Value[], userHome: string): [string[], ...string[][]] {
+  const [program, ...args] = words.map((word) => spell(word));
+  const plain = [spell({ value: words[0] ? programName(words[0]) : "" }), ...args];
+  const spellings = program === undefined || program === plain[0] ? [plain] : [plain, [program, ...args]];
+
+  const isInHome = (word: string) => word === userHome || word.startsWith(`${userHome}/`);
+  if (plain.some(isInHome))
+    spellings.push(plain.map((word) => (isInHome(word) ? `~${word.slice(userHome.length)}` : word)));
+
+  const prefix = settings.map((setting) => spell(setting));
+  const withSettings = prefix.length > 0 ? spellings.map((each) => [...prefix, ...each]) : [];
+  return [plain, ...spellings.slice(1), ...withSettings];
 }

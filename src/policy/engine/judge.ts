@@ -9,7 +9,8 @@ import type { Finding, Judgement, Verdict } from "../verdict.ts";
 import { brief } from "../wording.ts";
 import { pastLimit } from "./built-in-blocks.ts";
 import { type Concern, RULES } from "./concerns.ts";
-import { type Examined, Examiner } from "./examine.ts";
+import { Examiner } from "./examine.ts";
+import { allEffects, type Examined, startedBy } from "./examined.ts";
 import { metered, UNSEARCHED_FOLDERS } from "./metered-facts.ts";
 import { exactPattern } from "./patterns.ts";
 import { summarise } from "./reasons.ts";
@@ -18,7 +19,6 @@ import { allowsSetting, isApproved, type Policy, userAllowance, userConcerns, we
 const ONLY_READS: Judgement = { decision: "allow", rule: "read-only", risk: "low", reason: "It only reads." };
 /** Asks that are the same whatever else the invocation is given, so a grant for them may end in a wildcard. */
 const ROUTINE = ["project-check", "project-work", "changes-state", "migrate"];
-const IN_SCRIPT = "In the script: ";
 const MAX_PATTERN_LENGTH = 300;
 
 export function judgeCommand(command: string, cwd: string, policy: Policy, machine: Facts): Verdict {
@@ -35,7 +35,10 @@ export function judgeCommand(command: string, cwd: string, policy: Policy, machi
       }
     }
     if (facts.skippedFolders)
-      addOnce(findings, findingOf({ text: brief(command), concerns: [] }, [UNSEARCHED_FOLDERS], policy, ONLY_READS));
+      addOnce(
+        findings,
+        findingOf({ text: brief(command), concerns: [UNSEARCHED_FOLDERS] }, [UNSEARCHED_FOLDERS], policy, ONLY_READS),
+      );
     const subjects = new Map(examiner.subjects.map((subject) => [`${subject.kind} ${subject.value}`, subject]));
     const verdict = verdictOf([...findings.values()], [...subjects.values()]);
     const isComplete = judged.length <= MAX_GRANTABLE_PARTS && !facts.skippedFolders;
@@ -60,8 +63,7 @@ function judgePart(part: Examined, policy: Policy, facts: Facts): Judged[] {
   if (allowsSetting(part, policy)) return [];
   if (!call) return [{ part, finding: findingOf(part, part.concerns, policy, ONLY_READS), asks: part.concerns }];
 
-  const wrapped = call.inner.flatMap(({ via, parts }) => (via === "wrapper" ? parts : []));
-  const wrappedFindings = wrapped.flatMap((each) => judgePart(each, policy, facts));
+  const wrappedFindings = startedBy(part, "wrapper").flatMap((each) => judgePart(each, policy, facts));
   const concerns = concernsOf(part, policy).filter(({ rule }) => !isForceWaived(rule, part, policy, facts));
   if (concerns.length === 0 && wrappedFindings.length > 0) return wrappedFindings;
 
@@ -89,7 +91,7 @@ function isForceWaived(rule: string, part: Examined, policy: Policy, facts: Fact
   return rule === "rm-recursive-force" && policy.soften.includes(rule) && removesOnlyBuildOutput(part, facts);
 }
 
-type Weighed = Concern & { liftable: boolean };
+type Weighed = Concern & { liftable: boolean; inScript?: boolean };
 
 /** An invocation's own concerns, with those of the tool or package script that it runs. */
 function concernsOf({ concerns, call }: Examined, policy: Policy): Weighed[] {
@@ -97,7 +99,7 @@ function concernsOf({ concerns, call }: Examined, policy: Policy): Weighed[] {
     [program, ...args],
     [folded(basename(program)), ...args],
   ]);
-  const all = [...(spellings ? userConcerns(spellings, policy) : []), ...concerns].map((concern) => {
+  const all = [...(spellings ? userConcerns(spellings, policy) : []), ...concerns].map((concern): Weighed => {
     return { ...concern, liftable: call !== undefined && RULES[concern.rule].liftedBy === "invocation" };
   });
   for (const { via, parts } of call?.inner ?? []) {
@@ -105,8 +107,8 @@ function concernsOf({ concerns, call }: Examined, policy: Policy): Weighed[] {
     for (const concern of parts.flatMap((part) => concernsWithin(part, policy))) {
       const inScript = via === "script";
       const liftable = inScript ? RULES[concern.rule].liftedBy !== "nothing" : concern.liftable;
-      const place = inScript && !concern.reason.startsWith(IN_SCRIPT) ? IN_SCRIPT : "";
-      all.push({ ...concern, liftable, reason: place + concern.reason });
+      const place = inScript && !concern.inScript ? "In the script: " : "";
+      all.push({ ...concern, liftable, inScript: inScript || concern.inScript, reason: place + concern.reason });
     }
   }
   return all;
@@ -118,13 +120,15 @@ function concernsWithin(part: Examined, policy: Policy): Weighed[] {
   if (allowsSetting(part, policy)) return [];
   const allowed = call?.known && userAllowance(call.spellings, call.inProject, policy);
   const own = concernsOf(part, policy).filter(({ liftable }) => !(allowed && liftable));
-  const wrapped = call?.inner.flatMap(({ via, parts }) => (via === "wrapper" ? parts : [])) ?? [];
-  return [...own, ...wrapped.flatMap((each) => concernsWithin(each, policy))];
+  return [...own, ...startedBy(part, "wrapper").flatMap((each) => concernsWithin(each, policy))];
 }
 
-function findingOf({ text, cwd }: Examined, concerns: Concern[], policy: Policy, otherwise: Judgement): Finding {
+function findingOf(part: Examined, concerns: Concern[], policy: Policy, otherwise: Judgement): Finding {
+  const { text, cwd } = part;
+  const effects = allEffects(part);
   const { decision, rule, risk, reason, hazards } = weigh(concerns, policy, otherwise);
   const finding: Finding = { decision, rule, risk, reason, text };
+  if (effects.length > 0) finding.effects = effects;
   if (hazards) finding.hazards = hazards;
   if (cwd !== undefined && cwd !== UNKNOWN) finding.cwd = cwd;
   if (concerns.some((concern) => concern.rule === "opaque")) finding.opaque = true;
@@ -156,5 +160,6 @@ function addOnce(findings: Map<string, Finding>, finding: Finding): Finding {
   const earlier = findings.get(key);
   if (!earlier) findings.set(key, finding);
   else if (earlier.cwd !== finding.cwd) delete earlier.cwd;
+  if (earlier && finding.effects) earlier.effects = [...(earlier.effects ?? []), ...finding.effects];
   return earlier ?? finding;
 }

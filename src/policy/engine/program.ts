@@ -1,25 +1,13 @@
-import type { Access } from "../paths/access.ts";
-import type { Call } from "./call.ts";
-import type { RuleId } from "./concerns.ts";
+import type { Call, Role } from "./call.ts";
+import type { Hazard, Level, Rating, RuleId } from "./concerns.ts";
 import type { Options, Syntax } from "./options.ts";
 
-/** The least profile that approves something: `readonly`, `standard` or `relaxed`. */
-export type Level = "read" | "check" | "work";
-
-/** Something that no profile approves. `does` completes a sentence that starts with the program and flag. */
-export interface Hazard {
-  rule: RuleId;
-  does: string;
-}
-
-export type Effect = Level | Hazard;
-/** To `replace` a file is to write it without regard to what it held. */
-export type Role = Access | "replace" | "text";
+export type { Hazard, Level, Rating, Role };
 
 /** What a program or one of its subcommands does. Lists are text with spaces between. */
 export interface Program extends Syntax {
   /** With `commands`, the effect when none is given. */
-  effect?: Effect;
+  effect?: Rating;
   /** For the effect `work`, what it does to what: "stages files". */
   does?: string;
   /** What it does with each operand; the last role repeats. By default it reads, uses or mentions them, by `effect`. */
@@ -39,7 +27,7 @@ export interface Program extends Syntax {
   /** Flags that make it rewrite its operands. */
   edits?: string;
   /** Flags that give it another effect. */
-  unless?: Record<string, Effect>;
+  unless?: Record<string, Rating>;
   /** No flag of it does harm, so a word that is not known needs no look. */
   inert?: boolean;
   /** A grant for it may leave its arguments open, as one for a subcommand may. */
@@ -49,7 +37,7 @@ export interface Program extends Syntax {
   /** So does a flag after `--`, which it would hand to another program. */
   forwardsFlags?: boolean;
   /** Subcommands by their names. They inherit its flags; `*` stands for any other. */
-  commands?: Record<string, Program | Effect>;
+  commands?: Record<string, Program | Rating>;
   /** `--help` after a subcommand only prints help. */
   helps?: boolean;
   /** For grammar that data cannot express. */

@@ -1,18 +1,7 @@
 import type { Facts } from "../facts/facts.ts";
-import type { Input } from "../shell/steps.ts";
-import type { Value } from "../shell/value.ts";
 import { brief, isListed } from "../wording.ts";
-import { isBlock, withoutAdvice } from "./built-in-blocks.ts";
 import { type Concern, RULES, type RuleId } from "./concerns.ts";
-import type { Examined } from "./examine.ts";
-
-/** Shell text that runs on another machine or in a container. */
-export interface RemoteCommand {
-  /** Starts a sentence: `On db1`, `In web`. */
-  where: string;
-  script: Value;
-  input?: Input;
-}
+import { type Examined, type RemoteCommand, withInnerParts } from "./examined.ts";
 
 /** What these mean is the same anywhere. */
 const KEPT = "destroy delete publish push force-push send-data install";
@@ -50,19 +39,15 @@ export function remoteFacts({ userHome }: Facts): Facts {
 
 /** What a remote command does, as concerns of the invocation that starts it. No profile approves any of them. */
 export function remoteConcerns({ where, script }: RemoteCommand, parts: Examined[]): Concern[] {
-  const concerns = parts.flatMap(allConcerns);
+  const concerns = parts.flatMap(withInnerParts).flatMap((part) => part.concerns);
   if (concerns.length === 0) return [{ rule: "remote-read", reason: `${where}: ${brief(script)} only reads.` }];
 
   const hazards = concerns.filter(({ rule }) => !rule.includes("project"));
   if (hazards.length === 0) return [{ rule: "remote-command", reason: `${where}: it runs ${brief(script)}.` }];
-  return hazards.map(({ rule, reason }) => ({
+  return hazards.map(({ rule, reason, fromAfar = reason }) => ({
     rule: ruleFromAfar(rule),
-    reason: `${where}: ${withoutLocalAdvice(rule, reason)}`,
+    reason: `${where}: ${fromAfar.replace(/^It /, "it ")}`,
   }));
-}
-
-function allConcerns({ concerns, call }: Examined): Concern[] {
-  return [...concerns, ...(call?.inner.flatMap(({ parts }) => parts.flatMap(allConcerns)) ?? [])];
 }
 
 /** The built-in blocks guard this machine. Elsewhere they ask, and the owner's pattern for the invocation lifts them. */
@@ -70,9 +55,4 @@ function ruleFromAfar(rule: RuleId): RuleId {
   if (isListed(rule, KEPT)) return rule;
   if (rule.startsWith("rm-") || rule === "device-write") return "destroy";
   return RULES[rule].risk === "high" ? "runs-code" : "remote-command";
-}
-
-function withoutLocalAdvice(rule: RuleId, reason: string): string {
-  if (isBlock(rule)) return withoutAdvice(reason);
-  return reason.replace(", outside the project and the temp folder", "").replace(/^It /, "it ");
 }

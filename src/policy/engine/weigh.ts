@@ -1,9 +1,9 @@
 import type { Profile, RuleList } from "../../base/config/config.ts";
 import type { Judgement, Summary } from "../verdict.ts";
 import { brief } from "../wording.ts";
-import { withoutAdvice } from "./built-in-blocks.ts";
+import { withAdvice } from "./built-in-blocks.ts";
 import { type Concern, RULES } from "./concerns.ts";
-import type { Examined } from "./examine.ts";
+import type { Examined } from "./examined.ts";
 import { insideClaudeRule, matchesInOrder, matchesWhole, spellsOut } from "./patterns.ts";
 import { summarise } from "./reasons.ts";
 
@@ -36,8 +36,13 @@ export function weigh(concerns: Concern[], policy: Policy, otherwise: Judgement)
   const [first, ...others] = telling.map((concern): Judgement => {
     const { decision, risk } = RULES[concern.rule];
     const softened = concern.rule !== "self-protection" && policy.soften.includes(concern.rule);
-    if (softened) return { ...concern, decision: "ask", risk, reason: withoutAdvice(concern.reason) };
-    return { ...concern, decision: isApproved(concern, policy) ? "allow" : decision, risk };
+    if (softened) return { decision: "ask", rule: concern.rule, risk, reason: concern.reason };
+    return {
+      decision: isApproved(concern, policy) ? "allow" : decision,
+      rule: concern.rule,
+      risk,
+      reason: withAdvice(concern),
+    };
   });
   return first ? summarise(first, others) : otherwise;
 }

@@ -105,7 +105,11 @@ function judgeWrite({ path }: Place, access: Access, shown: string, facts: Facts
     return blocked("power", `Writing ${shown} can stop the machine`);
   const project = facts.projectOf(path);
   if (!project && !isInTemp(path, facts)) {
-    return { rule: "write-outside", reason: `It writes ${shown}, outside the project and the temp folder.` };
+    return {
+      rule: "write-outside",
+      reason: `It writes ${shown}, outside the project and the temp folder.`,
+      fromAfar: `It writes ${shown}.`,
+    };
   }
   if (access === "write-tree" && (project === path || facts.tempFolders.includes(path) || /\/\.github$/i.test(path))) {
     return { rule: "protected-path", reason: `It changes all of ${shown}, with any settings in it.` };

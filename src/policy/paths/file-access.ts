@@ -1,4 +1,4 @@
-import { blocked } from "../engine/built-in-blocks.ts";
+import { blocked, withAdvice } from "../engine/built-in-blocks.ts";
 import { type Concern, RULES } from "../engine/concerns.ts";
 import { metered, UNSEARCHED_FOLDERS } from "../engine/metered-facts.ts";
 import type { Facts } from "../facts/facts.ts";
@@ -25,7 +25,7 @@ export function judgeFileTool(access: FileAccess, machine: Facts): Finding[] {
     const concern = concernAbout(path, access, facts) ?? (facts.skippedFolders ? UNSEARCHED_FOLDERS : undefined);
     if (!concern) return [];
     const { decision, risk } = RULES[concern.rule];
-    return { decision, risk, ...concern, text: path, cwd: access.cwd };
+    return { decision, risk, rule: concern.rule, reason: withAdvice(concern), text: path, cwd: access.cwd };
   });
 }
 
@@ -43,7 +43,8 @@ function concernAbout(path: string, { cwd, operation, recursive }: FileAccess, f
   if (recursive && places.some((place) => holdsGateHome(place, facts))) {
     return {
       rule: "self-protection",
-      reason: `Searching all of ${shown} would read tapgate's home folder. Search a narrower folder.`,
+      reason: `Searching all of ${shown} would read tapgate's home folder.`,
+      instead: "Search a narrower folder.",
     };
   }
   if (operation === "write" && (places.length === 0 || places.some((place) => isProtected(place, facts)))) {

@@ -1,5 +1,5 @@
 import { relative } from "node:path";
-import type { Call } from "../engine/call.ts";
+import { type Effect, effectsOfKind } from "../effects.ts";
 import type { Concern } from "../engine/concerns.ts";
 import type { Overwrite } from "../engine/pipelines.ts";
 import type { Facts } from "../facts/facts.ts";
@@ -8,8 +8,6 @@ import { brief } from "../wording.ts";
 import { isBuildOutput, isLog } from "./build-output.ts";
 import { locate } from "./places.ts";
 
-/** A program that reads its own output names only a few. */
-const MAX_OUTPUTS = 4;
 /** Each look at whether a file is ignored starts git. With more files than this, the command asks. */
 export const MAX_IGNORED_FILES = 20;
 
@@ -23,15 +21,18 @@ export class LostWork {
     this.#facts = facts;
   }
 
-  /** What an invocation replaces or moves. */
-  of({ args, report, cwd, script }: Call): Concern[] {
-    const concerns = this.replacing(report.replaces, cwd, script !== undefined);
-    for (const word of report.replaces.slice(0, MAX_OUTPUTS)) {
-      const isInputToo = args.filter(({ value }) => value === word.value).length > 1 && !word.standIn;
-      if (isInputToo && filesAt(word, cwd, this.#facts).some((path) => this.#facts.kindOf(path) === "file"))
-        concerns.push(emptied(word));
+  /** What an invocation or a redirect would lose by these effects. */
+  of(effects: readonly Effect[], inScript: boolean): Concern[] {
+    const overwrites = effectsOfKind({ effects }, "overwrite");
+    const concerns = this.#replacing(
+      overwrites.flatMap(({ paths }) => paths),
+      inScript,
+    );
+    for (const { alsoRead, paths } of overwrites) {
+      if (alsoRead && paths.some((path) => this.#facts.kindOf(path) === "file")) concerns.push(emptied(alsoRead));
     }
-    for (const { from, to } of report.moves) {
+    for (const move of effectsOfKind({ effects }, "move")) {
+      const [from, to] = [this.#facts.realPath(move.from), this.#facts.realPath(move.to)];
       const earlier = this.#moved.get(to) ?? from;
       if (earlier !== from)
         concerns.push(loses(`More than one file is moved onto ${this.#shown(to)}, and only the last is left.`));
@@ -42,9 +43,8 @@ export class LostWork {
   }
 
   /** A project's script may replace any file that git ignores: that is where its own output goes. */
-  replacing(words: Value[], cwd: string, inScript: boolean): Concern[] {
+  #replacing(paths: string[], inScript: boolean): Concern[] {
     const facts = this.#facts;
-    const paths = words.flatMap((word) => filesAt(word, cwd, facts));
     const atRisk = paths
       .map((path) => this.#moved.get(path) ?? path)
       .filter((path) => facts.predatesSession(path) && holdsWork(path, facts));
@@ -73,7 +73,7 @@ export class LostWork {
   }
 }
 
-function emptied(file: Value): Concern {
+function emptied(file: Value | string): Concern {
   return loses(`${brief(file)} is emptied before the same command reads it.`);
 }
 

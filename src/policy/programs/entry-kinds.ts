@@ -45,7 +45,7 @@ export function formatter(reportsOnly: string): Program {
       const given = options.flags.filter(({ name }) => isListed(name.replace(/^--no-/, "--"), reportsOnly));
       if (given.length > 0 && given.every(({ name, value }) => !value && isListed(name, reportsOnly))) return;
       call.raiseRoutine("project-work", "rewrites source files");
-      for (const file of options.operands) call.touch(file, "write");
+      call.rewrites(options.operands);
     },
   };
 }

@@ -1,10 +1,17 @@
+import type { Push } from "../effects.ts";
 import type { Call } from "../engine/call.ts";
 import type { Options } from "../engine/options.ts";
 import { connects, type Program, pushes, runs } from "../engine/program.ts";
 import type { Word } from "../shell/steps.ts";
-import { brief } from "../wording.ts";
+import { isLiteral } from "../shell/value.ts";
+import { brief, isListed } from "../wording.ts";
+import { gitDir, isPlainGit } from "./git-checkout.ts";
 import { noteHost } from "./network.ts";
 
+const PLAIN_PUSH_FLAGS = "-u -q -v -n --set-upstream --quiet --verbose --dry-run --porcelain --progress --atomic";
+/** They do more than a plain push, but to no other branch. */
+const FURTHER_PUSH_FLAGS =
+  "-f -d -o --force --force-with-lease --force-if-includes --delete --no-verify --tags --follow-tags --push-option";
 const TRANSPORT = { "--upload-pack --receive-pack --exec": runs() };
 
 /** The subcommands of git that talk to another repository. */
@@ -91,14 +98,42 @@ export function withHeadSpelledOut(word: Word): Word {
   return printsCurrentBranch(word) ? { text: word.text, value: "HEAD" } : word;
 }
 
+function readPush(call: Call, options: Options): Push {
+  const [remote, ...refspecs] = options.operands.map(withHeadSpelledOut);
+  const deletes = options.mayHave("-d --delete");
+  const hasOnly = (names: string) => options.flags.every(({ name }) => isListed(name, names));
+  const isKnown =
+    isPlainGit(call) &&
+    call.args.map(withHeadSpelledOut).every(isLiteral) &&
+    hasOnly(`${PLAIN_PUSH_FLAGS} ${FURTHER_PUSH_FLAGS}`);
+  const tags = options.has("--tags --follow-tags") ? "tags" : undefined;
+  return {
+    kind: "push",
+    dir: gitDir(call),
+    remote: remote?.value,
+    refs: refspecs.map(({ value }) => {
+      const [source = "", destination] = value.replace(/^\+/, "").split(":");
+      const forced = value.startsWith("+");
+      return deletes ? { source: "", destination: destination ?? source, forced } : { source, destination, forced };
+    }),
+    extra: isKnown ? tags : "unknown",
+    forced: options.mayHave("-f --force --force-with-lease --mirror"),
+    dryRun: isKnown && options.has("-n --dry-run"),
+    plain: isKnown && hasOnly(PLAIN_PUSH_FLAGS),
+    printsBranch: options.operands.some(printsCurrentBranch),
+  };
+}
+
 function judgePush(call: Call, options: Options): void {
   const [remote, ...given] = options.operands;
   const refs = given.map(withHeadSpelledOut);
+  const push = readPush(call, options);
+  call.yields(push);
   const branches = refs.map((ref) => ({ ...ref, value: ref.value.replace(/^\+?([^:]*:)?(refs\/heads\/)?/, "") }));
   const place = remote ? brief(remote) : "its remote";
   const target =
     branches.length > 0 ? brief(branches.map(({ value }) => `${place}/${value}`).join(", ")) : `a branch on ${place}`;
-  if (options.mayHave("-f --force --force-with-lease --mirror") || refs.some(({ value }) => value.startsWith("+"))) {
+  if (push.forced || push.refs.some(({ forced }) => forced)) {
     call.add({ rule: "force-push", reason: `A force-push overwrites ${target}.` });
   } else if (options.mayHave("-d --delete --prune") || refs.some(({ value }) => value.startsWith(":"))) {
     call.raise("destroy", `deletes ${target}`);

@@ -33,7 +33,7 @@ export const git = () => [
       // Subcommands give -C and -c their own meanings, so they inherit nothing from here.
       apply(
         { helps: true, commands: { ...gitHistory(), ...gitWork(), ...gitRemotes() } },
-        call.with({ args: options.operands }),
+        call.after(options).with({ args: options.operands }),
       );
     },
     allows: [

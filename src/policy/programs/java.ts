@@ -2,11 +2,11 @@ import type { Call } from "../engine/call.ts";
 import {
   changes,
   connects,
-  type Effect,
   installs,
   type Program,
   program,
   publishes,
+  type Rating,
   reveals,
   runs,
 } from "../engine/program.ts";
@@ -268,7 +268,7 @@ function runNamedTask(call: Call, word: Word, value: string): void {
   runTask(call, { ...word, value }, changes("is a task that tapgate does not know"));
 }
 
-function effectOfGoal(goal: string): Effect {
+function effectOfGoal(goal: string): Rating {
   if (isListed(goal, MAVEN_CHECKS)) return "check";
   if (isListed(goal, MAVEN_WORK)) return "work";
   if (goal === "install") return installs("puts the build in your Maven repository");

@@ -239,7 +239,7 @@ function runScriptOrTool(call: Call, [word, ...given]: Word[], selection: Select
   if (isOther && manager === "bun" && /[/.]/.test(word.value)) runProjectFile(call, word, args);
   else if (isOther && isTool(word.value, call)) runTool(call, [word, ...args], selection.kind !== "nearest");
   else runPackageScript(call, word, args, tasks);
-  if (selection.kind === "nearest") call.report.executes.push(`${packages[0]?.dir ?? call.realCwd}/package.json`);
+  if (selection.kind === "nearest") call.executes(`${packages[0]?.dir ?? call.realCwd}/package.json`);
 }
 
 /** A script that calls a name which is no script means a program. */

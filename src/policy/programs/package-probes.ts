@@ -20,7 +20,7 @@ export function judgePythonProbe(call: Call, code: Value): boolean {
 
   for (const module of imports.flat()) {
     const path = `${call.realCwd}/${module.replaceAll(".", "/")}`;
-    call.report.executes.push(`${path}.py`, `${path}/__init__.py`);
+    call.executes(`${path}.py`, `${path}/__init__.py`);
     // Importing one of the project's files runs it, as if it were a script.
     const isOwn = call.facts.exists(`${path}.py`);
     const named = effectOfName(module);
@@ -49,7 +49,7 @@ export function judgeNodeProbe(call: Call, code: Value): boolean {
   // Where the file is missing, Node tries its name with `.js`, and runs that.
   if (manifest !== undefined) {
     call.touch({ value: manifest }, "use");
-    call.report.executes.push(call.pathOf({ value: `${manifest}.js` }));
+    call.executes(call.pathOf({ value: `${manifest}.js` }));
   }
   call.raiseRoutine("project-check", "looks up a package");
   return true;

@@ -64,5 +64,5 @@ export function runPackageScript(call: Call, name: Word, args: Word[], tasks: Ta
     runTasks(script, tasks.map(withArguments), trust);
   } else if (named !== "check") script.has(named ?? changes("runs a script whose text tapgate cannot find"));
   // A grant for a script that is named for a danger, or that is not there yet, stays exact.
-  call.report.stem = typeof named === "string" || (isFound && named === undefined) ? script.name : undefined;
+  call.setStem(typeof named === "string" || (isFound && named === undefined) ? script.name : undefined);
 }

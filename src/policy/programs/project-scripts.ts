@@ -1,7 +1,7 @@
 import { basename, dirname } from "node:path";
 import { isLoopbackUrl } from "../../base/loopback.ts";
 import type { Call } from "../engine/call.ts";
-import { changes, destroys, type Effect, type Hazard, type Level } from "../engine/program.ts";
+import { changes, destroys, type Hazard, type Level, type Rating } from "../engine/program.ts";
 import { hazardOfVerbs, losesData } from "../engine/verbs.ts";
 import type { Word } from "../shell/steps.ts";
 import { isLiteral } from "../shell/value.ts";
@@ -43,7 +43,7 @@ export function runProjectFile(call: Call, file: Word, args: Word[], level?: Lev
     const task = { name: path, file: path, cwd: call.cwd, commands: [text], needs: [] };
     runTasks(script, [task], trustIn(script, file.value, "work", effect), [file, ...positional(args)]);
   }
-  call.report.executes.push(path);
+  call.executes(path);
   if (!level) call.touch(file, "use");
   if (!level && isFrameworkTool(path, call)) script.has(changes("can change the application's servers or data"));
   // To a build, `--release` is only a mode.
@@ -52,7 +52,7 @@ export function runProjectFile(call: Call, file: Word, args: Word[], level?: Lev
 
 /** Arguments for code that tapgate cannot read: its paths must lie in the project, and its verbs be harmless. */
 export function passToScript(call: Call, args: Word[]): void {
-  call.report.stem = undefined;
+  call.setStem(undefined);
   const script = call.with({ args });
   for (const [at, word] of args.entries()) {
     script.touch(word, "use");
@@ -88,7 +88,7 @@ function isFrameworkTool(path: string, { facts }: Call): boolean {
   return isListed(basename(path), FRAMEWORK_BINSTUBS) || /\bGem\.bin_path\(/.test(facts.readText(path) ?? "");
 }
 
-function effectOfFile(name: string): Effect {
+function effectOfFile(name: string): Rating {
   if (TEST_FILE.test(basename(name))) return "check";
   const named = effectOfName(name);
   if (typeof named === "object") return named;

@@ -368,6 +368,6 @@ function guardImports(call: Call, modules: string[]): void {
     .some(({ name }) => isListed(name.replace(/\.(pyc?|so)$/, ""), names));
   if (isShadowed || call.cwd === UNKNOWN) call.has("check");
   const isImported = (path: string) => isListed(relative(call.realCwd, path).split(/[./]/, 1)[0] ?? "", names);
-  if (call.report.writes.some(isImported)) call.has(runs("writes a file that it may then import"));
-  for (const name of names.split(" ")) call.report.executes.push(`${call.realCwd}/${name}.py`);
+  if (call.outcome.writes.some(isImported)) call.has(runs("writes a file that it may then import"));
+  for (const name of names.split(" ")) call.executes(`${call.realCwd}/${name}.py`);
 }

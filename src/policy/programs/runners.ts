@@ -1,11 +1,11 @@
 import { apply } from "../engine/apply.ts";
 import type { Call } from "../engine/call.ts";
-import { changes, type Effect, installs, type Program, runs } from "../engine/program.ts";
+import { changes, installs, type Program, type Rating, runs } from "../engine/program.ts";
 import type { Word } from "../shell/steps.ts";
 import { runScriptFile } from "./interpreters.ts";
 
 /** Flags that mean the same to most test runners and linters. */
-export const checkFlags = (): Record<string, Effect> => ({
+export const checkFlags = (): Record<string, Rating> => ({
   "--fix --write -u --update --updateSnapshot --update-snapshots": "work",
   "--exec --eval --require --import --loader --preload --node-options --onSuccess --script-shell":
     runs("can run other code"),

@@ -153,7 +153,7 @@ function runInWorkspace(call: Call, goals: Word[], filters: Word[], args: Word[]
   for (const goal of goals) {
     runPackageScript(call, goal, args, withNeeds(goal.value, workspace.tasks(goal.value, filterTexts(filters))));
   }
-  call.report.stem = undefined;
+  call.setStem(undefined);
 }
 
 /** The word is a script's name or a pattern such as `build:*`, and may go on with arguments. */
@@ -165,5 +165,5 @@ function runMatchingScripts(call: Call, word: Word): void {
   for (const name of matches.length > 0 ? matches : [pattern]) {
     runPackageScript(call, { text: name, value: name }, given, scriptsNamed(call, name, packages));
   }
-  call.report.stem = undefined;
+  call.setStem(undefined);
 }

@@ -1,5 +1,5 @@
 import type { Call } from "../engine/call.ts";
-import { changes, deletes, destroys, type Effect, installs, migrates, publishes } from "../engine/program.ts";
+import { changes, deletes, destroys, installs, migrates, publishes, type Rating } from "../engine/program.ts";
 import type { Word } from "../shell/steps.ts";
 import { isLiteral } from "../shell/value.ts";
 import { isListed, wordsOf } from "../wording.ts";
@@ -17,7 +17,7 @@ const OPERATING =
   /^(migrat|seed|sync$|apply$|send|notify|prod$|production$|staging$|live$|restart|stop$|kill|up$|down$|login|restore|docker|ssh$|db$)/;
 
 /** What a script, target or task says of itself by its name. Undefined where the name says nothing. */
-export function effectOfName(name: string): Effect | undefined {
+export function effectOfName(name: string): Rating | undefined {
   const words = wordsOf(name);
   const named = (kind: RegExp) => words.some((word) => kind.test(word));
   if (named(PUBLISHING)) return publishes("is named for publishing or deploying");
@@ -40,7 +40,7 @@ export function namesCheck(name: string): boolean {
 }
 
 /** A task whose body tapgate cannot read. Its name may end up in a shell command. */
-export function runTask(call: Call, task: Word, otherwise: Effect = "work"): void {
+export function runTask(call: Call, task: Word, otherwise: Rating = "work"): void {
   if (!isLiteral(task) || !/^[\w:./@,+-]+$/.test(task.value)) call.unclear(task);
   else call.has(effectOfName(task.value) ?? otherwise, task.value);
   if (task.value.includes("/")) call.touch(task, "use");

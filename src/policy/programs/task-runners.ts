@@ -72,7 +72,7 @@ export const taskRunners = () => [
     switches: "-l -T -v --tasks --trace",
     judge(call, options) {
       call.has(options.operands.length > 0 || options.has("-l -T --tasks") ? "check" : "work");
-      call.report.executes.push(call.pathOf({ value: "Rakefile" }));
+      call.executes(call.pathOf({ value: "Rakefile" }));
       for (const task of withoutAssignments(call, options.operands)) runTask(call, task);
     },
     allows: ["rake spec", "rake -T", "rake test TEST=test/cart_test.rb"],
@@ -188,7 +188,7 @@ function judgeMake(call: Call, options: Options): void {
     Object.fromEntries(overrides.filter(({ length }) => length > 1)),
     facts,
   );
-  call.report.executes.push(...usual, ...makefile.files);
+  call.executes(...usual, ...makefile.files);
   for (const goal of goals) runNamedTask(call, goal, makefile.find, goal.value === "all" ? "check" : "work");
   const first = goals.length === 0 ? makefile.defaultGoal : undefined;
   if (first !== undefined) runNamedTask(call, word(first), makefile.find, "check");

@@ -109,6 +109,9 @@ function judgeSed(call: Call, options: Options): void {
   // These leave nothing of the file.
   const empties = scripts.some(({ value }) => /^(1, ?\$)?d$/.test(value) || (options.has("-n") && !/p/i.test(value)));
   if (inPlace) touchOperands(call, files, [empties ? "replace" : "write"]);
+  const suffix = inPlace?.value?.value;
+  if (suffix)
+    call.yields({ kind: "overwrite", ...call.entries(files.map((file) => ({ ...file, value: file.value + suffix }))) });
 }
 
 function judgeAsScript(call: Call, file: Word): void {

@@ -4,11 +4,11 @@ import type { Options } from "../engine/options.ts";
 import {
   changes,
   deletes,
-  type Effect,
   installs,
   type Program,
   program,
   publishes,
+  type Rating,
   runs,
   sends,
 } from "../engine/program.ts";
@@ -267,7 +267,7 @@ function refuseWritesDespiteCheck(call: Call): void {
 }
 
 /** `-diff` shows the changes and makes none. It counts in first place, where it is no flag's value, and unrepeated. */
-function unlessDiff(effect: Effect): Program {
+function unlessDiff(effect: Rating): Program {
   return {
     effect: "check",
     judge(call) {

@@ -19,7 +19,7 @@ interface Transfer {
 export function judgeCopy(call: Call, options: Options): void {
   const deep = options.mayHave("-r -R -a --recursive --archive");
   for (const { from, to } of transfers(call, options, deep ? "read-tree" : "read")) {
-    if (!keepsExisting(options)) call.report.replaces.push(...replacedBy(from, to, call));
+    if (!keepsExisting(options)) for (const file of replacedBy(from, to, call)) call.overwrites(file);
   }
 }
 
@@ -29,8 +29,8 @@ export function judgeMove(call: Call, options: Options): void {
     const away = movesAway(transfer, call);
     if (away) call.add(loses(`It moves ${brief(basename(from))} ${away}, which is as good as deleting it.`));
     if (keepsExisting(options)) continue;
-    call.report.replaces.push({ value: to });
-    call.report.moves.push(transfer);
+    call.overwrites({ value: to });
+    call.yields({ kind: "move", ...transfer });
   }
 }
 
@@ -72,7 +72,7 @@ function transfers(call: Call, options: Options, access: "read" | "read-tree" | 
       call.add(loses(`More than one file is moved onto ${brief(target)}, and only the last is left.`));
     }
     const destinations = target.glob ? filesAt(target, call.cwd, call.facts) : [];
-    if (destinations.length > 0 && !keepsExisting(options)) call.report.replaces.push(target);
+    if (destinations.length > 0 && !keepsExisting(options)) call.overwrites(target);
     // A name that is made from each source's own, as in `$f.bak`.
     if ((target.standIn || path === UNKNOWN) && !isScratch(path, call.facts)) return [];
     return sourcesOf(source, call).map((from) => {

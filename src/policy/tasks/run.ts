@@ -1,11 +1,11 @@
 import type { Call } from "../engine/call.ts";
 import type { Concern } from "../engine/concerns.ts";
-import type { Effect, Hazard } from "../engine/program.ts";
+import type { Trust } from "../engine/examined.ts";
+import type { Hazard, Rating } from "../engine/program.ts";
 import { effectOfName, namesCheck, runTask } from "../programs/task-names.ts";
 import type { Word } from "../shell/steps.ts";
 import { isLiteral, type Value } from "../shell/value.ts";
 import { brief } from "../wording.ts";
-import type { Trust } from "./sift.ts";
 import { type FindTasks, type Task, withNeeds } from "./task.ts";
 
 /** `body` has the body judged as strictly as a command that the agent typed. */
@@ -17,7 +17,7 @@ export function runNamedTask(
   name: Word,
   find: FindTasks,
   silent: WhereNameIsSilent = "work",
-  missing: Effect = silent === "check" ? "check" : "work",
+  missing: Rating = silent === "check" ? "check" : "work",
 ): void {
   const isPlain = isLiteral(name) && /^[\w:./@,+-]+$/.test(name.value);
   const tasks = isPlain ? withNeeds(name.value, find) : [];
@@ -43,12 +43,12 @@ export function trustIn(call: Call, name: string, silent: WhereNameIsSilent, nam
 
 export function runTasks(call: Call, tasks: Task[], trust: Trust, parameters: Value[] = []): void {
   for (const { name, file, cwd, commands } of tasks) {
-    call.report.executes.push(file);
+    call.executes(file);
     // What a check needs can have a name that says more than the tools in it do. A file's name says nothing.
     const named = /[./]/.test(name) || !trust.lenient ? undefined : effectOfName(name);
     const isAlarming = typeof named === "object" && (named.rule === "publish" || named.rule === "destroy");
     const own = isAlarming ? { ...trust, unlessHarmless: [concernOf(call, name, named)] } : trust;
-    for (const script of commands) call.report.inner.push({ via: "script", cwd, script, parameters, trust: own });
+    for (const script of commands) call.starts({ via: "script", cwd, script, parameters, trust: own });
   }
 }
 

@@ -1,7 +1,7 @@
-import type { Examined } from "../engine/examine.ts";
+import type { Examined, Trust } from "../engine/examined.ts";
 import type { Facts } from "../facts/facts.ts";
 import { Budget, LimitError, type WorkMeter } from "../shell/limits.ts";
-import { sift, type Trust } from "./sift.ts";
+import { sift } from "./sift.ts";
 
 const MAX_LENGTH = 100_000;
 /** What starting on a script costs, in the budget's units. */

@@ -1,6 +1,6 @@
-import { isBlock, withoutAdvice } from "../engine/built-in-blocks.ts";
+import { isBlock } from "../engine/built-in-blocks.ts";
 import type { Concern, RuleId } from "../engine/concerns.ts";
-import type { Examined } from "../engine/examine.ts";
+import type { Examined, Trust } from "../engine/examined.ts";
 import { losesData } from "../engine/verbs.ts";
 import type { Facts } from "../facts/facts.ts";
 import { filesAt, holdsWork } from "../paths/lost-work.ts";
@@ -9,16 +9,6 @@ import { findProgram } from "../programs/index.ts";
 import { UNKNOWN } from "../shell/value.ts";
 import { brief, isListed } from "../wording.ts";
 import { definesFunction } from "./shell-script.ts";
-
-/** How far a script's name vouches for its body. */
-export interface Trust {
-  /** What tapgate does not know or cannot read passes, and only a hazard that it sees asks. */
-  lenient: boolean;
-  /** It may write files and run the project's programs on its way, but not edit the source. */
-  isCheck: boolean;
-  /** What the name says, which holds unless all of the body is known to be harmless. */
-  unlessHarmless: Concern[];
-}
 
 const NOT_KNOWN: RuleId[] = [
   "unknown-program",
@@ -73,7 +63,7 @@ export function sift(parts: Examined[], script: string, trust: Trust, facts: Fac
 /** The agent cannot respell what a script says, so a block there goes to the owner. */
 function asAsk(concern: Concern): Concern {
   if (!isBlock(concern.rule) || concern.rule === "self-protection") return concern;
-  return { rule: "blocked-in-script", reason: withoutAdvice(concern.reason) };
+  return { rule: "blocked-in-script", reason: concern.reason };
 }
 
 function isHazard({ rule, reason }: Concern, part: Examined, facts: Facts): boolean {

@@ -14,7 +14,7 @@ const OTHER_ENVIRONMENT = [
 /** `settings` is the invocation's source text, with what was exported or set around it. */
 export function judgeTestEnvironment(call: Call, settings: string): void {
   const isProjects =
-    call.report.inner.length > 0 || call.report.concerns.some(({ rule }) => rule.startsWith("project-"));
+    call.outcome.inner.length > 0 || call.outcome.concerns.some(({ rule }) => rule.startsWith("project-"));
   if (!isProjects || !runsTests(call)) return;
   const setting = OTHER_ENVIRONMENT.map((form) => form.exec(settings)?.[0]).find(Boolean);
   if (setting) call.raise("destroy", `runs tests with ${setting.trim()}, which can empty that environment's database`);
@@ -22,13 +22,13 @@ export function judgeTestEnvironment(call: Call, settings: string): void {
 
 /** The environments in `settings` that reach what the invocation starts, unless it is asked about for them already. */
 export function environmentsHandedOn(call: Call, settings: string): string {
-  if (call.report.inner.length === 0 || runsTests(call)) return "";
+  if (call.outcome.inner.length === 0 || runsTests(call)) return "";
   return [...new Set(settings.match(/\b[A-Z]{1,16}_ENV=\S+/g))].join(" ");
 }
 
-function runsTests({ name, args, report }: Call): boolean {
+function runsTests({ name, args, outcome }: Call): boolean {
   const words = [name, ...args.slice(0, 5).map(({ value }) => value)];
   if (UNREAD_SUITE.test(words.filter((word) => !/^-|=/.test(word)).join(" "))) return true;
-  const isCheck = report.inner.length > 0 || report.concerns.some(({ rule }) => rule === "project-check");
+  const isCheck = outcome.inner.length > 0 || outcome.concerns.some(({ rule }) => rule === "project-check");
   return isCheck && words.some((word) => TEST_WORD.test(word));
 }

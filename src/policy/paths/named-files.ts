@@ -1,0 +1,63 @@
+import { basename, dirname } from "node:path";
+import type { Files } from "../effects.ts";
+import type { Facts } from "../facts/facts.ts";
+import { isUnknown, NUMBER, UNKNOWN, type Value } from "../shell/value.ts";
+import { expandGlob, hasWildcard } from "./globs.ts";
+
+export const UNKNOWN_FILES: Files = { paths: [], within: [], unknown: true };
+
+/** The folder entries that words name. A link stands for itself, as it does for `rm` and `mv`. */
+export function entriesNamed(words: Value[], cwd: string, facts: Facts): Files {
+  const each = words.map((word) => entriesOfWord(word, cwd, facts));
+  return {
+    paths: [...new Set(each.flatMap(({ paths }) => paths))],
+    within: [...new Set(each.flatMap(({ within }) => within))],
+    unknown: each.some(({ unknown }) => unknown),
+  };
+}
+
+/** The files that writing to words changes. Some programs write through a link and others replace it, so both count. */
+export function filesWritten(words: Value[], cwd: string, facts: Facts): Files {
+  const files = entriesNamed(words, cwd, facts);
+  const paths = new Set(files.paths.flatMap((path) => [path, facts.realPath(path)]));
+  return { ...files, paths: [...paths].filter((path) => !/^\/(dev\/(?!shm\/)|proc\/)/.test(path)) };
+}
+
+/** For a program that expands wildcards by its own rules: such a word reaches anything in the folder before it. */
+export function asOwnPattern(word: Value): Value {
+  const at = word.value.search(/[*?[{(\\]/);
+  if (at < 0 || isUnknown(word) || word.value.includes("..", at)) return at < 0 ? word : { value: UNKNOWN };
+  return { value: `${word.value.slice(0, word.value.lastIndexOf("/", at) + 1)}**`, glob: true, hidden: true };
+}
+
+export function reachesAny({ paths, within, unknown }: Files): boolean {
+  return unknown || paths.length + within.length > 0;
+}
+
+function entriesOfWord(word: Value, cwd: string, facts: Facts): Files {
+  const text = word.value.replace(/^~(?=\/|$)/, () => facts.userHome);
+  const path = text.startsWith("/") ? text : `${cwd}/${text}`;
+  // Several stand-ins, one a line, are not one path.
+  if (path.includes(UNKNOWN) || (word.standIn && text.includes("\n"))) return UNKNOWN_FILES;
+  if (text === "") return { paths: [], within: [], unknown: false };
+  if (!(word.glob && hasWildcard(text)) && !path.includes(NUMBER))
+    return { paths: [entryAt(path, facts)], within: [], unknown: false };
+
+  const segments = path.split("/");
+  const firstWild = segments.findIndex(hasWildcard);
+  if (segments.includes("..", firstWild)) return UNKNOWN_FILES;
+  const folder = facts.realPath(segments.slice(0, firstWild).join("/") || "/");
+  // A bare `**` is the whole folder, and listing it would tell no more.
+  const isWhole = firstWild === segments.length - 1 && path.endsWith("/**") && !word.standIn;
+  const matches = isWhole ? undefined : expandGlob(path, word.hidden === true, facts);
+  const lastSlash = path.endsWith("/") ? "/" : "";
+  const paths = (matches ?? []).map((match) => entryAt(match + lastSlash, facts));
+  // Only the nearer part of a tree is searched.
+  return { paths, within: !matches || path.includes("**") ? [folder] : [], unknown: false };
+}
+
+/** A last slash or dot leads through a link. */
+function entryAt(path: string, facts: Facts): string {
+  if (/\/\.{0,2}$/.test(path)) return facts.realPath(path);
+  return `${facts.realPath(dirname(path)).replace(/\/$/, "")}/${basename(path)}`;
+}
