@@ -10,8 +10,7 @@ import { openTerminal } from "../channels/terminal/terminal.ts";
 import { createDashboard } from "../channels/web/dashboard.ts";
 import { asLocal, byToken } from "../service/callers.ts";
 import { type Core, openCore } from "../service/core.ts";
-import { grantRoutes } from "../service/grant-routes.ts";
-import { hookRoutes } from "../service/hook-routes.ts";
+import { grantRoutes, hookRoutes } from "../service/hook-routes.ts";
 import { checkAddresses, listenOnPort, listenOnSocket } from "../service/listeners.ts";
 import { ownerCommands } from "../service/owner-commands.ts";
 import { startUpkeep } from "../service/upkeep.ts";
@@ -38,7 +37,7 @@ export async function startService(home: Home, settings: ServiceSettings) {
       pending: approvals.pending().length,
       paused: core.switches.paused,
       problems: configWatch.problems(),
-      warnings: [...(core.stops.stopsAll ? [ALL_STOPPED] : []), ...core.hookVersions.warnings()],
+      warnings: [...(core.stops.stopsAll ? [ALL_STOPPED] : []), ...core.refusedHooks.warnings()],
       sessions: supervisor.list(),
       telegram: telegram?.status() ?? { state: "off", queued: 0 },
     });

@@ -30,14 +30,11 @@ export function streamAnswer(response: ServerResponse, approvals: Approvals, req
   }
 
   async function tell(): Promise<void> {
-    // A hook of format 1 confirms nothing, so its open connection has to stand for that.
-    if (!request.settlement && !request.confirms && (await caller.stillWelcome())) {
-      await approvals.confirm(request.id, request.machine);
-    }
     const ending = request.settlement ?? request.approval;
     if (!ending) return;
-    const { outcome, by, note, answers, forSession } = ending;
-    await write({ state: outcome, by, note, answers, forSession, confirm: request.settlement ? undefined : true });
+    const { outcome, by, note, answers, forSession, stopped } = ending;
+    const confirm = request.settlement ? undefined : true;
+    await write({ state: outcome, by, note, answers, forSession, stopped, confirm });
   }
 
   // The last header stops nginx from holding back the heartbeats.

@@ -3,6 +3,7 @@ import type { Home } from "../base/config/home.ts";
 import type { ServiceSettings } from "../base/config/service-settings.ts";
 import { newId } from "../base/ids.ts";
 import { openStore } from "../store/collection.ts";
+import { migrateCollections } from "../store/migrate-collections.ts";
 import { ConfirmedTime } from "../store/record/confirmed-time.ts";
 import { EventStore } from "../store/record/event-store.ts";
 import { createLogs } from "../store/record/logger.ts";
@@ -17,9 +18,9 @@ import { Switches } from "./approvals/switches.ts";
 import { ConfigWatch } from "./config-watch.ts";
 import { Grants } from "./grants/grants.ts";
 import { Health } from "./health.ts";
-import { HookVersions } from "./hook-versions.ts";
 import { settleIdentity } from "./identity.ts";
 import { openMachines } from "./machines.ts";
+import { RefusedHooks } from "./refused-hooks.ts";
 import { Sessions } from "./sessions/sessions.ts";
 import { StopList } from "./sessions/stops.ts";
 import { Supervisor } from "./sessions/supervisor.ts";
@@ -35,6 +36,7 @@ export async function openCore(home: Home, { telegram, redisUrl }: ServiceSettin
   const store = openStore(home, redisUrl);
   // First, so that a database that is damaged or too new is refused before anything writes to it.
   const machine = await settleIdentity(home, store);
+  await migrateCollections(store, home.database);
   const log = await EventStore.open(home.database, { machine });
   const confirmedTime = await ConfirmedTime.open(home, log);
   /** Neither of these waits for the disk. */
@@ -46,7 +48,7 @@ export async function openCore(home: Home, { telegram, redisUrl }: ServiceSettin
   const config = () => configWatch.config;
 
   const records = await RequestRecords.open(store, log, clock);
-  const grants = await Grants.open(store, log, recordNotice);
+  const grants = await Grants.open(store, recordNotice);
   const switches = await Switches.open(store, () => config().presence);
   const machines = await openMachines(home, store);
   const sessions = await Sessions.open(store, { channels, clock, config, report });
@@ -70,7 +72,7 @@ export async function openCore(home: Home, { telegram, redisUrl }: ServiceSettin
     configWatch,
     logs,
     health,
-    hookVersions: new HookVersions(home),
+    refusedHooks: new RefusedHooks(home, channels),
     log,
     confirmedTime,
     store,

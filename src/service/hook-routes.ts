@@ -5,22 +5,20 @@ import { bodyLimit } from "hono/body-limit";
 import { messageOf, UserError } from "../base/errors.ts";
 import { recentRefusals, unseenSubjects } from "../store/record/queries/precedents.ts";
 import { recordLines } from "../store/record/spool-reader.ts";
-import { cancellation, MAX_BODY_BYTES, type ServiceStatus } from "../wire/protocol.ts";
+import { cancellation, listedGrant, MAX_BODY_BYTES, PROTOCOL_HEADER, type ServiceStatus } from "../wire/protocol.ts";
 import { type AskReply, type AskRequest, askRequest } from "../wire/request.ts";
-import { VERSION_HEADER } from "../wire/versions.ts";
 import { streamAnswer, whileBusy } from "./answer-stream.ts";
+import type { Placement } from "./approvals/approvals.ts";
 import { isPending } from "./approvals/request.ts";
 import { bodyOf, type CallerEnv, type Identify } from "./callers.ts";
 import type { Core } from "./core.ts";
-import { placementOf } from "./placement.ts";
+import type { Grants } from "./grants/grants.ts";
+import { describeTerms } from "./grants/terms.ts";
 import { sessionRoutes } from "./session-routes.ts";
 
 const UNKNOWN_TOKEN =
   "This machine's token is missing or revoked. Get a new one with `tapgate machine add`, and join again.";
 const CANCELLATION_NOTES = { "agent-gone": undefined, "answered-at-desk": "it was answered in the agent's terminal" };
-
-/** A hook of version 0.1.0 sends a line of any length whole, and nothing after it until that is taken. */
-const MAX_OLD_DELIVERY_BYTES = 64 * 1024 * 1024;
 
 /** All that the hook's side can do: submit, wait and report. No route here can say yes. */
 export function hookRoutes(core: Core, identify: Identify, status: () => ServiceStatus) {
@@ -50,15 +48,12 @@ export function hookRoutes(core: Core, identify: Identify, status: () => Service
       const caller = await identify(c.req.header("Authorization"));
       if (!caller) return c.text(UNKNOWN_TOKEN, 401);
       c.set("caller", caller);
-      // What only reads may be `status` or `doctor`, whose version says nothing of the installed hook's.
-      if (c.req.method === "POST") core.hookVersions.note(caller, c.req.header(VERSION_HEADER));
-      return next();
+      // What only reads may be `status` or `doctor`, which must work in order to say what is wrong.
+      const refusal = c.req.method === "POST" && core.refusedHooks.check(caller, Number(c.req.header(PROTOCOL_HEADER)));
+      // At a 400 a hook stops waiting. At any other status it keeps what it meant to deliver.
+      return refusal ? c.text(refusal, c.req.path.endsWith("/requests") ? 400 : 426) : next();
     })
-    .use((c, next) => {
-      const isOldDelivery = c.req.path.endsWith("/events") && !c.req.header(VERSION_HEADER);
-      const maxSize = isOldDelivery ? MAX_OLD_DELIVERY_BYTES : MAX_BODY_BYTES;
-      return bodyLimit({ maxSize, onError: () => c.text("The request is too large.", 413) })(c, next);
-    })
+    .use(bodyLimit({ maxSize: MAX_BODY_BYTES, onError: (c) => c.text("The request is too large.", 413) }))
     .post("/requests", async (c) => {
       const { caller } = c.var;
       const ask = await bodyOf(c, askRequest);
@@ -110,4 +105,26 @@ export function hookRoutes(core: Core, identify: Identify, status: () => Service
         telegram: { state: telegram.state, queued: 0 },
       });
     });
+}
+
+/** For `tapgate rules`, on the home's socket only. No route adds a grant: only an answer to a card does. */
+export function grantRoutes(grants: Grants): Hono {
+  return new Hono()
+    .get("/", (c) =>
+      c.json(grants.list().map((grant) => listedGrant.parse({ ...grant, allows: describeTerms(grant) }))),
+    )
+    .post("/:id/revoke", async (c) => {
+      await grants.revoke(c.req.param("id"), "The command line");
+      return c.json({});
+    });
+}
+
+/** Whether the agent's own dialog opens for a new request, and how long it has before the card follows. */
+function placementOf(ask: AskRequest, machine: string, { switches, sessions, configWatch }: Core): Placement {
+  const ref = { machine, session: ask.session };
+  const presence = switches.presence(machine);
+  const atDesk = ask.canPrompt && presence !== "away";
+  const isSomeoneThere = presence === "desk" || (presence === "auto" && sessions.typedRecently(ref));
+  const holdMs = (atDesk || ask.dialog) && isSomeoneThere ? configWatch.config.deskGraceSeconds * 1000 : 0;
+  return { machine, task: sessions.find(ref)?.task, atDesk, holdMs };
 }

@@ -1,17 +1,24 @@
 import { type IncomingMessage, request as plainRequest } from "node:http";
 import { createInterface } from "node:readline";
 import { json, text } from "node:stream/consumers";
+import * as z from "zod/mini";
 import type { Home } from "../base/config/home.ts";
 import { readJsonFile } from "../base/config/json-file.ts";
 import { codeOf, messageOf, UserError } from "../base/errors.ts";
 import { CONNECT_ATTEMPT_MS } from "../base/time-limit.ts";
-import { VERSION } from "../base/version.ts";
-import { listedGrants } from "./grants.ts";
-import { type Cancellation, HEARTBEAT_MS, refusals, type SessionNotice, serviceStatus } from "./protocol.ts";
+import {
+  type Cancellation,
+  HEARTBEAT_MS,
+  listedGrant,
+  PROTOCOL,
+  PROTOCOL_HEADER,
+  refusals,
+  type SessionNotice,
+  serviceStatus,
+} from "./protocol.ts";
 import { type Remote, refusePlainHttp, remoteSchema } from "./remote.ts";
 import { type AskReply, type AskRequest, askReply } from "./request.ts";
 import { type CourierReport, courierOrders, type SessionEvent } from "./sessions.ts";
-import { VERSION_HEADER } from "./versions.ts";
 
 const FIRST_BYTE_MS = 8000;
 /** The service's own. A proxy answers much else, 404 included, while the service behind it restarts. */
@@ -29,7 +36,7 @@ export function serviceClient(home: Home, remote: Remote | undefined = readJsonF
   async function open(method: string, path: string, body: string, signal?: AbortSignal): Promise<IncomingMessage> {
     const url = remote ? `${remote.url.replace(/\/+$/, "")}${path}` : `http://localhost${path}`;
     const send = url.startsWith("https:") ? (await import("node:https")).request : plainRequest;
-    const headers = { [VERSION_HEADER]: VERSION, ...(remote && { authorization: `Bearer ${remote.token}` }) };
+    const headers = { [PROTOCOL_HEADER]: PROTOCOL, ...(remote && { authorization: `Bearer ${remote.token}` }) };
     const target = remote ? { autoSelectFamilyAttemptTimeout: CONNECT_ATTEMPT_MS } : { socketPath: home.socket };
     // A repository can set this process's environment, which must choose neither a proxy nor lax certificates.
     const options = {
@@ -91,7 +98,7 @@ export function serviceClient(home: Home, remote: Remote | undefined = readJsonF
     deliver: (lines: string, signal?: AbortSignal) => post("/v1/events", lines, signal),
     refusals: async (project: string, signal: AbortSignal) =>
       refusals.parse(await get(`/v1/refusals?${new URLSearchParams({ project })}`, signal)),
-    grants: async () => listedGrants.parse(await get("/v1/grants")),
+    grants: async () => z.array(listedGrant).parse(await get("/v1/grants")),
     revokeGrant: (id: string) => post(`/v1/grants/${encodeURIComponent(id)}/revoke`, ""),
     status: async () => serviceStatus.parse(await get("/v1/status")),
   };

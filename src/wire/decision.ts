@@ -31,7 +31,7 @@ export function decisionOn(request: AskRequest, conclusion: Conclusion): Decisio
 function grantFor({ parts }: AskRequest): Pick<DecisionEvent, "pattern" | "capability"> {
   const patterns = new Set(
     parts.map(({ grantable, coveredBy }) =>
-      grantable && coveredBy?.length === 0 ? exactPattern(grantable.words) : grantable?.pattern,
+      grantable && !coveredBy?.length ? exactPattern(grantable.words) : grantable?.pattern,
     ),
   );
   const [first, ...others] = parts.flatMap(({ coveredBy }) => coveredBy?.[0] ?? [undefined]);

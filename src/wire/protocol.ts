@@ -2,6 +2,9 @@ import * as z from "zod/mini";
 import { auditEvent, origin } from "./events.ts";
 import { sessionSummary } from "./sessions.ts";
 
+/** Hook and service are upgraded together. Raise this when either would misread the other. */
+export const PROTOCOL = 3;
+export const PROTOCOL_HEADER = "tapgate-protocol";
 /** Room for a command of the largest size, its parts, and JSON's escapes. */
 export const MAX_BODY_BYTES = 16 * 1024 * 1024;
 /** A waiting hook hears from the service this often, so that proxies keep the connection and a dead one shows. */
@@ -21,6 +24,18 @@ export const spooledEvent = auditEvent.check(
 );
 
 export const refusals = z.array(z.object({ command: z.string(), note: z.optional(z.string()) }));
+
+/** A grant as the command line lists it. */
+export const listedGrant = z.object({
+  id: z.string(),
+  /** What its card said. */
+  allows: z.string(),
+  machine: z.string(),
+  project: z.string(),
+  session: z.optional(z.string()),
+  createdAt: z.number(),
+  uses: z.number(),
+});
 
 export const serviceStatus = z.object({
   ok: z.boolean(),
@@ -47,5 +62,6 @@ export const serviceStatus = z.object({
 
 export type Cancellation = z.output<typeof cancellation>;
 export type SessionNotice = z.output<typeof sessionNotice>;
+export type ListedGrant = z.output<typeof listedGrant>;
 export type Refusals = z.output<typeof refusals>;
 export type ServiceStatus = z.output<typeof serviceStatus>;

@@ -10,7 +10,7 @@ const part = z.object({
   risk,
   reason: z.string(),
   grantable: z.optional(z.object({ words: z.array(z.string()), pattern: z.string() })),
-  /** Each set of capabilities that would cover it, the one to offer first. Format 1 has only `grantable`. */
+  /** Each set of capabilities that would cover it, the one to offer first. */
   coveredBy: z.optional(z.array(z.array(offered))),
 });
 
@@ -24,9 +24,6 @@ export const AGENT_PROMPT: AskPart = {
 
 /** tapgate's own MCP tool. Its first argument is the action that the agent asks about. */
 export const APPROVAL_TOOL = "request_approval";
-
-/** The note on a request that a stop has ended. */
-export const STOPPED = "The owner has stopped this session. End your turn now.";
 
 const fileChange = z.object({
   path: z.string(),
@@ -71,14 +68,12 @@ const common = {
   dialog: z.optional(z.boolean()),
   /** What the agent's own rule for the session would allow, in a few words, where it offers one. */
   sessionRule: z.optional(z.string()),
-  /** The hook acts on an approval only once the service has taken its confirmation. */
-  confirms: z.optional(z.boolean()),
 };
 
 /** Every kind of request, with `more` fields. All text in one is masked. */
 export function requestSchema<More extends z.core.$ZodShape>(more: More) {
   const base = { ...common, ...more };
-  const anyKind = z.discriminatedUnion("kind", [
+  return z.discriminatedUnion("kind", [
     z.object({ ...base, kind: z.literal("command"), command: z.string() }),
     z.object({ ...base, kind: z.literal("edit"), files: z.tuple([fileChange], fileChange) }),
     z.object({
@@ -97,9 +92,6 @@ export function requestSchema<More extends z.core.$ZodShape>(more: More) {
     }),
     z.object({ ...base, kind: z.literal("plan"), plan: z.string() }),
   ]);
-  // Format 1 has only commands, and names no kind.
-  const withKind = z.transform((value: unknown) => (value instanceof Object ? { kind: "command", ...value } : value));
-  return z.pipe(withKind, anyKind);
 }
 
 /** `POST /v1/requests`. Sending the same id and digest again rejoins the request. */
@@ -123,6 +115,8 @@ export const askReply = z.object({
   answers: z.optional(z.array(questionAnswer)),
   /** The owner chose the agent's own rule for the session. */
   forSession: z.optional(z.boolean()),
+  /** A stop of its session ended it. */
+  stopped: z.optional(z.boolean()),
   /** The approval holds only once `POST /v1/requests/:id/confirm` has answered 200. */
   confirm: z.optional(z.boolean()),
 });

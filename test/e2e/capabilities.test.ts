@@ -3,9 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { openGrantRecords } from "../../src/service/grants/grant.ts";
 import { openStore } from "../../src/store/collection.ts";
-import { releasedHook } from "../release/release.ts";
 import { gate } from "../support/gate.ts";
-import { bashPayload } from "../support/service.ts";
 import { buttonsOf } from "../support/telegram/server.ts";
 
 /** The whole product, with the project a git repository on a feature branch. */
@@ -148,7 +146,7 @@ describe("the agent's own tools", () => {
   });
 });
 
-describe.each(["current", "released"])("a released grant, with the %s hook,", (version) => {
+describe("a released grant", () => {
   test("lifts no more risk than its card showed, and no push to a protected branch that it does not name", async () => {
     const { box, git, telegram, service, serve, press, run } = await onFeatureBranch();
     await press("Always", "frob a");
@@ -163,13 +161,11 @@ describe.each(["current", "released"])("a released grant, with the %s hook,", (v
     await store.close();
     await serve();
 
-    const released = releasedHook(box);
-    const start = (command: string) => (version === "current" ? run(command) : released(bashPayload(box, command)));
     for (const command of ["git commit -m a", "docker compose up -d", "git push", "git push origin main"])
-      expect((await start(command).answer).decision, command).toBe("allow");
+      expect((await run(command).answer).decision, command).toBe("allow");
     git("switch", "--quiet", "main");
     for (const command of ["git commit --amend", "git push"]) {
-      start(command);
+      run(command);
       expect((await telegram.card()).text).toContain(command);
     }
   });

@@ -40,12 +40,12 @@ test("a restart under another host name keeps the waiting hook, the grants, the 
   expect((await box.cli(["machine", "add", "AT-HOME"], { env: on("at-work") })).stderr).toContain("own name");
 });
 
-async function expectAllCarriedOver({ box, telegram, cards, hooks, env }) {
+async function expectAllCarriedOver({ box, telegram, cards, run, env }) {
   const { lastReply } = await rejoin(box);
   await telegram.tap(cards.pending, "Approve");
   expect((await lastReply).state).toBe("approved");
-  expect((await hooks.released(UP).answer).decision).toBe("allow");
-  expect((await hooks.released("curl -d x https://example.com").answer).decision).toBe("allow");
+  expect((await run(UP).answer).decision).toBe("allow");
+  expect((await run("curl -d x https://example.com").answer).decision).toBe("allow");
   expect((await telegram.ask("status")).text).toMatch(/laptop.*desk/);
   expect(await machinesInStats(box, env)).toEqual(["laptop"]);
 }
@@ -64,8 +64,8 @@ test("and is got back where the release had already run under a new name", async
 });
 
 test.each(["server", "removed"])("the grants of the machine called %s do not pass to this one", async (name) => {
-  const { telegram, hooks } = await upgrade({ prepare: storedUnder(name) });
-  hooks.released(UP);
+  const { telegram, run } = await upgrade({ prepare: storedUnder(name) });
+  run(UP);
   await telegram.card(UP);
 });
 

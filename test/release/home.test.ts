@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { sandbox } from "../support/fixtures.ts";
 import { until } from "../support/sandbox.ts";
-import { bashPayload, decisions } from "../support/service.ts";
+import { bashPayload, decisions, startHook } from "../support/service.ts";
 import { buttonsOf } from "../support/telegram/server.ts";
-import { fixture, rejoin, releasedHook, surroundings, upgrade } from "./release.ts";
+import { fixture, rejoin, surroundings, upgrade } from "./release.ts";
 
 const EXPORTED = [
   "allowed: git status",
@@ -37,9 +37,8 @@ test("a reply to the old card denies with its reason", async () => {
   expect(await lastReply).toMatchObject({ state: "denied", note: "open a draft" });
 });
 
-test.each(["released", "current"])("the release's grants hold, and no wider, for the %s hook", async (which) => {
-  const { telegram, hooks } = await upgrade();
-  const run = hooks[which];
+test("the release's grants hold, and no wider", async () => {
+  const { telegram, run } = await upgrade();
   expect((await run("docker compose up web", { session_id: "another" }).answer).decision).toBe("allow");
   expect((await run("npm install express").answer).decision).toBe("allow");
   run("npm install express", { session_id: "another" });
@@ -47,17 +46,17 @@ test.each(["released", "current"])("the release's grants hold, and no wider, for
 });
 
 test("Undo on an old card revokes the grant that it made", async () => {
-  const { telegram, cards, hooks } = await upgrade();
+  const { telegram, cards, run } = await upgrade();
   expect(await telegram.tap(cards.always, "Undo")).toMatch(/revoked/);
-  hooks.released("docker compose up web");
+  run("docker compose up web");
   await telegram.card("docker compose up web");
 });
 
 test("the late approval, the desk switch and the joined machine's token still hold", async () => {
-  const { box, env, service, hooks } = await upgrade();
-  expect((await hooks.released("curl -d x https://example.com").answer).decision).toBe("allow");
-  const attended = releasedHook(box, { ...env, CLAUDE_CODE_SESSION_ATTENDED: "1" });
-  expect((await attended(bashPayload(box, "npm publish")).answer).decision).toBe("ask");
+  const { box, env, service, run } = await upgrade();
+  expect((await run("curl -d x https://example.com").answer).decision).toBe("allow");
+  const attended = { env: { ...env, CLAUDE_CODE_SESSION_ATTENDED: "1" } };
+  expect((await startHook(box, bashPayload(box, "npm publish"), [], attended).answer).decision).toBe("ask");
   const headers = { authorization: `Bearer ${surroundings.serverToken}` };
   expect((await fetch(`${service.origin}/v1/status`, { headers })).status).toBe(200);
 });

@@ -1,14 +1,14 @@
 // The fixtures are version 0.1.0's own hook, and what its service left and exported on a machine called "laptop".
-// Every later version must work with them: never remake them.
+// Every later version must open that home and export, and refuse that hook: never remake them.
 import { mkdirSync, readFileSync } from "node:fs";
-import { request } from "node:http";
 import { join } from "node:path";
-import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
 import { extract } from "tar";
 import { expect, onTestFinished } from "vitest";
+import { serviceClient } from "../../src/wire/client.ts";
 import { sandbox } from "../support/fixtures.ts";
 import { pretending } from "../support/pretend.ts";
+import { finalReply } from "../support/requests.ts";
 import { bashPayload, startHook, startService } from "../support/service.ts";
 import { startTelegram } from "../support/telegram/server.ts";
 
@@ -57,7 +57,6 @@ export async function upgrade({ hostname = "laptop", prepare = async (_) => {} }
   await prepare(box);
   const env = pretending({ hostname, now: surroundings.stoppedAt + 1000 });
   const service = await startService(box, { ...telegram.env, ...env });
-  const startReleased = releasedHook(box, env);
   const inShop = (command, more) => bashPayload(box, command, { cwd: "/srv/shop", ...more });
 
   return {
@@ -67,20 +66,15 @@ export async function upgrade({ hostname = "laptop", prepare = async (_) => {} }
     service,
     env,
     json: async (...args) => JSON.parse((await box.cli([...args, "--json"], { env })).stdout),
-    hooks: {
-      released: (command, more = {}) => startReleased(inShop(command, more)),
-      current: (command, more = {}) => startHook(box, inShop(command, more), [], { env }),
-    },
+    run: (command, more = {}) => startHook(box, inShop(command, more), [], { env }),
   };
 }
 
-/** Posts, byte for byte, what the hook that was left waiting posts to rejoin. Resolves once the service has it. */
-export async function rejoin(box) {
-  const response = await new Promise((resolve, reject) => {
-    request({ socketPath: box.home.socket, method: "POST", path: "/v1/requests", agent: false }, resolve)
-      .on("error", reject)
-      .end(JSON.stringify(surroundings.waitingHook));
+/** Rejoins the request that was left waiting, in today's protocol. Resolves once the service has it. */
+export async function rejoin(box, request = { ...surroundings.waitingHook, kind: "command" }) {
+  let lastReply: Promise<unknown>;
+  await new Promise((resolve) => {
+    lastReply = finalReply(serviceClient(box.home), request, () => resolve(true));
   });
-  expect(response.statusCode).toBe(200);
-  return { lastReply: text(response).then((lines) => JSON.parse(lines.trim().split("\n").at(-1))) };
+  return { lastReply };
 }

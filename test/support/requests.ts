@@ -10,6 +10,7 @@ export function askRequestFor(command: string, more: object = {}) {
     session: "session-1",
     project: "/project",
     cwd: "/project",
+    kind: "command",
     tool: "Bash",
     command,
     previews: [],
@@ -25,6 +26,7 @@ export function askRequestFor(command: string, more: object = {}) {
 /** The first reply that is not `pending`. `onPending` is called once the service has stored the request. */
 export async function finalReply(client, request, onPending = () => {}) {
   for await (const reply of client.ask(request, new AbortController().signal)) {
+    if (reply.confirm) await client.confirm(request.id, new AbortController().signal);
     if (reply.state !== "pending") return reply;
     onPending();
   }

@@ -8,7 +8,7 @@ import { visible, visibleLine } from "../../base/visible.ts";
 import { listRegistered, removeRegistered } from "../../hook/plugins/registered-rules.ts";
 import { findProject, realFolder } from "../../policy/facts/project.ts";
 import { serviceClient } from "../../wire/client.ts";
-import type { ListedGrant } from "../../wire/grants.ts";
+import type { ListedGrant } from "../../wire/protocol.ts";
 import { homeOf, report, reportingCommand } from "../command.ts";
 import { whyDead } from "../rules/dead-rules.ts";
 import { describeRule, describeRules } from "../rules/describe.ts";

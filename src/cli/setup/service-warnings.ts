@@ -1,8 +1,9 @@
 import { VERSION } from "../../base/version.ts";
 import type { ServiceStatus } from "../../wire/protocol.ts";
-import { FIRST_VERSION, versionWarning } from "../../wire/versions.ts";
 
-/** What the service warns of, and what shows only from here: an old service cannot say that it is one. */
-export function warningsOf({ version = FIRST_VERSION, warnings = [] }: ServiceStatus): string[] {
-  return [...new Set([...warnings, ...versionWarning(version, { name: "tapgate on this machine", version: VERSION })])];
+/** What the service warns of, and what shows only from here: that it is of another version. */
+export function warningsOf({ version = "unknown", warnings = [] }: ServiceStatus): string[] {
+  if (version === VERSION) return warnings;
+  const fix = "Upgrade the older, restart the service, and run `tapgate install`.";
+  return [...warnings, `The service's version is ${version}, and this tapgate's is ${VERSION}. ${fix}`];
 }

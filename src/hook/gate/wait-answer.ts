@@ -1,12 +1,15 @@
 import type { HookAnswer } from "../../agents/agent.ts";
-import { type AskRequest, STOPPED } from "../../wire/request.ts";
+import type { AskRequest } from "../../wire/request.ts";
 import type { WaitResult } from "../../wire/wait.ts";
 import { NO_DETOUR, sentence } from "./messages.ts";
 
 /** What the agent is told when a wait ends. Each ending says what to do next. */
-export function answerFor({ state, by = "the owner", note }: WaitResult, kind: AskRequest["kind"]): HookAnswer {
+export function answerFor(
+  { state, by = "the owner", note, stopped }: WaitResult,
+  kind: AskRequest["kind"],
+): HookAnswer {
   const deny = (reason: string): HookAnswer => ({ decision: "deny", reason: `tapgate: ${reason} ${NO_DETOUR}` });
-  if (note === STOPPED) return deny(note);
+  if (stopped) return deny("The owner has stopped this session. End your turn now.");
   const why = note ? ` ${sentence(note)}` : "";
   if (state === "denied" && (kind === "plan" || kind === "question")) {
     const lead = kind === "plan" ? "sent the plan back. Keep planning." : "declined to answer. Use your own judgement.";

@@ -100,7 +100,6 @@ function bareRequest(call: CallEvent, config: Config, { home, timeLeft }: Sender
     steps: [],
     waitMs: Math.max(1, Math.round(Math.min(config.timeoutSeconds * 1000, timeLeft()))),
     canPrompt: false,
-    confirms: true,
   };
 }
 

@@ -1,12 +1,11 @@
 import { RateLimit } from "../../base/rate-limit.ts";
 import { summaryOf } from "../../wire/decision.ts";
-import { STOPPED } from "../../wire/request.ts";
 import type { Grants } from "../grants/grants.ts";
 import { describeTerms } from "../grants/terms.ts";
 import { textView } from "../view/blocks.ts";
 import { describePlace, describeTask } from "../view/wording.ts";
 import type { Channels, SessionRef } from "./channels.ts";
-import { type ApprovalRequest, isPermission, type Resolution } from "./request.ts";
+import { type ApprovalRequest, BY_STOP, isPermission, type Resolution } from "./request.ts";
 import type { RequestRecords } from "./request-records.ts";
 
 export const MAX_PENDING = 2000;
@@ -34,7 +33,7 @@ export function createAdmission(parts: {
     const refuse = (by: string, note: string, denies = !request.relayed): Resolution => {
       return { outcome: denies ? "blocked" : "unreachable", by, note };
     };
-    if (parts.isStopped(request)) return refuse("stop", STOPPED, true);
+    if (parts.isStopped(request)) return { outcome: "blocked", by: "stop", ...BY_STOP };
 
     const used = await grants.use(request);
     if (used) return { outcome: "allowed", by: `grant ${used.map(describeTerms).join(", ")}` };

@@ -1,7 +1,7 @@
 // The one place that says what a request looks like. Channels only draw it.
 import { visible, visibleLine } from "../../base/visible.ts";
 import type { DecisionOutcome } from "../../wire/events.ts";
-import { AGENT_PROMPT, type AskPart, STOPPED } from "../../wire/request.ts";
+import { AGENT_PROMPT, type AskPart } from "../../wire/request.ts";
 import { exactOfferFor, type Offer, offerFor } from "../grants/offer.ts";
 import { describeTerms } from "../grants/terms.ts";
 import { type Block, type Button, bold, code, line, type Span, time } from "../view/blocks.ts";
@@ -181,9 +181,7 @@ function writeIn(request: ApprovalRequest): Card["writeIn"] {
 
 function ending(request: ApprovalRequest, settlement: Settlement, grantStands: boolean): Block[] {
   const { lateApprovalBy } = request;
-  // A stop's note is worded for the agent.
-  const told = settlement.note === STOPPED ? { ...settlement, note: "the session was stopped" } : settlement;
-  const outcome = line(bold(`${MARKS[settlement.outcome]} ${describeEnding(request, told)}`));
+  const outcome = line(bold(`${MARKS[settlement.outcome]} ${describeEnding(request, settlement)}`));
   if (settlement.granted || settlement.forSession) {
     const offer = settlement.granted?.narrowed ? exactOfferFor(request) : offerFor(request);
     const state = grantStands || settlement.forSession ? "Rule: " : "Rule revoked: ";

@@ -12,6 +12,8 @@ const settlement = z.object({
   answers: z.optional(z.array(questionAnswer)),
   /** The agent is to keep its own rule for the session. */
   forSession: z.optional(z.boolean()),
+  /** A stop of its session ended it. */
+  stopped: z.optional(z.boolean()),
   /** The grants that this answer made, which leaves out those that stood already. */
   granted: z.optional(
     z.object({ scope: z.enum(["session", "always"]), ids: z.array(z.string()), narrowed: z.optional(z.boolean()) }),
@@ -48,6 +50,8 @@ export type QuestionRequest = Extract<ApprovalRequest, { kind: "question" }>;
 
 /** A settlement, before it is given its time. */
 export type Resolution = Omit<Settlement, "at" | "waitedMs">;
+
+export const BY_STOP = { stopped: true, note: "the session was stopped" };
 
 export function isPending({ approval, settlement }: ApprovalRequest): boolean {
   return !approval && !settlement;

@@ -28,8 +28,7 @@ export class Switches {
 
   presence(machine: string): Presence {
     const chosen = this.values.get(presenceKey(machine));
-    // Format 1 has only the desk, which is on or absent.
-    return chosen === true ? "desk" : (chosen ?? this.usualPresence());
+    return typeof chosen === "string" ? chosen : this.usualPresence();
   }
 
   async setPresence(machine: string, presence: Presence): Promise<void> {

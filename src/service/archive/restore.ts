@@ -59,7 +59,7 @@ async function restoreThrough(draft: string, home: Home, archive: string, option
   const rebuilt = join(draft, "rebuilt.db");
   const counts = await withDatabase(join(draft, FILES.database), ({ path }) => copyEvents(path, rebuilt));
 
-  const policy = await readPolicy(draft);
+  const policy = await readPolicy(draft, rebuilt);
   const confirmed = await options.confirm(policy);
   if (confirmed) parseJsonText(`${archive}: ${FILES.policy}`, policy.config, configSchema);
   const replacesConfig = confirmed && existsSync(home.config) && readTextFile(home.config) !== policy.config;
@@ -87,10 +87,11 @@ async function restoreThrough(draft: string, home: Home, archive: string, option
   };
 }
 
-async function readPolicy(draft: string): Promise<ArchivedPolicy> {
+async function readPolicy(draft: string, record: string): Promise<ArchivedPolicy> {
   const listed = readJsonFile(join(draft, FILES.grants), z.array(z.looseObject({ id: z.string() })));
   // A scratch store tries them first, so that none which the service could not read reaches the real one.
-  const grants = await storedGrants(locateHome(join(draft, "scratch")), undefined, listed).catch((error: unknown) => {
+  const scratch = locateHome(join(draft, "scratch"));
+  const grants = await storedGrants(scratch, undefined, listed, record).catch((error: unknown) => {
     throw new UserError(`The archive's ${FILES.grants} is not valid: ${messageOf(error)}`);
   });
   return {

@@ -1,10 +1,7 @@
 import { newId } from "../../base/ids.ts";
-import type { Risk } from "../../policy/verdict.ts";
 import type { Store } from "../../store/collection.ts";
-import type { EventStore } from "../../store/record/event-store.ts";
 import { StoredMap } from "../../store/stored-map.ts";
 import { type Grant, type GrantScope, grant as grantSchema } from "./grant.ts";
-import { riskShown } from "./risk-shown.ts";
 import { covering, describeTerms, type GrantableRequest, keyOfTerms, type Terms } from "./terms.ts";
 
 const SESSION_GRANT_LIFE_MS = 24 * 3600 * 1000;
@@ -14,18 +11,11 @@ type ScopedRequest = GrantableRequest & Required<GrantScope>;
 export class Grants {
   private constructor(
     private readonly grants: StoredMap<Grant>,
-    /** By id, for the grants of format 1. They stay in the store as they are. */
-    private readonly risksShown: Map<string, Risk>,
     private readonly recordNotice: (message: string) => void,
   ) {}
 
-  static async open(store: Store, log: EventStore, recordNotice: (message: string) => void): Promise<Grants> {
-    const grants = await StoredMap.open(store, "grants", grantSchema);
-    const risksShown = new Map<string, Risk>();
-    for (const grant of grants.values()) {
-      if ("pattern" in grant && !grant.risk) risksShown.set(grant.id, await riskShown(grant, log));
-    }
-    return new Grants(grants, risksShown, recordNotice);
+  static async open(store: Store, recordNotice: (message: string) => void): Promise<Grants> {
+    return new Grants(await StoredMap.open(store, "grants", grantSchema), recordNotice);
   }
 
   list(): Grant[] {
@@ -84,8 +74,7 @@ export class Grants {
   #inForce(scope: GrantScope): Grant[] {
     return this.list()
       .filter(({ machine, project }) => machine === scope.machine && project === scope.project)
-      .filter(({ session }) => session === undefined || session === scope.session)
-      .map((grant) => (this.risksShown.has(grant.id) ? { ...grant, risk: this.risksShown.get(grant.id) } : grant));
+      .filter(({ session }) => session === undefined || session === scope.session);
   }
 }
 

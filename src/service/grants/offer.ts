@@ -1,7 +1,7 @@
 import { visible } from "../../base/visible.ts";
 import { exactPattern, matchesWhole } from "../../policy/engine/patterns.ts";
 import type { GrantablePart } from "../../policy/verdict.ts";
-import { describeTerms, type GrantableRequest, grantableWords, keyOfTerms, type Terms } from "./terms.ts";
+import { describeTerms, type GrantableRequest, keyOfTerms, type Terms } from "./terms.ts";
 
 /** The owner must see all that they grant, so it has to fit on a card. */
 export const MAX_OFFER_LENGTH = 400;
@@ -25,7 +25,7 @@ export interface OfferedRequest extends GrantableRequest {
 export function offerFor(request: OfferedRequest): Offer | undefined {
   return joined(request, (part) => {
     const [capabilities] = part.coveredBy ?? [];
-    if (!capabilities) return offerOfWords(part, request, part.coveredBy ? undefined : part.grantable?.pattern);
+    if (!capabilities) return offerOfWords(part);
     return {
       terms: capabilities.map(({ id, label }) => ({ capability: { id, label } })),
       always: !capabilities.some(({ sessionOnly }) => sessionOnly),
@@ -41,7 +41,7 @@ export function exactOfferFor(request: OfferedRequest): Offer | undefined {
   if (!widest || command === undefined || widest.exact) return undefined;
   return joined(request, (part) => {
     const [capabilities] = part.coveredBy ?? [];
-    if (!capabilities) return offerOfWords(part, request);
+    if (!capabilities) return offerOfWords(part);
     const onlyFor = part.grantable ? exactPattern(part.grantable.words) : command;
     return {
       terms: capabilities.map(({ id, label }) => ({ capability: { id, label }, onlyFor })),
@@ -51,15 +51,11 @@ export function exactOfferFor(request: OfferedRequest): Offer | undefined {
   });
 }
 
-function offerOfWords(part: GrantablePart, request: GrantableRequest, wider?: string): Offer | undefined {
-  const words = grantableWords(part, request);
-  if (!words) return undefined;
-  const pattern = wider ?? exactPattern(words);
-  const { risk } = part;
-  const terms = [{ pattern, risk, highRisk: risk === "high" }];
-  return matchesWhole(pattern, words)
-    ? { terms, always: risk !== "high", exact: pattern === exactPattern(words) }
-    : undefined;
+function offerOfWords({ grantable, risk }: GrantablePart): Offer | undefined {
+  if (!grantable) return undefined;
+  const pattern = exactPattern(grantable.words);
+  if (!matchesWhole(pattern, grantable.words)) return undefined;
+  return { terms: [{ pattern, risk }], always: risk !== "high", exact: true };
 }
 
 /** Nothing is offered unless every part that still asks can be granted. */

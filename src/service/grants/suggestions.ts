@@ -37,5 +37,5 @@ export async function suggestions(log: EventStore, grants: Pick<Grants, "stands"
 }
 
 function termsOf({ id, label, pattern, onlyLow }: Row): Terms {
-  return id === null ? { pattern, risk: onlyLow ? "low" : "medium", highRisk: false } : { capability: { id, label } };
+  return id === null ? { pattern, risk: onlyLow ? "low" : "medium" } : { capability: { id, label } };
 }

@@ -9,11 +9,10 @@ import { liveSessions } from "../../wire/courier/notes.ts";
 import { drainSessionEvents } from "../../wire/courier/outbox.ts";
 import { applyStops } from "../../wire/courier/stops.ts";
 import { summaryOf } from "../../wire/decision.ts";
-import { STOPPED } from "../../wire/request.ts";
 import type { CourierReport, Delivery, SessionEvent, SessionSummary } from "../../wire/sessions.ts";
 import type { Approvals } from "../approvals/approvals.ts";
 import type { SessionRef } from "../approvals/channels.ts";
-import { type ApprovalRequest, isPermission } from "../approvals/request.ts";
+import { type ApprovalRequest, BY_STOP, isPermission } from "../approvals/request.ts";
 import { Couriers } from "./couriers.ts";
 import { byUrgency, summariseSession } from "./present.ts";
 import { isMidTurn, sessionKey } from "./session.ts";
@@ -105,7 +104,7 @@ export class Supervisor {
     this.spreadStops();
     recordNotice(`${by} stopped ${describeRef(ref)}`);
     const isStopped = (request: ApprovalRequest) => !ref || sessionKey(request) === sessionKey(ref);
-    return approvals.endAll(isStopped, { outcome: "denied", by, note: STOPPED });
+    return approvals.endAll(isStopped, { outcome: "denied", by, ...BY_STOP });
   }
 
   async resume(ref: SessionRef | undefined, by: string): Promise<void> {

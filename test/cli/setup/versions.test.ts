@@ -2,60 +2,50 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { expect, onTestFinished, test } from "vitest";
 import { VERSION } from "../../../src/base/version.ts";
-import { isOlder } from "../../../src/wire/versions.ts";
 import { releasedHook } from "../../release/release.ts";
 import { sandbox } from "../../support/fixtures.ts";
 import { gate } from "../../support/gate.ts";
 import { joinMachine } from "../../support/machines.ts";
-import { bashPayload } from "../../support/service.ts";
+import { until } from "../../support/sandbox.ts";
+import { bashPayload, decisions } from "../../support/service.ts";
 
 const statusOf = async (box) => JSON.parse((await box.cli(["status", "--json"])).stdout);
 
-test("versions are ordered by their numbers", () => {
-  expect([isOlder("0.9.0", "0.10.0"), isOlder("1.0.0", "0.10.0"), isOlder("0.2.0", "0.2.0")]).toEqual([
-    true,
-    false,
-    false,
-  ]);
-});
-
-test("a joined machine's older hook is named everywhere, as no fault, until a current one writes", async () => {
+test("a joined machine's older hook blocks, keeps its records, and is named until a current one writes", async () => {
   const { box, telegram, service } = await gate();
   const server = await joinMachine(box, service.origin, "server");
-  releasedHook(server.box)(bashPayload(server.box, "npm install left"));
-  await telegram.card("npm install left");
+  const warning = "The hook on server is older than the service";
+  for (const command of ["npm install left", "npm publish"]) {
+    const { answer } = releasedHook(server.box)(bashPayload(server.box, command));
+    expect(await answer).toMatchObject({ decision: "deny", reason: expect.stringContaining("tapgate install") });
+  }
 
-  const warning = `The hook on server is version 0.1.0, older than the service's ${VERSION}.`;
-  expect(await statusOf(box)).toMatchObject({
-    ok: true,
-    version: VERSION,
-    warnings: [expect.stringContaining(warning)],
-  });
-  expect((await box.cli(["status"])).stdout).toContain(warning);
+  await telegram.message(/older than the service.*tapgate install/);
+  expect(await statusOf(box)).toMatchObject({ ok: true, pending: 0, warnings: [expect.stringContaining(warning)] });
   expect((await box.cli(["doctor"])).stdout).toContain(`warn  The service needs a look.\n      ${warning}`);
+  expect(telegram.messages).toHaveLength(1);
   expect((await telegram.ask("status")).text).toContain(warning);
 
   server.run("npm install right");
   await telegram.card("npm install right");
   expect([(await statusOf(box)).warnings, (await statusOf(server.box)).warnings]).toEqual([[], []]);
+  await until("the older hook's records", async () => (await decisions(box)).length === 2);
 });
 
 test("this machine's older hook is named until install replaces it", async () => {
-  const { box, telegram } = await gate();
+  const { box } = await gate();
   box.write(box.home.hook, "// an earlier release");
   expect((await statusOf(box)).warnings).toEqual([expect.stringContaining("installed hook is outdated")]);
-  const { answer } = releasedHook(box)(bashPayload(box, "npm install express"));
-  await telegram.tap(await telegram.card(), "Deny");
-  await answer;
-  expect((await statusOf(box)).warnings[0]).toMatch(/version 0\.1\.0.*tapgate install/);
+  expect((await releasedHook(box)(bashPayload(box, "npm install express")).answer).decision).toBe("deny");
+  expect((await statusOf(box)).warnings[0]).toMatch(/older than the service.*tapgate install/);
   await box.cli(["install"]);
   expect((await statusOf(box)).warnings).toEqual([]);
 });
 
 test.each([
-  [undefined, `The service is version 0.1.0, older than ${VERSION}.`],
-  ["99.0.0", `tapgate on this machine is version ${VERSION}, older than the service's 99.0.0.`],
-])("beside a service that gives the version %s, status and doctor say which is behind", async (version, warning) => {
+  [undefined, `The service's version is unknown, and this tapgate's is ${VERSION}.`],
+  ["99.0.0", `The service's version is 99.0.0, and this tapgate's is ${VERSION}.`],
+])("beside a service that gives the version %s, status and doctor name both", async (version, warning) => {
   const box = sandbox();
   box.configure({});
   const status = {

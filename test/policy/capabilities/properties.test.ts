@@ -139,7 +139,7 @@ test.each([
   ["low", ["git commit -m a"]],
   ["medium", ["git commit -m a", "git commit --amend"]],
 ] as const)("a pattern whose card showed %s risk lifts no higher one", (risk, lifted) => {
-  const grants = [{ pattern: "git *", risk, highRisk: false }];
+  const grants = [{ pattern: "git *", risk }];
   const commands = ["git commit -m a", "git commit --amend", "git reset --hard"];
   expect(commands.filter((command) => passes(command, grants))).toEqual(lifted);
 });

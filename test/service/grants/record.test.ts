@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { riskShown } from "../../../src/service/grants/risk-shown.ts";
 import { suggestions } from "../../../src/service/grants/suggestions.ts";
+import { riskShown } from "../../../src/store/migrate-collections.ts";
 import { openLog } from "../../store/record/open-log.ts";
 import { decision, origin } from "../../store/record/samples.ts";
 
@@ -13,7 +13,7 @@ test("a released grant has the risk of its card, or else that of its plainest us
     decision({ outcome: "approved", at: at - 60_000, pattern: "git commit *", risk: "medium" }),
   ]);
   const riskOf = (pattern, createdAt = at, highRisk = false) =>
-    riskShown({ ...where, id: "a", pattern, createdAt, highRisk, by: "Owner", uses: 0 }, log);
+    riskShown({ ...where, id: "a", pattern, createdAt, highRisk, by: "Owner", uses: 0 }, log.database);
   expect(await riskOf("git pull *")).toBe("low");
   expect(await riskOf("git commit *", at - 60_000)).toBe("medium");
   expect(await riskOf("git commit *")).toBe("low");
@@ -38,7 +38,7 @@ test("a capability or pattern is suggested once approved twice, if never denied 
   ]);
   expect(await suggestions(log, { stands: () => false })).toEqual([
     { ...where, terms: { capability }, count: 4 },
-    { ...where, terms: { pattern: "thrice *", risk: "medium", highRisk: false }, count: 3 },
-    { ...where, terms: { pattern: "twice *", risk: "low", highRisk: false }, count: 2 },
+    { ...where, terms: { pattern: "thrice *", risk: "medium" }, count: 3 },
+    { ...where, terms: { pattern: "twice *", risk: "low" }, count: 2 },
   ]);
 });

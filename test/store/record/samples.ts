@@ -44,7 +44,7 @@ export const grant = (fields = {}) => ({
   pattern: "git push *",
   machine: "laptop",
   project: origin.project,
-  highRisk: false,
+  risk: "medium",
   by: "owner",
   createdAt: 1,
   uses: 0,

@@ -27,7 +27,7 @@ export async function createWorld(kinds: string[]) {
   const storage = faultyStorage();
   const time = { wall: 1e12, monotonic: 0 };
   const hooks = kinds.map((kind, index) => ({
-    ask: askRequest.parse(askRequestFor(`frob ${index}`, { kind, ...SUBJECTS[kind], waitMs: WAIT_MS, confirms: true })),
+    ask: askRequest.parse(askRequestFor(`frob ${index}`, { kind, ...SUBJECTS[kind], waitMs: WAIT_MS })),
     /** `heard`: it has an approval that it is yet to confirm. */
     state: "unsent" as "unsent" | "waiting" | "heard" | "ran" | "blocked" | "dead",
     sentConfirmation: false,
