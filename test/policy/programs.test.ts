@@ -1,12 +1,12 @@
 import { describe, expect, test } from "vitest";
 import { PROFILES } from "../../src/base/config/config.ts";
-import { TABLES } from "../../src/policy/programs/index.ts";
+import { programNames, TABLES, traitsOf } from "../../src/policy/programs/index.ts";
 import { judge } from "./judge.ts";
 
 const entries = TABLES.flatMap((table) => table());
 
 test("no program is listed twice", () => {
-  const names = entries.flatMap((entry) => entry.names.split(" "));
+  const names = programNames();
   expect(names.filter((name, at) => names.indexOf(name) !== at)).toEqual([]);
 });
 
@@ -40,4 +40,17 @@ test.each([
   ["node --test --test-timeout --frob", "ask"],
 ])("in any entry, %s gets %s", (command, decision) => {
   expect(judge(command).decision).toBe(decision);
+});
+
+test("traits for only some names stand in the entry of those names", () => {
+  const strays = entries.flatMap(({ names, only = {} }) =>
+    Object.keys(only).flatMap((some) => some.split(" ").filter((name) => !names.split(" ").includes(name))),
+  );
+  expect(strays).toEqual([]);
+  expect([traitsOf("bun").language?.name, traitsOf("yarn").language]).toEqual(["JavaScript", undefined]);
+});
+
+test("a program of which only traits are known is judged as unknown", () => {
+  expect(traitsOf("argocd").grants).toBe("exact");
+  expect(judge("argocd app sync shop")).toMatchObject({ decision: "ask", rule: "unknown-program" });
 });

@@ -1,23 +1,7 @@
 import { basename } from "node:path";
 import { fixedWordsOf, matchesWhole } from "../../policy/engine/patterns.ts";
+import { programNames, traitsOf } from "../../policy/programs/index.ts";
 import { isListed } from "../../policy/wording.ts";
-
-/** Given nothing but flags, these take their code from the words that follow, or from their input. */
-const INTERPRETERS = [
-  "sh bash zsh dash ksh ash fish csh tcsh nu pwsh powershell cmd wsl osascript eval exec source .",
-  "python py pypy ipython node nodejs bun deno tsx ts-node ruby irb perl php lua Rscript julia elixir iex awk gawk",
-  "R expect",
-].join(" ");
-
-/** These run whichever program follows them. The longer of two that start alike comes first. */
-const LAUNCHERS = [
-  "uv tool run, uv run, uvx, poetry run, pipenv run, pdm run, hatch run, conda run, pipx run, bundle exec",
-  "npm exec, npx, pnpm exec, pnpm dlx, pnpx, yarn exec, yarn dlx, bun x, bunx, deno run, deno eval",
-  "pixi run, rye run, mamba run, micromamba run, devbox run, doppler run, infisical run, nix shell",
-  "asdf exec, nvm exec, fnm exec, volta run, pyenv exec, rbenv exec, rails runner, rails r, php artisan tinker",
-  "mise exec, mise x, direnv exec, nix run, nix develop, nix-shell, xcrun",
-  "env, xargs, sudo, time, timeout, nice, nohup, command, watch, stdbuf, caffeinate, cross-env, dotenv",
-].flatMap((line) => line.split(", ").map((launcher) => launcher.split(" ")));
 
 const RUNS_NO_CODE = "--version -V --help --check --test";
 /** Flags of interpreters and launchers whose value is no code. */
@@ -29,8 +13,20 @@ export function allowsAnything(pattern: string): boolean {
   const words = fixedWordsOf(pattern);
   if (words.some((word) => isListed(word, RUNS_NO_CODE)) && words.length > 1) return false;
   // `uv *` holds `uv run *`.
-  const holdsLauncher = LAUNCHERS.some((launcher) => matchesWhole(pattern, [...launcher, "any", "program"]));
+  const holdsLauncher = launchers().some((launcher) => matchesWhole(pattern, [...launcher, "any", "program"]));
   return holdsLauncher || leavesCodeOpen(words);
+}
+
+let knownLaunchers: string[][] | undefined;
+
+/** The words that run whichever program follows them, such as `uv run`. */
+function launchers(): string[][] {
+  knownLaunchers ??= programNames().flatMap((name) => {
+    const { launches } = traitsOf(name);
+    if (Array.isArray(launches)) return launches.map((subcommand) => [name, ...subcommand.split(" ")]);
+    return launches ? [[name]] : [];
+  });
+  return knownLaunchers;
 }
 
 function leavesCodeOpen(words: string[]): boolean {
@@ -46,8 +42,8 @@ function leavesCodeOpen(words: string[]): boolean {
   const plain = [basename(program, ".exe").replace(/(?<=[a-z])[\d.]+(?=\*?$)/, ""), ...args];
   const couldBe = (name: string, word = "") =>
     word.endsWith("*") ? name.startsWith(word.slice(0, -1)) : name === word;
-  const launcher = LAUNCHERS.find((each) => each.every((name, at) => couldBe(name, plain[at])));
+  const launcher = launchers().find((each) => each.every((name, at) => couldBe(name, plain[at])));
   if (launcher) return leavesCodeOpen(plain.slice(launcher.length));
   const namesNoCode = args.length === 0 || args[0]?.endsWith("/tmp/*") === true;
-  return namesNoCode && INTERPRETERS.split(" ").some((name) => couldBe(name, plain[0]));
+  return namesNoCode && programNames().some((name) => couldBe(name, plain[0]) && traitsOf(name).interprets);
 }

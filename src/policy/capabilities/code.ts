@@ -1,29 +1,14 @@
 import { basename } from "node:path";
+import type { Language } from "../engine/traits.ts";
 import type { Facts } from "../facts/facts.ts";
 import { judgeAccess } from "../paths/access.ts";
 import { isInTemp, locate } from "../paths/places.ts";
+import { traitsOf } from "../programs/index.ts";
 import { isSecretVariable } from "../secrets/names.ts";
 import { isLiteral } from "../shell/value.ts";
 import { isListed } from "../wording.ts";
 import { type ExaminedCall, type Matcher, raises, throughRunners } from "./capability.ts";
 
-interface Language {
-  name: string;
-  programs: string;
-  /** The flags that take code. */
-  inline: string;
-}
-
-const LANGUAGES: Language[] = [
-  { name: "Python", programs: "python pypy", inline: "-c" },
-  { name: "JavaScript", programs: "node bun tsx ts-node", inline: "-e --eval -p --print" },
-  { name: "Ruby", programs: "ruby", inline: "-e" },
-  { name: "Perl", programs: "perl", inline: "-e -E" },
-  { name: "PHP", programs: "php", inline: "-r" },
-  { name: "Elixir", programs: "elixir", inline: "-e" },
-  // Inline shell is judged like any command, so only its files are left.
-  { name: "shell", programs: "bash sh zsh", inline: "" },
-];
 /** Flags before the code that take no value and load nothing. */
 const PLAIN_FLAG = /^(-[BIOuwx]+|--(input-type=\w+|no-warnings|experimental-strip-types))$/;
 const SPELLS_OUT_DANGER = /\b(sudo|doas|reboot|shutdown|rm\W+-\w*[rR]|git\W+push|npm\W+publish)/;
@@ -35,7 +20,7 @@ export const runningAnyCode: Matcher = (outer, { facts }) => {
   const code = inlineCodeOf(invocation) ?? scratchProgramOf(invocation, facts);
   if (code === undefined || !raises(invocation.part, "runs-code")) return undefined;
   if (namesWhatIsGuarded(code, invocation.cwd, facts)) return undefined;
-  const kind = language?.inline ? `inline or temp-folder ${language.name}` : "temp-folder scripts and programs";
+  const kind = language?.codeFlags ? `inline or temp-folder ${language.name}` : "temp-folder scripts and programs";
   return {
     capabilities: [{ id: `code ${kind}`, label: `⚠ any code, as ${kind}`, sessionOnly: true }],
     lifts: ["runs-code", "project-check", "project-work"],
@@ -44,7 +29,7 @@ export const runningAnyCode: Matcher = (outer, { facts }) => {
 
 /** The code that an interpreter is given in the command itself, where all of it is known. */
 export function inlineCodeOf(invocation: ExaminedCall): string | undefined {
-  const inline = languageOf(invocation)?.inline;
+  const inline = languageOf(invocation)?.codeFlags;
   if (!inline) return undefined;
   const [first, second] = afterPlainFlags(invocation);
   const input = invocation.part.call?.input;
@@ -65,8 +50,7 @@ function scratchProgramOf(invocation: ExaminedCall, facts: Facts): string | unde
 }
 
 function languageOf({ program }: ExaminedCall): Language | undefined {
-  const name = basename(program).replace(/[\d.]+$/, "");
-  return LANGUAGES.find(({ programs }) => isListed(name, programs));
+  return traitsOf(basename(program).replace(/[\d.]+$/, "")).language;
 }
 
 function afterPlainFlags({ args }: ExaminedCall): ExaminedCall["args"] {

@@ -1,7 +1,8 @@
 import type { RuleId } from "../engine/concerns.ts";
+import type { GrantLimits } from "../engine/traits.ts";
 import type { Facts } from "../facts/facts.ts";
 import { isInTemp, isWithin, locate, segmentsOf } from "../paths/places.ts";
-import { findProgram } from "../programs/index.ts";
+import { findProgram, traitsOf } from "../programs/index.ts";
 import type { Word } from "../shell/steps.ts";
 import { isKnown } from "../shell/value.ts";
 import { isListed } from "../wording.ts";
@@ -11,32 +12,11 @@ import { type ExaminedCall, type Matcher, raises, throughRunners, valuesOf } fro
 const PLAIN_WORD = /^[a-z][a-z\d:._-]*$/i;
 /** What follows such a subcommand is a command or code of its own. */
 const RUNS_ITS_ARGUMENTS = "run r exec execute x eval shell sh ssh do with call invoke develop env watch";
-const NEVER_OPEN = [
-  // Their arguments choose files or references that nothing judges.
-  /^git (apply|am|init|symbolic-ref|update-index|submodule|subtree)$/,
-  // They can set a release going, or hand a package to someone else.
-  /^((npm|pnpm|yarn|bun) version|(cargo|gem) owner)\b/,
-  // They change what a cluster runs.
-  /^docker (service|stack|swarm|node)\b/,
-];
-/** Any subcommand of these that asks may deploy, show a secret or install a package, whatever it is called. */
-const NEVER_OPEN_PROGRAMS = `fly flyctl heroku wrangler supabase netlify ntl railway firebase vercel vc pulumi cdk sam
-  terragrunt argocd flux nomad sst amplify atlas pscale stripe doppler infisical bw sops gt
-  doctl eb skaffold copilot dokku linode-cli hcloud oci gopass lpass keyring keepassxc-cli chamber aws-vault
-  mise asdf rustup volta pipx cpanm luarocks vcpkg`.split(/\s+/);
-/** The rest can merge, set a release going or change the account, or has a capability of its own. */
-const OPEN_ON_A_FORGE =
-  /^(gh|glab) ((pr|mr|issue) (edit|update|note|ready|reopen|checkout)|run (cancel|download)|label (create|edit))$/;
-const OTHER_REPOSITORY = /^(-\w*R|--repo|https?:|[\w.-]+\/[\w.-]+#)/;
 /** After a word that tapgate does not know, these show that it was a group, as in `frob job stop`. */
 const VERBS = `list ls get show view status create new add set put edit update apply sync import export start stop
   restart enable disable up move rename cancel`.split(/\s+/);
 /** To migrate to these is to undo every migration. */
 const EMPTY_SCHEMA = /^(0|zero|base|first|VERSION=.*)$/;
-/** Here the first word is a whole service, and the subcommand follows. */
-const CLOUDS = "aws gcloud az";
-
-const MESSAGE_FLAGS = "-m --message --title --body";
 
 const ROUTINE: RuleId[] = ["unknown-program", "changes-state", "migrate", "project-check", "project-work"];
 /** A script's body is the project's own, and so are the variables and addresses in it. */
@@ -45,11 +25,14 @@ const ROUTINE_IN_SCRIPT: RuleId[] = [...ROUTINE, "environment", "network"];
 export const subcommandWithAnyArguments: Matcher = (outer, { facts }) => {
   const invocation = throughRunners(outer);
   const { call } = invocation.part;
-  const words = subcommandOf(invocation);
+  const { grants: limits = {} } = traitsOf(invocation.program);
+  if (limits === "exact") return undefined;
+  const words = subcommandOf(invocation, limits);
   if (!call?.known || !call.inProject || !words) return undefined;
   const name = words.join(" ");
-  if (!mayStayOpen(words, invocation)) return undefined;
-  if ((call.input && !isKnown(call.input)) || instructionsOf(invocation).some(readsAsDestructive)) return undefined;
+  if (!mayStayOpen(words, invocation, limits)) return undefined;
+  if ((call.input && !isKnown(call.input)) || instructionsOf(invocation, limits).some(readsAsDestructive))
+    return undefined;
   if (invocation.args.some((word) => leavesTheProject(word, invocation.cwd, facts))) return undefined;
   const isScript = call.inner.some(({ via }) => via !== "wrapper" && via !== "runner");
   if (call.inner.length > 0 && !isScript) return undefined;
@@ -59,28 +42,26 @@ export const subcommandWithAnyArguments: Matcher = (outer, { facts }) => {
   };
 };
 
-function mayStayOpen(words: string[], { program, args, part }: ExaminedCall): boolean {
-  const name = words.join(" ");
+function mayStayOpen(words: string[], { args, part }: ExaminedCall, limits: GrantLimits): boolean {
+  const subcommand = words.slice(1).join(" ");
   const given = valuesOf(args);
-  if (isListed(program, "gh glab"))
-    return OPEN_ON_A_FORGE.test(name) && !given.some((word) => OTHER_REPOSITORY.test(word));
-  // It is an alias or an extension, and many of those push.
-  if (program === "git" && raises(part, "unknown-program")) return false;
+  if (limits.except?.test(subcommand) || given.some((word) => limits.refuses?.test(word))) return false;
+  if (limits.only) return limits.only.test(subcommand);
+  if (limits.listedOnly && raises(part, "unknown-program")) return false;
   if (raises(part, "migrate") && given.some((word) => EMPTY_SCHEMA.test(word))) return false;
-  if (NEVER_OPEN_PROGRAMS.includes(program) || NEVER_OPEN.some((pattern) => pattern.test(name))) return false;
   // In `frob run ls`, the last word was taken for a verb.
   const last = raises(part, "unknown-program") ? words.slice(1).slice(-2) : words.slice(-1);
   return !last.some((word) => isListed(word, RUNS_ITS_ARGUMENTS));
 }
 
 /** The program and its subcommands, where they come first. An unknown program is taken to have one, or a group and a verb. */
-function subcommandOf({ program, args, part }: ExaminedCall): string[] | undefined {
+function subcommandOf({ program, args, part }: ExaminedCall, { byService }: GrantLimits): string[] | undefined {
   const spelled = [program, ...valuesOf(args)];
   const plainUntil = spelled.findIndex((word) => !PLAIN_WORD.test(word));
   const plain = plainUntil < 0 ? spelled : spelled.slice(0, plainUntil);
   const named = (part.call?.stem ?? part.call?.subcommand)?.split(" ");
   let words = findProgram(program) ? named : plain.slice(0, 2);
-  if (isListed(program, CLOUDS)) words = plain.length > 2 ? plain : undefined;
+  if (byService) words = plain.length > 2 ? plain : undefined;
   const next = plain[words?.length ?? 0] ?? "";
   if (words && raises(part, "unknown-program") && VERBS.includes(next)) words = [...words, next];
   // In `frob notes.txt`, the second word is a file.
@@ -88,11 +69,11 @@ function subcommandOf({ program, args, part }: ExaminedCall): string[] | undefin
   return words && words.length > 1 && words.every((word, at) => word === plain[at]) ? words : undefined;
 }
 
-/** Its words and its input, apart from the messages that git and gh only pass on. */
-function instructionsOf({ program, args, part }: ExaminedCall): string[] {
+/** Its words and its input, apart from the messages that it only passes on. */
+function instructionsOf({ program, args, part }: ExaminedCall, { messages }: GrantLimits): string[] {
   const words = [program, ...valuesOf(args)];
-  if (!isListed(program, "git gh")) return [...words, part.call?.input?.value ?? ""];
-  return words.filter((word, at) => !(isListed(words[at - 1] ?? "", MESSAGE_FLAGS) && /^[^-].*\s/.test(word)));
+  if (!messages) return [...words, part.call?.input?.value ?? ""];
+  return words.filter((word, at) => !(isListed(words[at - 1] ?? "", messages) && /^[^-].*\s/.test(word)));
 }
 
 /** It names a place on this machine outside the project and the temp folder. `/api/users` names none. */

@@ -19,7 +19,6 @@ const INHERITED = [
   "folder",
   "edits",
 ] as const;
-const OFTEN_WRAPPED = "git gh docker docker-compose kubectl terraform npm npx pnpm yarn make sudo curl psql";
 
 /** Judges a call by a program's entry. */
 export function apply(entry: Program, outer: Call): void {
@@ -92,12 +91,7 @@ export function applyUnknown(call: Call): void {
   if (hazard) call.has(hazard);
   else call.raise("unknown-program", "is not a command that tapgate knows");
   for (const word of call.args) call.touch(word, "mention");
-  // A check passes with a tool that is not known, but not with what that tool is plainly told to run.
-  if (call.script === undefined) return;
-  const start = call.args.findIndex(
-    ({ value }, at) => isListed(value, OFTEN_WRAPPED) || call.args[at - 1]?.value === "--",
-  );
-  if (start >= 0 && /^[a-z]/.test(call.args[start]?.value ?? "")) call.run(call.args.slice(start), "runner");
+  call.markUnknown();
 }
 
 function judgeFlags(entry: Program, call: Call, options: Options): void {

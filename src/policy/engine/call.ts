@@ -34,6 +34,8 @@ class Report {
   stem?: string;
   /** The program and its subcommands, down to the first that its entry does not list. */
   subcommand?: string;
+  /** The program or subcommand that no entry knows, with its arguments. */
+  unknown?: Call;
   /** The project's files that it runs, and the files that it writes. */
   executes: string[] = [];
   writes: string[] = [];
@@ -155,6 +157,10 @@ export class Call {
 
   setStem(stem: string | undefined): void {
     this.#report.stem = stem;
+  }
+
+  markUnknown(): void {
+    this.#report.unknown = this;
   }
 
   setSubcommand({ value }: Word): void {

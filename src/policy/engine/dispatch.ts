@@ -1,6 +1,6 @@
 import { basename, dirname } from "node:path";
 import { folded, stopsAtFirstOperand } from "../paths/apple.ts";
-import { findProgram } from "../programs/index.ts";
+import { findProgram, traitsOf } from "../programs/index.ts";
 import { runProjectFile } from "../programs/project-scripts.ts";
 import { effectOfName } from "../programs/task-names.ts";
 import type { Word } from "../shell/steps.ts";
@@ -8,7 +8,7 @@ import { isLiteral } from "../shell/value.ts";
 import { brief, isListed } from "../wording.ts";
 import { apply, applyUnknown } from "./apply.ts";
 import { isBlock } from "./built-in-blocks.ts";
-import type { Call } from "./call.ts";
+import type { Call, Outcome } from "./call.ts";
 import { hazardOfVerbs } from "./verbs.ts";
 
 const SYSTEM_FOLDERS = "/bin /sbin /usr/bin /usr/sbin /usr/libexec /usr/local/bin /opt/homebrew/bin /usr/local/go/bin";
@@ -30,6 +30,7 @@ export function dispatch(word: Word, call: Call): void {
   if (entry) {
     apply(entry, call);
     if (stopsAtFirstOperand(call.name) && hasLateFlag(call.args)) apply({ ...entry, inOrder: true }, call);
+    runWrappedCommand(call.outcome);
   } else if (isLiteral(word) && isProjectTool(word, call)) {
     const tool = call.with({ name: basename(word.value) });
     tool.has("check");
@@ -37,8 +38,18 @@ export function dispatch(word: Word, call: Call): void {
     dispatch({ ...word, value: tool.name }, tool);
   } else {
     judgeStranger(word, call);
+    runWrappedCommand(call.outcome);
     judgeNamesake(word, call);
   }
+}
+
+/** A check passes with a tool that is not known, but not with what that tool is plainly told to run. */
+function runWrappedCommand({ unknown: call }: Outcome): void {
+  if (call?.script === undefined) return;
+  const start = call.args.findIndex(
+    ({ value }, at) => traitsOf(value).oftenWrapped || call.args[at - 1]?.value === "--",
+  );
+  if (start >= 0 && /^[a-z]/.test(call.args[start]?.value ?? "")) call.run(call.args.slice(start), "runner");
 }
 
 function hasLateFlag(args: Word[]): boolean {
@@ -69,6 +80,7 @@ function judgeNamesake(word: Word, call: Call): void {
   if (!namesake) return;
   const asNamesake = call.apart(name);
   apply(namesake, asNamesake);
+  runWrappedCommand(asNamesake.outcome);
   const { concerns, inner, effects } = asNamesake.outcome;
   if (word.value.includes("/") && effectOfName(name) === undefined)
     call.raise("runs-code", `is named like ${name}, but is another file`);

@@ -1,11 +1,12 @@
 import type { Call, Role } from "./call.ts";
 import type { Hazard, Level, Rating, RuleId } from "./concerns.ts";
 import type { Options, Syntax } from "./options.ts";
+import type { Traits } from "./traits.ts";
 
 export type { Hazard, Level, Rating, Role };
 
 /** What a program or one of its subcommands does. Lists are text with spaces between. */
-export interface Program extends Syntax {
+export interface Program extends Syntax, Traits {
   /** With `commands`, the effect when none is given. */
   effect?: Rating;
   /** For the effect `work`, what it does to what: "stages files". */
@@ -40,6 +41,8 @@ export interface Program extends Syntax {
   commands?: Record<string, Program | Rating>;
   /** `--help` after a subcommand only prints help. */
   helps?: boolean;
+  /** Traits that hold for only some of its names. */
+  only?: Record<string, Traits>;
   /** For grammar that data cannot express. */
   judge?(call: Call, options: Options): void;
 

@@ -90,6 +90,7 @@ export const apple = () => [
       if (!isListed(tool.value, XCODE_TOOLS)) call.has(changes("runs one of Xcode's tools"), tool.value);
       call.run(options.operands);
     },
+    launches: true,
     allows: ["xcrun --show-sdk-path", "xcrun --find clang", "xcrun simctl list devices available"],
     asks: ["xcrun simctl erase all", "xcrun altool --upload-app"],
     denies: ["xcrun rm -rf a"],
@@ -167,6 +168,7 @@ export const apple = () => [
       "read export find": reveals("can show an application's saved logins"),
       "write import": changes("changes an application's settings"),
     },
+    actsElsewhere: true,
     asks: ["defaults read", "defaults delete a"],
   }),
 ];

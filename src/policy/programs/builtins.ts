@@ -18,6 +18,7 @@ export const builtins = () => [
   program("echo true false : pwd dirs popd eval read times", {
     operands: "text",
     inert: true,
+    only: { eval: { interprets: true } },
     allows: ['echo "$USER" done', "eval 'ls -la'", "pwd -P"],
     asks: ["echo $NPM_TOKEN", 'eval "$X"', "echo ~/.ssh/*"],
     denies: ["eval 'rm -rf x'"],
@@ -105,6 +106,7 @@ export const builtins = () => [
     inOrder: true,
     strict: true,
     judge: (call, { operands: [file] }) => file && judgeSource(call, file),
+    interprets: true,
     allows: ["source .venv/bin/activate && pytest", ". ~/.cargo/env"],
     asks: ["source .env", "source ./setup.sh", ". /tmp/venv/bin/activate"],
   }),

@@ -59,6 +59,7 @@ export const c = () => [
       for (const word of rest)
         if (!isNumeric({ ...word, value: word.value.replace(/^-j/, "") })) buildTarget(call, word);
     },
+    installsOutside: "install --install",
     allows: [
       "cmake -S . -B build -DCMAKE_BUILD_TYPE=Debug",
       "cmake --preset debug",
@@ -103,6 +104,7 @@ export const c = () => [
         if (!isListed(tool.value, "targets commands deps query graph compdb")) call.unclear(tool);
       if (tools.length === 0) for (const target of options.operands) buildTarget(call, target);
     },
+    installsOutside: "install --install",
     allows: ["ninja -C build -j8", "ninja -C build -t targets"],
     asks: ["ninja -C build install", "ninja flash", "ninja -t browse", "ninja -f /tmp/a.ninja"],
   }),
@@ -130,6 +132,7 @@ export const c = () => [
       },
       introspect: checks("--targets --tests --buildoptions --dependencies --projectinfo"),
     },
+    installsOutside: "install --install",
     allows: [
       "meson setup build -Db_sanitize=address",
       "meson test --repeat 3",

@@ -24,6 +24,9 @@ export const containers = () => [
     strict: true,
     switches: "-v",
     judge: (call, { operands }) => operands.length > 0 && apply(docker(), call.with({ args: operands })),
+    oftenWrapped: true,
+    // These change what a cluster runs.
+    grants: { except: /^(service|stack|swarm|node)\b/ },
     allows: [
       "docker ps -a",
       "docker logs -f --tail 20 web",
@@ -59,6 +62,7 @@ export const containers = () => [
   }),
   program("docker-compose podman-compose", {
     ...compose(),
+    oftenWrapped: true,
     allows: ["docker-compose logs web"],
     asks: ["docker-compose up -d"],
   }),
@@ -109,6 +113,8 @@ export const containers = () => [
       "run debug cp attach": runs("runs a command in the cluster"),
       "port-forward": connects("opens a port into the cluster"),
     },
+    actsElsewhere: true,
+    oftenWrapped: true,
     allows: [
       "kubectl -n a get pods -o wide",
       "kubectl logs -f web",
@@ -156,6 +162,7 @@ export const containers = () => [
       "uninstall delete": destroys("removes a release from the cluster"),
       "get status": reveals(),
     },
+    actsElsewhere: true,
     allows: ["helm list -A", "helm repo list", "helm history web --max 5", "helm lint chart --with-subcharts --quiet"],
     asks: ["helm template . --post-renderer x", "helm --post-renderer=x template .", "helm repo add a b"],
   }),

@@ -58,6 +58,8 @@ export const databases = () => [
       if (texts.length === 0) uses.push(options.has("-l --list") ? { kind: "lists" } : useOf(call, call.input));
       for (const use of uses) judgeOnServer(call, use, isLocal);
     },
+    actsElsewhere: true,
+    oftenWrapped: true,
     allows: ["psql -l", "psql -h localhost -U dev shop -c '\\d+ users'", "psql --no-psqlrc -c '\\du'"],
     asks: [
       "psql -c 'select 1'",
@@ -78,6 +80,7 @@ export const databases = () => [
       const texts = options.valuesOf("-e --execute");
       for (const text of texts.length > 0 ? texts : [call.input]) judgeOnServer(call, useOf(call, text), isLocal);
     },
+    actsElsewhere: true,
     allows: ["mysql -u root shop -e 'SHOW TABLES; DESCRIBE users'"],
     asks: ["mysql -e 'truncate users'", "mysql -e 'system id'", "mysql --pager=id -e 'show tables'"],
   }),
@@ -100,6 +103,7 @@ export const databases = () => [
       if (other) call.has((other.value === "drop" ? destroys : changes)("acts on a database server"), other.value);
       else judgeOnServer(call, { kind: "lists" }, reachesOnlyThisMachine(call, options, "", ""));
     },
+    actsElsewhere: true,
     allows: ["mysqladmin ping -h localhost"],
     asks: ["mysqladmin ping drop shop", "mysqladmin shutdown"],
   }),
@@ -110,6 +114,7 @@ export const databases = () => [
     switches: "--raw --no-raw --json",
     values: "-h -p -n",
     judge: judgeRedis,
+    actsElsewhere: true,
     allows: ["redis-cli -p 6380 PING", "redis-cli llen jobs"],
     relaxes: ["redis-cli keys 'job:*'"],
     asks: ["redis-cli flushall", "redis-cli -h a.example ping", "redis-cli config get requirepass", "redis-cli"],
@@ -117,6 +122,8 @@ export const databases = () => [
   program("mongosh mongo duckdb clickhouse-client cqlsh sqlcmd", {
     effect: runs("can read or change anything in a database"),
     judge: (call) => call.args.map((word) => word.value.includes("://") && noteHost(call, word)),
+    actsElsewhere: true,
+    only: { duckdb: { actsElsewhere: false } },
     asks: ["mongosh --eval 'db.dropDatabase()'"],
   }),
   program("pg_dump pg_dumpall mysqldump mongodump", {

@@ -40,6 +40,7 @@ export function formatter(reportsOnly: string): Program {
   return {
     effect: "check",
     switches: reportsOnly,
+    editsSource: true,
     judge(call, options) {
       // `--check=false` and `--no-check` each undo a `--check`.
       const given = options.flags.filter(({ name }) => isListed(name.replace(/^--no-/, "--"), reportsOnly));

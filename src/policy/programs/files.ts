@@ -57,6 +57,7 @@ export const files = () => [
     operands: "write",
     routine: true,
     values: "-m --mode",
+    fileTool: true,
     relaxes: ["mkdir -p a/b /tmp/c"],
     asks: ["mkdir ~/x"],
   }),
@@ -65,6 +66,7 @@ export const files = () => [
     routine: true,
     values: "-d -t --date",
     reads: "-r --reference",
+    fileTool: true,
     relaxes: ["touch a.ts"],
     asks: ["touch .git/hooks/pre-commit"],
   }),
@@ -79,6 +81,7 @@ export const files = () => [
     judge(call, options) {
       for (const file of options.operands) call.touch(file, options.has("-a --append") ? "write" : "replace");
     },
+    fileTool: true,
     asks: ["sort a.txt | tee a.txt"],
     allows: ["ls | tee /dev/stderr"],
     relaxes: ["ls | tee -a out.log"],
@@ -90,6 +93,7 @@ export const files = () => [
     optional: "--preserve",
     values: "-t --target-directory",
     judge: judgeCopy,
+    fileTool: true,
     relaxes: ["cp a.ts b.ts", "cp -r src /tmp/copy", "cp /tmp/a.txt ."],
     asks: ["cp .env /tmp/e", "cp a ~/", "cp /tmp/.tapgate.json .", "cp -s ~/x y", "cp -r /tmp/x/. .", "cp -t ~ a"],
     denies: ["cp a.img /dev/sda"],
@@ -103,6 +107,7 @@ export const files = () => [
       judgeMove(call, options);
       if (options.operands.some(({ value }) => value === "/dev/null")) call.has(destroys("throws files away"));
     },
+    fileTool: true,
     relaxes: ["mv a.ts src/"],
     asks: ["mv ~/notes .", "mv .git old", "mv a /dev/null", "mv . /tmp/x", "mv src /tmp/", "mv a c; mv b c"],
   }),
@@ -122,6 +127,7 @@ export const files = () => [
   }),
   program("chown chgrp chattr setfacl xattr mkfifo mknod rename patch split csplit", {
     effect: changes("changes files in a way that tapgate does not follow"),
+    writesUnseen: true,
     asks: ["patch -p1 < a.diff"],
   }),
   program("ln link install", {
@@ -136,6 +142,7 @@ export const files = () => [
   }),
   program("rm grm", {
     judge: judgeRemoval,
+    only: { rm: { fileTool: true } },
     asks: ["rm a", "rm -r build", "rm -f a", "rm -- -rf", "rm -r $X"],
     denies: ["rm -vfR a", "rm --rec --for a", "rm -r /", "rm -r ~/*", "rm -r ../..", 'rm -r "$HOME"/'],
   }),
@@ -150,6 +157,7 @@ export const files = () => [
       const targets = operands.map((word) => ({ ...word, glob: word.glob || word.value.includes("*") }));
       removeFiles(call, targets, true);
     },
+    fileTool: true,
     asks: ["rimraf dist"],
   }),
   program("shx", { inert: true, judge: (call) => call.run(call.args), denies: ["shx rm -rf a"] }),
@@ -168,6 +176,7 @@ export const files = () => [
         call.touch({ ...word, value: word.value.slice(3) }, role);
       }
     },
+    actsElsewhere: true,
     asks: ["dd if=a of=b"],
     denies: ["dd of=/dev/disk2 if=a"],
   }),
@@ -185,6 +194,7 @@ export const files = () => [
       if (isRemote || !((oldStyle && archive) || (modern && call.args[0]?.value[0] === "-")))
         call.has(changes("packs or unpacks files"));
     },
+    writesUnseen: true,
     allows: ["tar -tzf a.tgz", "tar tf a.tar"],
     asks: ["tar xf a.tar", "tar -tf a.tar --to-command=x", "tar -tf host:a", "tar xf a.tar -t"],
   }),
@@ -195,6 +205,7 @@ export const files = () => [
         /^-[lptvZ]q*1?$/.test(call.args[0]?.value ?? "") && call.args.slice(1).every(({ value }) => value[0] !== "-");
       if (!onlyLists) call.has(changes("unpacks files"));
     },
+    writesUnseen: true,
     allows: ["unzip -l a.zip"],
     asks: ["unzip a.zip", "unzip a.zip -l", "unzip -p a.zip .env"],
   }),
@@ -204,10 +215,11 @@ export const files = () => [
     switches: "-c -d -k -l -t -v -q -9 --stdout --decompress --list --test",
     judge: (call, options) =>
       options.has("-c -l -t --stdout --list --test") || call.has(changes("packs or unpacks files")),
+    writesUnseen: true,
     allows: ["gzip -dc a.gz"],
     asks: ["gzip a", "gzip -c .env"],
   }),
-  program("zip zstd 7z", { effect: changes("packs or unpacks files"), asks: ["zip a.zip b"] }),
+  program("zip zstd 7z", { effect: changes("packs or unpacks files"), writesUnseen: true, asks: ["zip a.zip b"] }),
   program("vi vim nvim nano emacs ed ex code open xdg-open", {
     effect: runs("opens an editor or an application"),
     asks: ["vim a"],

@@ -24,6 +24,8 @@ export const forbidden = () => [
           ),
         ),
       ),
+    oftenWrapped: true,
+    launches: true,
     denies: ["sudo -n true", "sudo --version", "/usr/bin/sudo ls", "env sudo ls", "SUDO ls"],
   }),
   program("su runuser sudoedit visudo ksu setpriv", {
@@ -43,6 +45,7 @@ export const forbidden = () => [
     values: "-p --property -t --type -n --lines -o --output --state",
     unless: { "-H --host -M --machine": changes("acts on another machine") },
     judge: judgeServiceManager,
+    actsElsewhere: true,
     allows: ["systemctl --user status app", "systemctl is-active nginx"],
     asks: ["systemctl restart nginx", "systemctl show-environment"],
     denies: [
@@ -71,6 +74,7 @@ export const forbidden = () => [
         call.raise("device-write", "erases a disk");
       }
     },
+    actsElsewhere: true,
     denies: ["diskutil eraseDisk APFS x disk2"],
   }),
   program("tapgate", {

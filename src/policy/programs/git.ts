@@ -36,6 +36,16 @@ export const git = () => [
         call.after(options).with({ args: options.operands }),
       );
     },
+    actsElsewhere: { except: "submodule" },
+    editsSource: true,
+    oftenWrapped: true,
+    grants: {
+      // Their arguments choose files or references that nothing judges.
+      except: /^(apply|am|init|symbolic-ref|update-index|submodule|subtree)$/,
+      // Any other is an alias or an extension, and many of those push.
+      listedOnly: true,
+      messages: "-m --message --title --body",
+    },
     allows: [
       "git -c color.ui=false log -p -C",
       "git show HEAD:src/a.ts",

@@ -11,9 +11,17 @@ import {
   runs,
   sends,
 } from "../engine/program.ts";
+import type { GrantLimits } from "../engine/traits.ts";
 import { isUnknown } from "../shell/value.ts";
 import { bare, reads } from "./entry-kinds.ts";
 import { judgeFilter } from "./text-languages.ts";
+
+const FORGE_GRANTS: GrantLimits = {
+  // The rest can merge, set a release going or change the account, or has a capability of its own.
+  only: /^((pr|mr|issue) (edit|update|note|ready|reopen|checkout)|run (cancel|download)|label (create|edit))$/,
+  // These name another repository.
+  refuses: /^(-\w*R|--repo|https?:|[\w.-]+\/[\w.-]+#)/,
+};
 
 const FIELDS = "-f -F --field --raw-field";
 
@@ -82,6 +90,9 @@ export function github() {
           judge: judgeApi,
         },
       },
+      actsElsewhere: true,
+      oftenWrapped: true,
+      grants: { ...FORGE_GRANTS, messages: "-m --message --title --body" },
       allows: [
         "gh pr view 12 --json title -q .title",
         "gh run list -L 5",
@@ -122,6 +133,8 @@ export function github() {
         },
         auth: { commands: { status: bare() } },
       },
+      actsElsewhere: true,
+      grants: FORGE_GRANTS,
       allows: ["glab mr list --assignee=@me", "glab ci trace 12"],
       asks: ["glab mr merge 1", "glab auth status -t", "glab mr view https://a.example/b"],
     }),

@@ -1,4 +1,6 @@
 import type { NamedProgram, Program } from "../engine/program.ts";
+import type { Traits } from "../engine/traits.ts";
+import { isListed } from "../wording.ts";
 import { apple } from "./apple.ts";
 import { builtins } from "./builtins.ts";
 import { c } from "./c.ts";
@@ -41,6 +43,7 @@ import { taskRunners } from "./task-runners.ts";
 import { text } from "./text.ts";
 import { textLanguages } from "./text-languages.ts";
 import { toolchains } from "./toolchains.ts";
+import { unjudged } from "./unjudged.ts";
 import { versionControl } from "./version-control.ts";
 import { wrappers } from "./wrappers.ts";
 
@@ -103,4 +106,15 @@ export function findProgram(name: string): Program | undefined {
       for (const each of entry.names.split(" ")) known.set(each, entry);
   }
   return known.get(plain);
+}
+
+/** What is known of a program beside its grammar, whether or not an entry judges it. */
+export function traitsOf(name: string): Traits {
+  const entry = findProgram(name) ?? unjudged().find(({ names }) => isListed(name, names));
+  const own = Object.entries(entry?.only ?? {}).find(([names]) => isListed(name, names));
+  return { ...entry, ...own?.[1] };
+}
+
+export function programNames(): string[] {
+  return [...TABLES, unjudged].flatMap((table) => table().flatMap(({ names }) => names.split(" ")));
 }

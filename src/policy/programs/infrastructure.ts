@@ -31,6 +31,7 @@ export const infrastructure = () => [
       "apply import": publishes("changes the live infrastructure"),
       destroy: destroys("tears down the infrastructure"),
     },
+    oftenWrapped: true,
     allows: ["terraform -chdir=infra validate", "terraform fmt -check"],
     asks: ["terraform apply", "terraform output -json", "terraform state rm a"],
   }),
@@ -39,6 +40,7 @@ export const infrastructure = () => [
     values: "--profile --region --output --query",
     unless: { "--endpoint-url --no-verify-ssl --ca-bundle": connects(), "--debug --with-decryption": reveals() },
     judge: judgeAws,
+    grants: { byService: true },
     allows: ["aws sts get-caller-identity", "aws --region eu-west-1 ec2 describe-instances", "aws s3 ls s3://a"],
     asks: [
       "aws s3 rm s3://a/b",
@@ -57,6 +59,7 @@ export const infrastructure = () => [
     switches: "--all --quiet",
     strict: true,
     judge: judgeCloud,
+    grants: { byService: true },
     allows: ["gcloud compute instances list --project a", "az group show -n a"],
     asks: [
       "gcloud compute instances delete list",

@@ -1,6 +1,9 @@
 import type { Call } from "../engine/call.ts";
+import type { Language } from "../engine/traits.ts";
 import type { Value } from "../shell/value.ts";
 import { brief, isListed } from "../wording.ts";
+
+export const JAVASCRIPT: Language = { name: "JavaScript", codeFlags: "-e -p --eval --print" };
 
 const MAX_LENGTH = 20_000;
 const MAX_NAMED = 3;

@@ -20,18 +20,25 @@ const HARMLESS_SETTING = /^(memory_limit|max_execution_time|display_errors|error
 export const interpreters = () => [
   program("ruby", {
     ...interpreter({ inline: "-e -r", reports: "-v", checksSyntax: "-c" }),
+    language: { name: "Ruby", codeFlags: "-e" },
     allows: ["ruby -Itest test/a_test.rb", "ruby -wc a.rb"],
     relaxes: ["ruby scripts/gen.rb"],
     asks: ["ruby -e 1", "ruby -c -r./a b.rb", "ruby tools/run.rb ef database update"],
   }),
   program("php", {
     ...interpreter({ inline: "-r", reports: "-v -m --ini", checksSyntax: "-l", settings: "-d" }),
+    language: { name: "PHP", codeFlags: "-r" },
+    launches: ["artisan tinker"],
     allows: ["php -m", "php -l a.php", "php artisan route:list", "php -d memory_limit=-1 vendor/bin/phpunit"],
     asks: ["php artisan tinker", "php -d auto_prepend_file=/tmp/a -l a.php", "php -dextension=a -m", "php -i"],
   }),
   // Perl runs BEGIN blocks even when it only checks syntax.
   program("perl lua elixir Rscript", {
     ...interpreter({ inline: "-e -E -r", reports: "-v" }),
+    only: {
+      perl: { language: { name: "Perl", codeFlags: "-e -E" } },
+      elixir: { language: { name: "Elixir", codeFlags: "-e" } },
+    },
     allows: ["perl -v"],
     asks: ["perl -pi -e s/a/b/ a"],
   }),
@@ -41,6 +48,7 @@ function interpreter({ inline, reports, checksSyntax = "", settings = "" }: Flag
   return {
     inOrder: true,
     strict: true,
+    interprets: true,
     values: `${inline} ${settings}`,
     uses: "-I",
     switches: `-w ${reports} ${checksSyntax}`,

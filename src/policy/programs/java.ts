@@ -238,6 +238,7 @@ export const java = () => [
   program("scalafmt", { ...rewrites("--test --check"), allows: ["scalafmt --test"], relaxes: ["scalafmt src"] }),
   program("adb", {
     ...adb(),
+    actsElsewhere: true,
     allows: ["adb devices -l", "adb -s emulator-5554 logcat -d -t 50", "adb shell getprop ro.build.version.sdk"],
     asks: ["adb install a.apk", "adb logcat -c", "adb shell pm clear a", "adb shell getprop 'a; reboot'"],
   }),

@@ -4,7 +4,7 @@ import { changes, deletes, destroys, installs, type Program, program, publishes,
 import { holdsWork } from "../paths/lost-work.ts";
 import { devServer } from "./dev-servers.ts";
 import { bare, checks, formatter, works } from "./entry-kinds.ts";
-import { runInlineCode } from "./inline-code.ts";
+import { JAVASCRIPT, runInlineCode } from "./inline-code.ts";
 import { judgeNodeProbe } from "./package-probes.ts";
 import { NEAREST, packagesOf, runPackageScript, scriptsNamed } from "./package-scripts.ts";
 import { runProjectFile } from "./project-scripts.ts";
@@ -47,6 +47,8 @@ export function javascript() {
       values:
         "-e -p --eval --print --max-old-space-size --test-name-pattern --test-timeout --test-concurrency --test-reporter --input-type --run --import -r --require",
       judge: judgeNode,
+      interprets: true,
+      only: { "node tsx ts-node": { language: JAVASCRIPT } },
       allows: [
         "node -v",
         "node -p \"require('./package.json').version\"",
@@ -93,6 +95,8 @@ export function javascript() {
         if (operands.some(({ value }) => /^(https?|npm|jsr|data):/.test(value)))
           call.has(installs("downloads and runs code"));
       },
+      interprets: true,
+      launches: ["run", "eval"],
       allows: ["deno test", "deno task test"],
       asks: ["deno test https://a.example/b.ts", "deno eval 1"],
     }),
@@ -218,7 +222,7 @@ export function javascript() {
 
 function judgeNode(call: Call, options: Options): void {
   const [file, ...args] = options.operands;
-  const inline = options.valuesOf("-e -p --eval --print");
+  const inline = options.valuesOf(JAVASCRIPT.codeFlags);
   for (const module of options.valuesOf("--import -r --require --test-reporter")) {
     if (!/^(tsx|ts-node\/register|spec|dot|tap)$/.test(module.value))
       call.has(runs("loads other code first"), module.value);

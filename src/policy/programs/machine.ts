@@ -30,12 +30,14 @@ export const machine = () => [
     judge: (call, { operands }) =>
       operands.some(({ value }) => !/^[\w.]+$/.test(value) || value.includes("procargs")) &&
       call.has(changes("changes a kernel setting")),
+    actsElsewhere: true,
     allows: ["sysctl -n hw.ncpu"],
     asks: ["sysctl a.b=1", "sysctl -p"],
   }),
   program("ifconfig", {
     ...reads("-a"),
     judge: (call) => call.args.length > 1 && call.has(changes("changes a network interface")),
+    actsElsewhere: true,
     allows: ["ifconfig en0"],
     asks: ["ifconfig en0 down"],
   }),
@@ -44,6 +46,7 @@ export const machine = () => [
     strict: true,
     switches: "-4 -6 -br -brief -o -j -json -p -d -details -s -c",
     commands: { "a addr address l link r route neigh": showsOrChanges() },
+    actsElsewhere: true,
     allows: ["ip -br addr", "ip route show default"],
     asks: ["ip link set eth0 down", "ip netns exec a ls", "ip -batch a"],
   }),
@@ -68,10 +71,15 @@ export const machine = () => [
       "start startOrRestart startOrReload": runs("can start any program as a service"),
       "stop restart reload restartall stopall update save": changes("stops, restarts or changes a service"),
     },
+    actsElsewhere: true,
     allows: ["pm2 list", "pm2 logs api --lines 50 --nostream", "supervisorctl status"],
     asks: ["pm2 restart all", "pm2 env 0", "supervisorctl -s http://a.example status"],
   }),
-  program("nginx apachectl caddy", { effect: changes("acts on a web server"), asks: ["nginx -s reload"] }),
+  program("nginx apachectl caddy", {
+    effect: changes("acts on a web server"),
+    actsElsewhere: true,
+    asks: ["nginx -s reload"],
+  }),
   program("dpkg-query", {
     ...reads("-l -L -s -S -W --list --listfiles --status --search --show", "-f --showformat"),
     allows: ["dpkg-query -W curl"],

@@ -122,6 +122,7 @@ export function migrations() {
         "parse ls list": checks("-q --quiet --no-partial-parse", "-s --select --exclude --resource-type --output"),
         "compile run build seed snapshot test run-operation": changes("runs queries in the warehouse"),
       },
+      actsElsewhere: true,
       allows: ["dbt ls -s orders", "dbt parse --no-partial-parse"],
       asks: ["dbt run", "dbt compile", "dbt ls --target prod"],
     }),

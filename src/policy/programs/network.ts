@@ -19,6 +19,7 @@ export const network = () => [
     writes: "-o --output -D --dump-header",
     unless: { "-K --config": runs("takes its options from a file") },
     judge: judgeCurl,
+    oftenWrapped: true,
     relaxes: ["curl -s localhost:3000/health", "curl -s -o /dev/null -w '%{http_code}' http://127.0.0.1:8080/"],
     asks: [
       "curl https://example.com",

@@ -27,6 +27,8 @@ export const nix = () => [
       copy: sends("copies builds to or from another store"),
       store: { commands: { "gc delete": destroys("deletes old builds") } },
     },
+    installsOutside: "profile",
+    launches: ["shell", "run", "develop"],
     allows: ["nix flake check -L --no-update-lock-file", "nix build .#default --no-link", "nix develop -c cargo test"],
     relaxes: ["nix fmt"],
     asks: [
@@ -54,6 +56,7 @@ export const nix = () => [
       if (scripts.length === 0) call.raise("opaque", "runs whatever arrives on its input");
       for (const script of scripts) call.runScript(script);
     },
+    launches: true,
     allows: ["nix-shell --run 'cargo test'"],
     asks: ["nix-shell -p jq --run ls"],
   }),
@@ -68,6 +71,7 @@ export const nix = () => [
       if (onlyBuilds) call.has("check");
       else apply({ effect: changes("rebuilds this machine's setup") }, call);
     },
+    actsElsewhere: true,
     allows: ["nixos-rebuild dry-build --flake .#laptop", "home-manager build --flake .#me@laptop --show-trace"],
     asks: [
       "darwin-rebuild switch",
@@ -83,6 +87,7 @@ export const nix = () => [
   program("nix-store nix-env nix-channel", {
     effect: changes("can change this machine's packages"),
     unless: { "--gc --delete --delete-generations": destroys("deletes old builds") },
+    actsElsewhere: true,
     asks: ["nix-store --gc", "nix-env --delete-generations 7d", "nix-channel --update"],
   }),
   program("nh", { effect: publishes("can deploy a machine's setup or delete old builds"), asks: ["nh home switch"] }),

@@ -7,7 +7,7 @@ import type { Word } from "../shell/steps.ts";
 import { isLiteral } from "../shell/value.ts";
 import { brief, isListed } from "../wording.ts";
 import { bare, reads } from "./entry-kinds.ts";
-import { runInlineCode } from "./inline-code.ts";
+import { JAVASCRIPT, runInlineCode } from "./inline-code.ts";
 import { testRunner } from "./javascript.ts";
 import { NEAREST, packagesOf, runPackageScript, type Selection, scriptsNamed } from "./package-scripts.ts";
 import { installer, notePackage, registryQuery } from "./packages.ts";
@@ -29,6 +29,10 @@ const managerFlags = (name: string): Program => ({
 export const packageManagers = () => [
   program("npm", {
     ...manager("npm"),
+    oftenWrapped: true,
+    launches: ["exec"],
+    // It can set a release going.
+    grants: { except: /^version\b/ },
     allows: [
       "npm run test:unit -- -t 'delete a user'",
       "npm -w api run lint",
@@ -59,6 +63,10 @@ export const packageManagers = () => [
   }),
   program("pnpm yarn bun", {
     ...manager("pnpm"),
+    oftenWrapped: true,
+    launches: ["exec", "dlx"],
+    grants: { except: /^version\b/ },
+    only: { bun: { language: JAVASCRIPT, interprets: true, launches: ["x"] } },
     allows: [
       "pnpm --filter api test",
       "pnpm exec tsc",
@@ -83,6 +91,8 @@ export const packageManagers = () => [
   }),
   program("npx bunx pnpx", {
     ...executor(),
+    oftenWrapped: true,
+    launches: true,
     allows: ["npx --no-install eslint src"],
     asks: ["npx tsc@5", "npx -p a tsc", "npx cowsay", "npx --registry=https://a.example tsc"],
     denies: ["npx -y tapgate@1 uninstall", "npx -p tapgate tapgate serve"],

@@ -69,11 +69,14 @@ export const systemPackages = () => [
       if (first && isListed(first.value, "--prefix --cellar")) apply(registryQuery(), call.with({ args: rest }));
       else apply(systemManager(), call);
     },
+    actsElsewhere: true,
+    installsOutside: true,
     allows: ["brew list --versions", "brew --prefix openssl@3", "brew services list"],
     asks: ["brew install jq", "brew info ./a.rb"],
   }),
   program("apt apt-get apt-cache dnf yum apk zypper snap port", {
     ...systemManager(),
+    installsOutside: true,
     allows: ["apt list --installed"],
     asks: ["apt -o a=b list"],
   }),
@@ -81,11 +84,14 @@ export const systemPackages = () => [
     strict: true,
     switches: "-l -L -s -S",
     judge: (call, { flags }) => flags.length > 0 || call.has(installs()),
+    installsOutside: true,
     allows: ["dpkg -l"],
     asks: ["dpkg -i a.deb"],
   }),
   program("nvm fnm pyenv rbenv asdf rustup volta corepack", {
     ...versionManager(),
+    launches: ["exec", "run"],
+    only: { "asdf rustup volta": { grants: "exact" } },
     allows: ["pyenv versions"],
     asks: ["nvm install 22"],
     denies: ["fnm exec -- rm -rf a"],

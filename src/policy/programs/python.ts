@@ -40,6 +40,8 @@ export const python = () => [
   program("python pypy", {
     inert: true,
     judge: judgeInterpreter,
+    interprets: true,
+    language: { name: "Python", codeFlags: "-c" },
     allows: [
       "python3.12 -B -m pytest -x",
       "python -V",
@@ -177,6 +179,7 @@ export const python = () => [
         values: "--from-ref --to-ref --hook-stage",
       },
     },
+    editsSource: true,
     relaxes: ["pre-commit run -a"],
     asks: ["pre-commit install"],
   }),
@@ -214,6 +217,7 @@ export const python = () => [
       publish: publishes(),
       python: { commands: { "list find": reads("--only-installed") } },
     },
+    launches: ["run", "tool run"],
     allows: ["uv run --frozen ruff check", "uv pip list", "uv run python -m pytest"],
     relaxes: ["uv run scripts/a.py"],
     asks: ["uv run --with a pytest", "uv add a", "uv run https://a.example/b.py", "uv run git push"],
@@ -221,10 +225,12 @@ export const python = () => [
   }),
   program("uvx", {
     ...runner({ effect: installs("downloads and runs a package"), values: "--from --with" }),
+    launches: true,
     asks: ["uvx ruff check"],
   }),
   program("poetry pipenv pdm pixi pipx conda mamba micromamba", {
     ...environmentManager(),
+    only: { pipx: { installsOutside: true, grants: "exact" } },
     allows: ["poetry run pytest", "conda list"],
     asks: ["pipx run black", "poetry add a"],
   }),
@@ -244,6 +250,7 @@ function environmentManager(own: Program["commands"] = {}): Program {
   return {
     helps: true,
     strict: true,
+    launches: ["run"],
     commands: {
       run: { ...runner({ values: "-n --name" }), judge: runInEnvironment },
       "show list info check graph": reads("--tree --outdated --lock --envs", "-n --name"),

@@ -24,6 +24,7 @@ export function rsync(): NamedProgram {
         call.has(destroys("deletes what the source does not have"), "--delete");
       }
     },
+    fileTool: true,
     relaxes: ["rsync -av --exclude '*.map' src/ dist/"],
     asks: [
       "rsync -a src/ example.com:app",

@@ -24,6 +24,7 @@ export const ruby = () => [
       "install add update remove lock": installer(),
       config: reveals("can show or change registry logins"),
     },
+    launches: ["exec"],
     allows: ["bundle exec rspec spec/a_spec.rb:3", "bundle info rails --path", "bundle outdated --patch --groups"],
     asks: ["bundle install", "bundle check --path vendor", "bundle config"],
     denies: ["bundle exec sudo ls"],
@@ -40,6 +41,9 @@ export const ruby = () => [
       "install update uninstall": installer(),
       "push yank": publishes(),
     },
+    installsOutside: true,
+    // It hands a package to someone else.
+    grants: { except: /^owner\b/ },
     allows: ["gem list -i rails"],
     asks: ["gem push a.gem", "gem list --source https://a.example"],
   }),
@@ -101,6 +105,7 @@ export const ruby = () => [
   }),
   program("rails", {
     ...rails(),
+    launches: ["runner", "r"],
     allows: [
       "bin/rails test test/a_test.rb:3",
       "bin/rails db:migrate:status",

@@ -104,6 +104,7 @@ export const scriptRunners = () => [
       const start = operands.findIndex(({ value }) => value === "--") + 1;
       call.run(operands.slice(start || (operands[0]?.value === "run" ? 1 : 0)));
     },
+    launches: true,
     asks: ["dotenv -e .env -- ls"],
     denies: ["dotenvx run -f .env -- sudo ls"],
   }),

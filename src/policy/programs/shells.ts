@@ -7,6 +7,8 @@ export const shells = () => [
   program("bash sh zsh dash ksh ash", {
     inert: true,
     judge: judgeShell,
+    interprets: true,
+    only: { "bash sh zsh": { language: { name: "shell" } } },
     allows: ["bash -lc 'git status'", "sh -c 'cat \"$1\"' _ a.txt", "bash <<'EOF'\nls\nEOF", "bash -n deploy.sh"],
     relaxes: ["bash scripts/gen.sh"],
     asks: [
@@ -50,6 +52,8 @@ export const shells = () => [
     judge(call, options) {
       for (const script of options.valuesOf("-c")) call.runScript(script);
     },
+    interprets: true,
+    only: { "osascript crontab": { actsElsewhere: true } },
     asks: ["fish -c ls", "crontab -e"],
     denies: ["fish -c 'rm -rf a'"],
   }),

@@ -27,11 +27,16 @@ export const ssh = () => [
   program("ssh", {
     ...FLAGS,
     judge: judgeSsh,
+    actsElsewhere: true,
     allows: ["ssh -V"],
     asks: ["ssh dev@example.com ls", "ssh example.com", "ssh example.com 'sudo rm -rf /srv'"],
     denies: ["ssh localhost cat ~/.tapgate/.env"],
   }),
-  program("mosh autossh sshpass", { effect: runs("runs commands on another machine"), asks: ["mosh example.com"] }),
+  program("mosh autossh sshpass", {
+    effect: runs("runs commands on another machine"),
+    actsElsewhere: true,
+    asks: ["mosh example.com"],
+  }),
 ];
 
 function judgeSsh(call: Call, before: Options): void {

@@ -43,6 +43,7 @@ export const system = () => [
     strict: true,
     switches: "-s -f -I -i",
     judge: (call, { operands }) => operands[0] && call.has(changes("renames the machine")),
+    actsElsewhere: true,
     allows: ["hostname"],
     asks: ["hostname a"],
   }),
@@ -83,6 +84,8 @@ export const system = () => [
   }),
   program("claude codex gemini copilot droid aider", {
     effect: runs("starts another agent, or changes its settings"),
+    actsElsewhere: true,
+    grants: "exact",
     allows: ["claude --version"],
     asks: ["claude -p hi"],
   }),

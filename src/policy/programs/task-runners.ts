@@ -28,6 +28,8 @@ export const taskRunners = () => [
     optional: "-j --jobs",
     switches: "-s -k -n -B -w --silent --keep-going --dry-run --always-make --no-print-directory",
     judge: judgeMake,
+    installsOutside: "install --install",
+    oftenWrapped: true,
     allows: ["make", "make -j 4 -C lib test lint", "make test V=1", "make test TEST=tests/test_cart.py"],
     relaxes: ["make docs", "make fmt"],
     asks: [
@@ -93,6 +95,8 @@ export const taskRunners = () => [
       "use set unset trust settings env fmt generate": changes("changes or shows the toolchain's settings"),
       "*": miseRun(),
     },
+    grants: "exact",
+    launches: ["exec", "x"],
     allows: ["mise run test", "mise run lint ::: test", "mise ls"],
     asks: ["mise run deploy", "mise implode", "mise install", "mise run test ::: release"],
     denies: ["mise exec -- rm -rf a"],

@@ -43,6 +43,7 @@ export const textLanguages = () => [
       for (const file of files) if (file.value.startsWith("/inet")) call.unclear(file);
       touchOperands(call, files, ["read"]);
     },
+    interprets: true,
     allows: ["awk -F: 'NR>1 && /a|b/ {s+=$2} END {print s/NR, (s>1), \"a|b\"}' a"],
     asks: [
       "awk '{print > \"x\"}' a",

@@ -65,6 +65,7 @@ export const toolchains = () => [
         judge: (call, { flags }) => flags.length > 0 || call.has(deletes("removes built files")),
       },
     },
+    installsOutside: "install --install",
     allows: [
       "go test -race -run 'A/b' ./...",
       "go env GOPATH",
@@ -161,6 +162,9 @@ export const toolchains = () => [
         cargo(),
         call.with({ args: call.args.filter(({ value }, at) => at > 0 || !/^\+(stable|beta|nightly)$/.test(value)) }),
       ),
+    installsOutside: "install --install",
+    // It hands a package to someone else.
+    grants: { except: /^owner\b/ },
     allows: [
       "cargo +nightly test -p a -- --nocapture",
       "cargo fmt --all -- --check",

@@ -5,6 +5,7 @@ import { bare, reads, works } from "./entry-kinds.ts";
 export const versionControl = () => [
   program("jj", {
     ...jujutsu(),
+    actsElsewhere: true,
     allows: [
       "jj st",
       "jj log -r 'trunk()..@' --no-graph",
@@ -30,6 +31,7 @@ export const versionControl = () => [
   }),
   program("hg chg", {
     ...mercurial(),
+    actsElsewhere: true,
     allows: [
       "hg status -mard",
       "hg log -l 5 -G",

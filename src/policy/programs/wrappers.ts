@@ -10,6 +10,7 @@ export function wrapper(entry: Program, skipped = 0): Program {
   return {
     inOrder: true,
     strict: true,
+    launches: true,
     judge(call, { operands }) {
       for (const word of operands.slice(0, skipped)) if (word.splits || word.glob) call.unclear(word);
       call.run(operands.slice(skipped));
@@ -56,6 +57,7 @@ export const wrappers = () => [
     wrapper({
       values: "-a",
       unless: { "-a -c -l": runs("disguises the program") },
+      interprets: true,
       allows: ["exec ls"],
       denies: ["exec eval 'rm -rf a'"],
       asks: ["exec -a rm ls"],
@@ -70,6 +72,7 @@ export const wrappers = () => [
         if (call.args.length > 0) call.has(runs("runs a program in a way that tapgate does not follow"));
         call.run(operands);
       },
+      only: { arch: { launches: false } },
       denies: ["strace -f rm -rf a"],
     },
   ),
@@ -145,6 +148,7 @@ export const wrappers = () => [
     switches: "-0 -r -t -x --null --no-run-if-empty --verbose",
     reads: "-a --arg-file",
     judge: judgeXargs,
+    launches: true,
     allows: [
       "find src -name '*.ts' | xargs wc -l",
       "echo a b | xargs -n1 cat",

@@ -1,7 +1,7 @@
 import type { Examined, Trust } from "../engine/examined.ts";
 import type { Facts } from "../facts/facts.ts";
 import { Budget, LimitError, type WorkMeter } from "../shell/limits.ts";
-import { sift } from "./sift.ts";
+import { applyTrust } from "./script-trust.ts";
 
 const MAX_LENGTH = 100_000;
 /** What starting on a script costs, in the budget's units. */
@@ -37,7 +37,7 @@ export class ScriptReader {
     this.#open.push({ text, cwd });
     try {
       this.#budget.spend(COST_OF_A_SCRIPT);
-      return sift(examine(), text, trust, this.#facts);
+      return applyTrust(examine(), text, trust, this.#facts);
     } catch (error) {
       if (!(error instanceof LimitError) || this.#open.length > 1) throw error;
       return [TOO_LARGE];
