@@ -181,7 +181,9 @@ export interface AgentSettings {
   ownFile?: Record<string, unknown>;
   /** How an entry gives its time limit, where that is not `timeout` in seconds. */
   timeout?: { key: string; perSecond: number };
-  /** The gate's own event comes first, and the shell tool first in its matcher. */
+  /** Its name for the tool that runs shell commands. */
+  shellTool: string;
+  /** The gate's own event comes first. */
   subscriptions: [Subscription, ...Subscription[]];
   /** The item to add to an event's list. `timeout` is in the agent's own unit. */
   entry(command: string, timeout: number, subscription: Subscription): object;

@@ -16,12 +16,11 @@ export function findAgent(name: string): InstallableAgent {
   );
 }
 
-/** To the wrong agent another's shell is an unknown tool, and the gate would have no opinion on any command. */
+/** With the wrong `--host`, the shell would be an unknown tool, and every command would pass unjudged. */
 export function refuseForeignShell(event: AgentEvent): void {
   if (event.type !== "before-tool" || event.tool.kind !== "other") return;
   const { name } = event.tool;
-  const runsCommands = ({ settings }: InstallableAgent) => settings.subscriptions[0].matcher?.split("|")[0] === name;
-  const owner = AGENTS.find(runsCommands);
+  const owner = AGENTS.find(({ settings }) => settings.shellTool === name);
   if (owner)
     throw new UserError(`${name} is another agent's tool. Give the hook its flag, such as --host ${owner.name}.`);
 }

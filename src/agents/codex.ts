@@ -1,9 +1,8 @@
-import type { InstallableAgent } from "./agent.ts";
+import { defineAgent } from "./define-agent.ts";
 import { acknowledge, block, dialogAnswer, isGated, mustBlock, permissionAnswer } from "./output.ts";
-import { eventReader } from "./payload.ts";
 import { factsFromProcess, hasFlag } from "./session-facts.ts";
-import { failsClosed, recording } from "./settings-files.ts";
-import { andEveryOther, patches, runs, spawns, type ToolTable, toolReader, touches } from "./tools.ts";
+import { failsClosed } from "./settings-files.ts";
+import { patches, runs, spawns, type ToolTable, touches } from "./tools.ts";
 
 const tools: ToolTable = {
   Bash: runs("shell"),
@@ -11,30 +10,26 @@ const tools: ToolTable = {
   view_image: touches("read", "path"),
   spawn_agent: spawns,
 };
-const readTool = toolReader(tools);
-const matcher = Object.keys(tools).join("|");
 
-export const codex: InstallableAgent = {
+export const codex = defineAgent({
   name: "codex",
   defaultTimeoutSeconds: 600,
-  readTool,
-  readEvent: eventReader({
-    agent: "codex",
-    readTool,
+  tools,
+  events: {
+    PreToolUse: "before-tool",
+    PermissionRequest: "prompt",
+    PostToolUse: "after-tool",
+    SessionStart: "session-start",
+    SessionEnd: "session-end",
+    SubagentStart: "subagent-start",
+    SubagentStop: "subagent-stop",
+    UserPromptSubmit: "turn-start",
+    Stop: "turn-end",
+  },
+  payload: {
     // The payload's `cwd` is the call's own folder, which the model chooses. Hooks run in the session's.
     startDir: (_, hookCwd) => hookCwd,
-    events: {
-      PreToolUse: "before-tool",
-      PermissionRequest: "prompt",
-      PostToolUse: "after-tool",
-      SessionStart: "session-start",
-      SessionEnd: "session-end",
-      UserPromptSubmit: "turn-start",
-      Stop: "turn-end",
-      SubagentStart: "subagent-start",
-      SubagentStop: "subagent-stop",
-    },
-  }),
+  },
 
   inspectSession: async (_, agent) => factsFromProcess(agent, hasFlag(agent, "exec", "e")),
 
@@ -59,15 +54,9 @@ export const codex: InstallableAgent = {
     tolerates: [],
     offSwitches: {},
     eventsAt: ["hooks"],
-    subscriptions: [
-      { event: "PreToolUse", matcher: andEveryOther(matcher), role: "waits" },
-      { event: "PermissionRequest", role: "relays" },
-      ...recording(["PostToolUse"], matcher),
-      ...recording(["SessionStart", "SessionEnd", "SubagentStart", "SubagentStop", "UserPromptSubmit", "Stop"]),
-    ],
     entry: (command, timeout, subscription) => ({
       matcher: subscription.matcher,
       hooks: [{ type: "command", command, timeout, onFailure: failsClosed(subscription) ? "block" : undefined }],
     }),
   },
-};
+});

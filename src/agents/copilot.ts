@@ -1,9 +1,9 @@
-import type { HookAnswer, InstallableAgent } from "./agent.ts";
+import type { HookAnswer } from "./agent.ts";
+import { defineAgent } from "./define-agent.ts";
 import { block, isGated, mustBlock, permissionAnswer, say } from "./output.ts";
-import { eventReader } from "./payload.ts";
 import { factsFromProcess, hasFlag, soon, transcriptTail } from "./session-facts.ts";
-import { recording, valueAt } from "./settings-files.ts";
-import { andEveryOther, lists, patches, runs, searches, spawns, type ToolTable, toolReader, touches } from "./tools.ts";
+import { valueAt } from "./settings-files.ts";
+import { lists, patches, runs, searches, spawns, type ToolTable, touches } from "./tools.ts";
 
 const tools: ToolTable = {
   Bash: runs("shell"),
@@ -16,34 +16,31 @@ const tools: ToolTable = {
   Agent: spawns,
   Task: spawns,
 };
-const readTool = toolReader(tools);
-const matcher = Object.keys(tools).join("|");
 
-export const copilot: InstallableAgent = {
+export const copilot = defineAgent({
   name: "copilot",
   defaultTimeoutSeconds: 30,
-  readTool,
-  readEvent: eventReader({
-    agent: "copilot",
-    readTool,
+  tools,
+  // Spelled with capitals, the events bring Claude Code's payloads and tool names.
+  // Its PermissionRequest hook also runs for calls that it would allow, and so cannot stand for a prompt.
+  events: {
+    PreToolUse: "before-tool",
+    PostToolUse: "after-tool",
+    PostToolUseFailure: "after-tool",
+    Notification: "waiting",
+    SessionStart: "session-start",
+    SessionEnd: "session-end",
+    SubagentStop: "subagent-stop",
+    UserPromptSubmit: "turn-start",
+    Stop: "turn-end",
+    ErrorOccurred: "turn-failure",
+  },
+  payload: {
     startDir: (env) => env.COPILOT_PROJECT_DIR,
-    // Its PermissionRequest hook also runs for calls that it would allow, and so cannot stand for a prompt.
     waitingKinds: ["permission_prompt", "elicitation_dialog"],
-    events: {
-      PreToolUse: "before-tool",
-      PostToolUse: "after-tool",
-      PostToolUseFailure: "after-tool",
-      Notification: "waiting",
-      SessionStart: "session-start",
-      SessionEnd: "session-end",
-      UserPromptSubmit: "turn-start",
-      Stop: "turn-end",
-      ErrorOccurred: "turn-failure",
-      SubagentStop: "subagent-stop",
-    },
     succeeded: ({ hook_event_name: event, tool_result: result }) =>
       event === "PostToolUse" && !/exit code -?[1-9]\d*>$/.test(String(valueAt(result, ["text_result_for_llm"]))),
-  }),
+  },
 
   async inspectSession(event, agent) {
     const facts = factsFromProcess(agent, hasFlag(agent, "-p", "--prompt"));
@@ -75,23 +72,9 @@ export const copilot: InstallableAgent = {
     eventsAt: ["hooks"],
     ownFile: { version: 1 },
     timeout: { key: "timeoutSec", perSecond: 1 },
-    // Spelled with capitals, the events bring Claude Code's payloads and tool names.
-    subscriptions: [
-      { event: "PreToolUse", matcher: andEveryOther(matcher), role: "waits" },
-      ...recording(["PostToolUse", "PostToolUseFailure"], matcher),
-      ...recording([
-        "Notification",
-        "SessionStart",
-        "SessionEnd",
-        "SubagentStop",
-        "UserPromptSubmit",
-        "Stop",
-        "ErrorOccurred",
-      ]),
-    ],
     entry: (bash, timeoutSec, { matcher }) => ({ type: "command", matcher, bash, timeoutSec }),
   },
-};
+});
 
 /** After exit 2 the model is shown only these top-level keys, and not even them beside Claude Code's envelope. */
 function deny(answer: HookAnswer) {

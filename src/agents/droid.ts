@@ -1,9 +1,8 @@
-import type { InstallableAgent } from "./agent.ts";
+import { defineAgent } from "./define-agent.ts";
 import { acknowledge, block, isGated, mustBlock, permissionAnswer } from "./output.ts";
-import { eventReader } from "./payload.ts";
 import { factsFromProcess, hasFlag, transcriptTail } from "./session-facts.ts";
-import { listAt, plainEntry, recording, valueAt } from "./settings-files.ts";
-import { andEveryOther, lists, patches, runs, searches, spawns, type ToolTable, toolReader, touches } from "./tools.ts";
+import { listAt, plainEntry, valueAt } from "./settings-files.ts";
+import { lists, patches, runs, searches, spawns, type ToolTable, touches } from "./tools.ts";
 
 const tools: ToolTable = {
   Execute: runs("shell", { description: "summary" }),
@@ -16,31 +15,27 @@ const tools: ToolTable = {
   ApplyPatch: patches("input"),
   Task: spawns,
 };
-const readTool = toolReader(tools);
-const matcher = Object.keys(tools).join("|");
 
-export const droid: InstallableAgent = {
+export const droid = defineAgent({
   name: "droid",
   defaultTimeoutSeconds: 60,
-  readTool,
-  readEvent: eventReader({
-    agent: "droid",
-    readTool,
+  tools,
+  events: {
+    PreToolUse: "before-tool",
+    PostToolUse: "after-tool",
+    Notification: "waiting",
+    SessionStart: "session-start",
+    SessionEnd: "session-end",
+    SubagentStop: "subagent-stop",
+    UserPromptSubmit: "turn-start",
+    Stop: "turn-end",
+  },
+  payload: {
     startDir: (env) => env.FACTORY_PROJECT_DIR,
     waitingKinds: ["permission_prompt", "elicitation_dialog"],
-    events: {
-      PreToolUse: "before-tool",
-      PostToolUse: "after-tool",
-      Notification: "waiting",
-      SessionStart: "session-start",
-      SessionEnd: "session-end",
-      UserPromptSubmit: "turn-start",
-      Stop: "turn-end",
-      SubagentStop: "subagent-stop",
-    },
     // A command that fails fires no event.
     succeeded: () => true,
-  }),
+  },
 
   inspectSession: async (event, agent) => ({
     // With `--input-format`, another program holds a conversation through `exec`.
@@ -67,14 +62,9 @@ export const droid: InstallableAgent = {
     tolerates: ["comments"],
     offSwitches: { hooksDisabled: true, "hooks.hooksDisabled": true },
     eventsAt: [],
-    subscriptions: [
-      { event: "PreToolUse", matcher: andEveryOther(matcher), role: "waits" },
-      ...recording(["PostToolUse"], matcher),
-      ...recording(["Notification", "SessionStart", "SessionEnd", "SubagentStop", "UserPromptSubmit", "Stop"]),
-    ],
     entry: plainEntry,
   },
-};
+});
 
 function lastMessage(transcript: unknown[]): string | undefined {
   const last = transcript.findLast((entry) => listAt(entry, ["message", "content"]).length > 0);

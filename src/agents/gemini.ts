@@ -1,9 +1,8 @@
-import type { InstallableAgent } from "./agent.ts";
+import { defineAgent } from "./define-agent.ts";
 import { acknowledge, block, isGated, mustBlock, proceed, turnEnding } from "./output.ts";
-import { eventReader } from "./payload.ts";
 import { factsFromProcess, hasFlag } from "./session-facts.ts";
-import { plainEntry, recording, valueAt } from "./settings-files.ts";
-import { andEveryOther, lists, runs, searches, spawns, type ToolTable, toolReader, touches } from "./tools.ts";
+import { plainEntry, valueAt } from "./settings-files.ts";
+import { lists, runs, searches, spawns, type ToolTable, touches } from "./tools.ts";
 
 const tools: ToolTable = {
   run_shell_command: runs("shell", { cwd: "dir_path" }),
@@ -16,31 +15,27 @@ const tools: ToolTable = {
   replace: touches("write", "file_path"),
   invoke_agent: spawns,
 };
-const readTool = toolReader(tools);
-const matcher = Object.keys(tools).join("|");
 
-export const gemini: InstallableAgent = {
+export const gemini = defineAgent({
   name: "gemini",
   defaultTimeoutSeconds: 60,
-  readTool,
-  readEvent: eventReader({
-    agent: "gemini",
-    readTool,
+  tools,
+  events: {
+    BeforeTool: "before-tool",
+    AfterTool: "after-tool",
+    Notification: "waiting",
+    SessionStart: "session-start",
+    SessionEnd: "session-end",
+    BeforeAgent: "turn-start",
+    AfterAgent: "turn-end",
+  },
+  payload: {
     waitingKinds: ["ToolPermission"],
     waitsFor: ({ details }) =>
       ["command", "filePath", "toolName", "urls"].flatMap((key) => valueAt(details, [key]) ?? []).join(", "),
-    events: {
-      BeforeTool: "before-tool",
-      AfterTool: "after-tool",
-      Notification: "waiting",
-      SessionStart: "session-start",
-      SessionEnd: "session-end",
-      BeforeAgent: "turn-start",
-      AfterAgent: "turn-end",
-    },
     succeeded: ({ tool_response: response }) =>
       !valueAt(response, ["error"]) && !/^Exit Code: -?[1-9]/m.test(String(valueAt(response, ["llmContent"]))),
-  }),
+  },
 
   inspectSession: async (_, agent) => factsFromProcess(agent, hasFlag(agent, "-p", "--prompt")),
 
@@ -62,11 +57,6 @@ export const gemini: InstallableAgent = {
     offSwitches: { "hooksConfig.enabled": false },
     eventsAt: ["hooks"],
     timeout: { key: "timeout", perSecond: 1000 },
-    subscriptions: [
-      { event: "BeforeTool", matcher: andEveryOther(matcher), role: "waits" },
-      ...recording(["AfterTool"], matcher),
-      ...recording(["Notification", "SessionStart", "SessionEnd", "BeforeAgent", "AfterAgent"]),
-    ],
     entry: plainEntry,
   },
-};
+});

@@ -5,6 +5,7 @@ import { readJsonFile } from "../base/config/json-file.ts";
 
 /** What install wrote to one settings file. Kept in the home, where the agent cannot change it. */
 export interface Install {
+  /** The agent, as `--host` names it. */
   host: string;
   /** The entries that decide, by event. */
   entries: Record<string, unknown>;

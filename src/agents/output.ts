@@ -60,7 +60,7 @@ export function dialogAnswer({ decision, reason, updatedInput, sessionRules, war
   return proceed({ hookEventName: "PermissionRequest", decision: choice }, warning);
 }
 
-/** On its own this still runs the tool. Codex takes it for a failed hook, and runs the tool even beside a deny. */
+/** Ends the turn, but stops no tool without a deny. Codex must not get it: it would run the tool even with a deny. */
 export function turnEnding({ endsTurn, reason }: HookAnswer) {
   return endsTurn ? { continue: false, stopReason: reason } : {};
 }

@@ -42,7 +42,7 @@ const HOOK_CONTEXT = /^<hook_context>.*?<\/hook_context>\s*/s;
 
 type Payload = z.output<typeof payloadSchema>;
 
-interface Dialect {
+export interface Dialect {
   agent: string;
   events: Record<string, AgentEvent["type"]>;
   readTool: ToolReader;
@@ -135,8 +135,7 @@ function parsePayload(raw: unknown): Payload {
 /** A tool call under a missing or foreign event name must not pass as an event of no interest. */
 function typeOf({ hook_event_name: name, tool_name: tool }: Payload, { events }: Dialect): AgentEvent["type"] {
   if (!name) return "before-tool";
-  if (tool && !Object.hasOwn(events, name)) {
-    throw new UserError(`"${name}" is not an event of this agent. Check the hook's --host flag.`);
-  }
-  return Object.entries(events).find(([known]) => known === name)?.[1] ?? "other";
+  const type = Object.hasOwn(events, name) ? events[name] : undefined;
+  if (tool && !type) throw new UserError(`"${name}" is not an event of this agent. Check the hook's --host flag.`);
+  return type ?? "other";
 }

@@ -4,10 +4,6 @@ import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import { readTextFile } from "../base/config/text-file.ts";
 import type { AgentSettings, Env, Subscription } from "./agent.ts";
 
-export function recording(events: string[], matcher?: string): Subscription[] {
-  return events.map((event) => ({ event, matcher, role: "records" }));
-}
-
 /** Whether a hook that crashes or is missing must stop what it was asked about. */
 export function failsClosed({ role }: Subscription): boolean {
   return role === "waits" || role === "decides";

@@ -77,8 +77,3 @@ function foldersAt(input: Input, key: string): string[] {
   const named = [input[key]].flat().flatMap((path) => (typeof path === "string" ? [path || "."] : []));
   return named.length > 0 ? named : ["."];
 }
-
-/** A stop must halt tools that the gate has no opinion on, too. The shell tool stays first, for those who look there. */
-export function andEveryOther(matcher: string): string {
-  return `${matcher}|.*`;
-}

@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { readTextFile } from "../../base/config/text-file.ts";
 import { attempt } from "../../base/errors.ts";
-import type { AgentSettings, Env, HookAnswer, HookOutput, InstallableAgent, Subscription } from "../agent.ts";
+import type { Env, HookAnswer, HookOutput, InstallableAgent, Subscription } from "../agent.ts";
+import { defineAgent } from "../define-agent.ts";
 import { acknowledge, block, dialogAnswer, isGated, permissionAnswer, proceed, say } from "../output.ts";
-import { eventReader } from "../payload.ts";
-import { failsClosed, recording, userFolder } from "../settings-files.ts";
-import { andEveryOther, lists, runs, searches, spawns, type ToolTable, toolReader, touches } from "../tools.ts";
+import { failsClosed, userFolder } from "../settings-files.ts";
+import { lists, runs, searches, spawns, type ToolTable, touches } from "../tools.ts";
 
 const tools: ToolTable = {
   Bash: runs("shell", { unsandboxed: "dangerouslyDisableSandbox" }),
@@ -23,8 +23,6 @@ const tools: ToolTable = {
   Agent: spawns,
   Task: spawns,
 };
-const readTool = toolReader(tools);
-const matcher = Object.keys(tools).join("|");
 
 const waitingKinds = ["permission_prompt", "elicitation_dialog", "elicitation_url_dialog", "agent_needs_input"];
 /** Their hooks run in the background, so that the agent does not wait for a second process on each call. */
@@ -38,71 +36,30 @@ const STATUS_MESSAGES: Partial<Record<Subscription["role"], string>> = {
   relays: "tapgate is asking your phone",
 };
 
-const settings: AgentSettings = {
-  title: "Claude Code",
-  program: "claude",
-  folder: ".claude",
-  folderVariable: "CLAUDE_CONFIG_DIR",
-  file: "settings.json",
-  projectFile: ".claude/settings.json",
-  otherFiles: {
-    project: [".claude/settings.local.json"],
-    system: ["/etc/claude-code/managed-settings.json", "/Library/Application Support/ClaudeCode/managed-settings.json"],
-  },
-  tolerates: ["bom"],
-  offSwitches: { disableAllHooks: true, allowManagedHooksOnly: true },
-  eventsAt: ["hooks"],
-  subscriptions: [
-    { event: "PreToolUse", matcher: andEveryOther(matcher), role: "waits" },
-    { event: "PermissionRequest", role: "relays" },
-    { event: "Elicitation", role: "relays" },
-    { event: "ConfigChange", role: "decides" },
-    ...recording(AFTER_TOOL),
-    ...recording(["Notification"], waitingKinds.join("|")),
-    ...recording(["SessionStart", "SessionEnd", "SubagentStart", "SubagentStop"]),
-    ...recording(["UserPromptSubmit", "Stop", "StopFailure"]),
-  ],
-  entry: (command, timeout, subscription) => ({
-    matcher: subscription.matcher,
-    hooks: [
-      {
-        type: "command",
-        command,
-        timeout,
-        onFailure: failsClosed(subscription) ? "block" : undefined,
-        async: AFTER_TOOL.includes(subscription.event) || undefined,
-        statusMessage: STATUS_MESSAGES[subscription.role],
-      },
-    ],
-  }),
-};
-
-export const claude: InstallableAgent = {
+export const claude: InstallableAgent = defineAgent({
   name: "claude",
-  settings,
   defaultTimeoutSeconds: 600,
-  readTool,
-  readEvent: eventReader({
-    agent: "claude",
-    readTool,
+  tools,
+  events: {
+    PreToolUse: "before-tool",
+    PermissionRequest: "prompt",
+    Elicitation: "form",
+    ConfigChange: "settings-change",
+    PostToolUse: "after-tool",
+    PostToolUseFailure: "after-tool",
+    Notification: "waiting",
+    SessionStart: "session-start",
+    SessionEnd: "session-end",
+    SubagentStart: "subagent-start",
+    SubagentStop: "subagent-stop",
+    UserPromptSubmit: "turn-start",
+    Stop: "turn-end",
+    StopFailure: "turn-failure",
+  },
+  matchers: { "after-tool": undefined, waiting: waitingKinds.join("|") },
+  payload: {
     waitingKinds,
     startDir: (env) => env.CLAUDE_PROJECT_DIR,
-    events: {
-      PreToolUse: "before-tool",
-      PermissionRequest: "prompt",
-      Elicitation: "form",
-      PostToolUse: "after-tool",
-      PostToolUseFailure: "after-tool",
-      Notification: "waiting",
-      ConfigChange: "settings-change",
-      SessionStart: "session-start",
-      SessionEnd: "session-end",
-      SubagentStart: "subagent-start",
-      SubagentStop: "subagent-stop",
-      UserPromptSubmit: "turn-start",
-      Stop: "turn-end",
-      StopFailure: "turn-failure",
-    },
     promptsOnScreen,
     canPrompt: (payload, env) =>
       promptsOnScreen(payload, env) && PROMPTING_MODES.includes(payload.permission_mode ?? ""),
@@ -111,7 +68,7 @@ export const claude: InstallableAgent = {
       return waitingFor === "permission prompt" ? undefined : waitingFor;
     },
     succeeded: (payload) => payload.hook_event_name === "PostToolUse",
-  }),
+  },
 
   reply(answer, event) {
     if (isGated(event)) return permissionAnswer(answer);
@@ -127,16 +84,48 @@ export const claude: InstallableAgent = {
     return acknowledge(answer, event);
   },
 
-  inspectSession: async (...step) => (await import("./session.ts")).inspectSession(settings, ...step),
+  inspectSession: async (...step) => (await import("./session.ts")).inspectSession(claude.settings, ...step),
   readPrompt: async (event) => (await import("./prompts.ts")).readPrompt(event),
-  switchesOff: async (...change) => (await import("./settings.ts")).switchesOff(settings, ...change),
+  switchesOff: async (...change) => (await import("./settings.ts")).switchesOff(claude.settings, ...change),
 
   // No event tells of a yes at the dialog until the command has finished, but the client's status file does.
   showsDialog(env) {
     const session = sessionStatus(env);
     return session && session.status === "waiting";
   },
-};
+
+  settings: {
+    title: "Claude Code",
+    program: "claude",
+    folder: ".claude",
+    folderVariable: "CLAUDE_CONFIG_DIR",
+    file: "settings.json",
+    projectFile: ".claude/settings.json",
+    otherFiles: {
+      project: [".claude/settings.local.json"],
+      system: [
+        "/etc/claude-code/managed-settings.json",
+        "/Library/Application Support/ClaudeCode/managed-settings.json",
+      ],
+    },
+    tolerates: ["bom"],
+    offSwitches: { disableAllHooks: true, allowManagedHooksOnly: true },
+    eventsAt: ["hooks"],
+    entry: (command, timeout, subscription) => ({
+      matcher: subscription.matcher,
+      hooks: [
+        {
+          type: "command",
+          command,
+          timeout,
+          onFailure: failsClosed(subscription) ? "block" : undefined,
+          async: AFTER_TOOL.includes(subscription.event) || undefined,
+          statusMessage: STATUS_MESSAGES[subscription.role],
+        },
+      ],
+    }),
+  },
+});
 
 /** A background subagent's dialog is held back until our PermissionRequest hook has ended. */
 function promptsOnScreen({ agent_id: subagent }: { agent_id?: string | null }, env: Env): boolean {
@@ -144,7 +133,7 @@ function promptsOnScreen({ agent_id: subagent }: { agent_id?: string | null }, e
 }
 
 function sessionStatus(env: Env): { status?: string; waitingFor?: string } | undefined {
-  const file = join(userFolder(settings, env), "sessions", `${env.CLAUDE_PID}.json`);
+  const file = join(userFolder(claude.settings, env), "sessions", `${env.CLAUDE_PID}.json`);
   return attempt(() => JSON.parse(readTextFile(file) ?? ""));
 }
 

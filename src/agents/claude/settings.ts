@@ -26,7 +26,7 @@ export function switchesOff(
   for (const file of files) {
     const { value, fault } = readSettings(settings, file);
     const install = installs.find(([installed]) => realPath(installed) === realPath(file))?.[1];
-    // One that the session already runs with has not stopped this very hook.
+    // A variable that the session already has is harmless, since this hook is running in spite of it.
     const variable = defeatingVariables(value).find((name) => valueAt(value, ["env", name]) !== env[name]);
     const cause =
       offSwitchIn(settings, value) ??

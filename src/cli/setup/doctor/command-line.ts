@@ -28,8 +28,8 @@ export function readCommandLine(line: string) {
 
 /** Runs the line as its agent would. Gives the fault, unless it passes a harmless command and blocks a forbidden one. */
 export function probe({ settings }: InstallableAgent, line: string, cwd: string): string | undefined {
-  const [{ event, matcher = "" }] = settings.subscriptions;
-  const call = { hook_event_name: event, session_id: PROBE_SESSION, cwd, tool_name: matcher.split("|")[0] };
+  const [{ event }] = settings.subscriptions;
+  const call = { hook_event_name: event, session_id: PROBE_SESSION, cwd, tool_name: settings.shellTool };
   const judge = (command: string) => {
     const input = JSON.stringify({ ...call, tool_input: { command } });
     return spawnSync("/bin/sh", ["-c", line], { input, cwd, encoding: "utf8", timeout: PROBE_LIMIT_MS });

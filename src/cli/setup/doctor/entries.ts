@@ -74,12 +74,11 @@ function gateFaults(
   handler: Handler,
   value: unknown,
 ): string[] {
-  const { timeout: { key, perSecond } = { key: "timeout", perSecond: 1 }, subscriptions } = agent.settings;
+  const { timeout: { key, perSecond } = { key: "timeout", perSecond: 1 }, shellTool } = agent.settings;
   const { maxWait, blocksOnCrash } = readCommandLine(handler.command);
   const { fields, path } = handler;
   const limit = typeof fields[key] === "number" ? fields[key] / perSecond : agent.defaultTimeoutSeconds;
   const wait = Math.min(timeoutSeconds, maxWait ?? Math.min(100, agent.defaultTimeoutSeconds - 8));
-  const [shellTool = ""] = subscriptions[0].matcher?.split("|") ?? [];
   const matcher = fields.matcher ?? valueAt(value, [...path.slice(0, -2), "matcher"]);
 
   const faults = {
