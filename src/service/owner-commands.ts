@@ -12,10 +12,6 @@ import { code, line, link } from "./view/blocks.ts";
 
 /** Everything that the owner can say, in the order of the bot's menu. */
 export function ownerCommands(core: Core, status: () => ServiceStatus, signInLink: () => string): Required<CommandSet> {
-  const machines = async (): Promise<[string, ...string[]]> => {
-    return [core.machine, ...(await core.machines.list()).map(({ name }) => name)];
-  };
-  const inbox = core.approvals;
   const dashboard: Command = {
     name: "dashboard",
     description: "A link that signs you in to the dashboard",
@@ -33,11 +29,11 @@ export function ownerCommands(core: Core, status: () => ServiceStatus, signInLin
   };
   const sets = [
     sessionCommands(core),
-    controlCommands({ ...core, inbox, machines }),
+    controlCommands(core),
     recordCommands({ ...core, grants: () => core.grants.list() }),
     grantCommands(core),
     profileCommand(core),
-    { commands: [statusCommand({ ...core, inbox, status }), dashboard] },
+    { commands: [statusCommand({ ...core, status }), dashboard] },
   ];
   return {
     commands: sets.flatMap(({ commands }) => commands),

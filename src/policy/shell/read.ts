@@ -6,7 +6,7 @@ import type { Input, ShellStep } from "./steps.ts";
 import { NUMBER, UNKNOWN, type Value } from "./value.ts";
 import { walkScript } from "./walk.ts";
 
-export interface ShellContext {
+interface ShellContext {
   cwd?: string;
   /** What is known at the start, such as `HOME`. */
   variables?: Record<string, Value>;

@@ -22,7 +22,7 @@ export interface Scope {
   steps: ShellStep[];
   budget: Budget;
   predictOutput(invocation: Invocation): Value | undefined;
-  /** Words hold scripts and scripts hold words; this is the way back up. */
+  /** Lets the expansion of a word walk a script inside it, without importing the walker that imports it. */
   walkScript(script: ParsedScript, state: State, scope: Scope): Walked;
 }
 

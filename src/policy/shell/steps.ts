@@ -56,13 +56,13 @@ export interface Assignment extends Source {
 }
 
 /** The use of a variable that the command did not set itself. */
-export interface InheritedVariable extends Source {
+interface InheritedVariable extends Source {
   kind: "variable";
   name: string;
 }
 
 /** Something whose effect the analysis cannot follow. */
-export interface Unreadable extends Source {
+interface Unreadable extends Source {
   kind: "unreadable";
   /** Completes a sentence about `text`. */
   why: string;

@@ -13,7 +13,7 @@ import { ANYTHING, type Value } from "./value.ts";
 
 /** A loop is walked once for each of its words, until loops inside loops come to this many passes. */
 const MAX_PASSES = 64;
-/** Paid here for judging it later, so that a command with too many parts is refused before any is judged. */
+/** The cost of judging a step is charged while walking, so that a command with too many parts is refused early. */
 const COMMAND_WORK = 25;
 
 export function walkScript(script: ParsedScript, state: State, outer: Scope): Walked {

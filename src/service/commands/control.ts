@@ -1,42 +1,35 @@
 import type { Presence } from "../../base/config/config.ts";
 import { UserError } from "../../base/errors.ts";
 import { visibleLine } from "../../base/visible.ts";
-import type { Inbox } from "../approvals/answer.ts";
 import { briefSubject } from "../approvals/card-subject.ts";
-import type { Switches } from "../approvals/switches.ts";
 import { describeTimeLeft } from "../approvals/wording.ts";
+import type { Core } from "../core.ts";
 import { textView } from "../view/blocks.ts";
 import { describePlace, describeTask } from "../view/wording.ts";
 import { type Command, type CommandSet, listPage } from "./command.ts";
 
 const KIND_MARKS = { command: "", edit: "✏️ ", tool: "🔧 ", question: "❓ ", plan: "📋 " };
 
-interface ControlCommandDependencies {
-  inbox: Inbox;
-  switches: Switches;
-  /** The service's own machine comes first. */
-  machines(): Promise<[string, ...string[]]>;
-  recordNotice(message: string): void;
-}
+type Dependencies = Pick<Core, "approvals" | "switches" | "machine" | "machines" | "recordNotice">;
 
 /** The commands that say what waits, and when the owner wants to be asked. */
-export function controlCommands({ inbox, switches, machines, recordNotice }: ControlCommandDependencies): CommandSet {
+export function controlCommands({ approvals, switches, machine, machines, recordNotice }: Dependencies): CommandSet {
   /** With no name, `desk` means the service's machine, and the others mean every machine. */
   async function machinesMeant(name: string, presence: Presence): Promise<string[]> {
-    const known = await machines();
-    if (!name) return presence === "desk" ? [known[0]] : known;
-    const found = known.find((machine) => machine.toLowerCase() === name.toLowerCase());
+    const known = [machine, ...(await machines.list()).map((each) => each.name)];
+    if (!name) return presence === "desk" ? [machine] : known;
+    const found = known.find((each) => each.toLowerCase() === name.toLowerCase());
     if (found) return [found];
     throw new UserError(`No machine is called "${visibleLine(name, 40)}". These are: ${known.join(", ")}.`);
   }
 
-  const presenceCommand = (name: Presence, description: string, reply: (machines: string) => string): Command => ({
+  const presenceCommand = (name: Presence, description: string, reply: (where: string) => string): Command => ({
     name,
     description,
     usage: "[machine]",
     async run(argument) {
       const chosen = await machinesMeant(argument, name);
-      for (const machine of chosen) await switches.setPresence(machine, name);
+      for (const each of chosen) await switches.setPresence(each, name);
       return textView(reply(chosen.join(", ")));
     },
   });
@@ -47,7 +40,7 @@ export function controlCommands({ inbox, switches, machines, recordNotice }: Con
       description: "What waits for you, in every session",
       usage: "[page]",
       async run(page) {
-        const entries = inbox.pending().map((request) => {
+        const entries = approvals.pending().map((request) => {
           const details = [describePlace(request), describeTask(request), describeTimeLeft(request)].join(", ");
           const text = `${KIND_MARKS[request.kind]}${briefSubject(request, 80)}\n${details}`;
           return { text, button: { label: "Show", action: "show", subject: request.id } };

@@ -1,29 +1,20 @@
 import { createHash } from "node:crypto";
-import type { Home } from "../../base/config/home.ts";
 import { counted } from "../../base/figures.ts";
 import { visible, visibleLine } from "../../base/visible.ts";
 import { listRegistered, removeRegistered } from "../../hook/plugins/registered-rules.ts";
-import type { EventStore } from "../../store/record/event-store.ts";
-import type { Grants } from "../grants/grants.ts";
+import type { Core } from "../core.ts";
 import { type Suggestion, suggestions } from "../grants/suggestions.ts";
 import { describeTerms, keyOfTerms } from "../grants/terms.ts";
-import type { Sessions } from "../sessions/sessions.ts";
 import { textView, type View } from "../view/blocks.ts";
 import { describePlace, describeTask } from "../view/wording.ts";
 import { type ButtonResult, type CommandSet, type ListEntry, listPage, pageOf } from "./command.ts";
 
 const SUGGESTIONS = 6;
 
-interface GrantCommandDependencies {
-  home: Home;
-  log: EventStore;
-  grants: Grants;
-  sessions: Sessions;
-  recordNotice(message: string): void;
-}
+type Dependencies = Pick<Core, "home" | "log" | "grants" | "sessions" | "recordNotice">;
 
 /** `rules` and `suggest`, and what their buttons do. */
-export function grantCommands({ home, log, grants, sessions, recordNotice }: GrantCommandDependencies): CommandSet {
+export function grantCommands({ home, log, grants, sessions, recordNotice }: Dependencies): CommandSet {
   function rules(): ListEntry[] {
     const granted = grants.list().map((grant) => {
       const { machine, session } = grant;

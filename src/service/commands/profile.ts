@@ -1,7 +1,7 @@
 import { loadConfig, PROFILES, type Profile } from "../../base/config/config.ts";
 import { setProfile } from "../../base/config/edit-config.ts";
-import type { Home } from "../../base/config/home.ts";
 import { UserError } from "../../base/errors.ts";
+import type { Core } from "../core.ts";
 import { type Button, textView, type View } from "../view/blocks.ts";
 import type { CommandSet } from "./command.ts";
 
@@ -18,13 +18,7 @@ function profileNamed(name: string): Profile {
 }
 
 /** Shows the profile of the service's machine, and changes it after a confirming tap. */
-export function profileCommand({
-  home,
-  recordNotice,
-}: {
-  home: Home;
-  recordNotice(message: string): void;
-}): CommandSet {
+export function profileCommand({ home, recordNotice }: Pick<Core, "home" | "recordNotice">): CommandSet {
   const describe = (profile: Profile) => `${profile}, which approves ${APPROVES[profile]}`;
 
   function current(): View {

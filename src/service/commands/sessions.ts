@@ -1,12 +1,9 @@
 import { counted } from "../../base/figures.ts";
 import type { SessionSummary } from "../../wire/sessions.ts";
 import type { Notice, SessionRef } from "../approvals/channels.ts";
-import type { Switches } from "../approvals/switches.ts";
+import type { Core } from "../core.ts";
 import { describeSession, presentSession } from "../sessions/present.ts";
 import type { Session } from "../sessions/session.ts";
-import type { Sessions } from "../sessions/sessions.ts";
-import type { StopList } from "../sessions/stops.ts";
-import type { Supervisor } from "../sessions/supervisor.ts";
 import { type Button, line, textView } from "../view/blocks.ts";
 import { describeTask } from "../view/wording.ts";
 import { type ButtonResult, type CommandSet, type ListEntry, listPage } from "./command.ts";
@@ -15,22 +12,10 @@ const GONE_SHOWN = 3;
 const HOW_TO_LIFT = '"resume", a reply or a prompt at the terminal lifts it.';
 const HOW_TO_RESTART = 'An agent that has halted stays idle until you open it under "sessions" and reply.';
 
-interface SessionCommandDependencies {
-  supervisor: Supervisor;
-  sessions: Sessions;
-  stops: StopList;
-  switches: Switches;
-  recordNotice(message: string): void;
-}
+type Dependencies = Pick<Core, "supervisor" | "sessions" | "stops" | "switches" | "recordNotice">;
 
 /** `sessions`, `stop` and `resume`, and what their buttons do. */
-export function sessionCommands({
-  supervisor,
-  sessions,
-  stops,
-  switches,
-  recordNotice,
-}: SessionCommandDependencies): CommandSet {
+export function sessionCommands({ supervisor, sessions, stops, switches, recordNotice }: Dependencies): CommandSet {
   function listing(page: number): Notice {
     const all = supervisor.list();
     const live = all.filter(({ state }) => state !== "gone");

@@ -1,10 +1,8 @@
 import { visibleLine } from "../../base/visible.ts";
-import type { EventStore } from "../../store/record/event-store.ts";
 import { machinesSeen } from "../../store/record/queries/machines.ts";
 import { readRateLimits } from "../../store/record/queries/rate-limits.ts";
 import type { ServiceStatus } from "../../wire/protocol.ts";
-import type { Inbox } from "../approvals/answer.ts";
-import type { Switches } from "../approvals/switches.ts";
+import type { Core } from "../core.ts";
 import { textView } from "../view/blocks.ts";
 import { describeSpan } from "../view/wording.ts";
 import type { Command } from "./command.ts";
@@ -18,21 +16,18 @@ const TELEGRAM_FAULTS: Partial<Record<ServiceStatus["telegram"]["state"], string
   down: "Messages are not getting through to Telegram.",
 };
 
-interface StatuCommandDependencies {
-  currentLog(): Promise<EventStore>;
-  inbox: Inbox;
-  switches: Switches;
+interface Dependencies extends Pick<Core, "currentLog" | "approvals" | "switches"> {
   status(): ServiceStatus;
 }
 
-export function statusCommand({ currentLog, inbox, switches, status }: StatuCommandDependencies): Command {
+export function statusCommand({ currentLog, approvals, switches, status }: Dependencies): Command {
   const ago = (at: number) => `${describeSpan(Date.now() - at)} ago`;
 
   async function fromTheRecord(): Promise<string[]> {
     const log = await currentLog();
     const [{ limitedLastDay, limits }, decided] = await Promise.all([readRateLimits(log), machinesSeen(log)]);
     // A machine that waits for an answer is here now, with or without a decision on record.
-    const seen = new Map(inbox.pending().map(({ machine }) => [machine, "waiting now"]));
+    const seen = new Map(approvals.pending().map(({ machine }) => [machine, "waiting now"]));
     for (const { machine, lastSeenAt } of decided) if (!seen.has(machine)) seen.set(machine, ago(lastSeenAt));
     const latest = limits[0] ? `, the latest ${ago(limits[0].at)} for ${limits[0].retryAfter ?? "?"} s` : "";
     return [
