@@ -1,10 +1,12 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { PROFILES } from "../../src/base/config/config.ts";
+import { token } from "../support/keys.ts";
 import { repository } from "../support/repository.ts";
 import { judge } from "./judge.ts";
 
 const cases = readFileSync(new URL("../fixtures/projects.jsonl", import.meta.url), "utf8")
+  .replaceAll("¤", token)
   .trim()
   .split("\n")
   .map((line) => JSON.parse(line));

@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import type { Facts } from "../facts/facts.ts";
-import type { Word } from "../shell/steps.ts";
+import type { Input, Word } from "../shell/steps.ts";
 import { isListed } from "../wording.ts";
 
 /** What these write is the project's own code in another form. */
@@ -9,17 +9,21 @@ const COMPILERS =
 /** These change no file's content. */
 const LEAVE_CONTENT = "mkdir chmod touch";
 
-type Step = { name: string; args: Word[]; script?: string; facts: Facts };
+type Step = { name: string; args: Word[]; input?: Input; cwd: string; script?: string; facts: Facts };
 
 /** What the parts of a command that were examined so far will have done to the files. */
 export class EarlierSteps {
   /** The assignments to variables such as `RAILS_ENV` that it exported. */
   exported = "";
+  /** Each invocation, with the files that it or its redirects write. */
+  readonly steps: (Omit<Step, "facts"> & { writes: string[] })[] = [];
+  #newlyWritten: string[] = [];
   #written = new Set<string>();
   #built = new Set<string>();
   #folders = new Set<string>();
 
-  record({ name, args, script, facts }: Step, writes: readonly string[]): void {
+  record({ name, args, input, cwd, script, facts }: Step, writes: readonly string[]): void {
+    this.steps.push({ name, args, input, cwd, writes: [...this.#newlyWritten.splice(0), ...writes] });
     const environment = name === "export" ? args.findLast(({ value }) => /^\w+_ENV=/.test(value)) : undefined;
     if (environment) this.exported = `${environment.value} ${this.exported}`.slice(0, 1000);
     if (name === "mkdir") for (const path of writes) this.#folders.add(path);
@@ -27,11 +31,13 @@ export class EarlierSteps {
     if (script !== undefined || isListed(name, LEAVE_CONTENT)) return;
     for (const path of writes) {
       if (isListed(name, COMPILERS) && !facts.tempFolders.includes(path)) this.#built.add(path);
-      else this.wrote(path);
+      else this.#written.add(path);
     }
   }
 
+  /** By a redirect, which comes before its invocation. */
   wrote(path: string): void {
+    this.#newlyWritten.push(path);
     this.#written.add(path);
   }
 

@@ -30,6 +30,8 @@ export function remoteFacts({ userHome }: Facts): Facts {
       branch: () => undefined,
       settings: () => undefined,
       refs: () => undefined,
+      findSettings: () => [],
+      changes: () => [],
     },
     list: () => [],
     packageAt: () => undefined,

@@ -9,6 +9,20 @@ export interface Package {
   scripts: Record<string, string>;
 }
 
+/** Where to look for changes. Without `pathspecs`, in the whole checkout. */
+export type ChangeSource = { pathspecs?: string[] } & (
+  | { from: "files"; untracked?: "unignored" | "all" }
+  | { from: "index" }
+  | { from: "commits"; revisions: string[] }
+);
+
+export interface Change {
+  commit?: string;
+  /** Each run of new lines, with its file from the checkout's root. A commit's message has an empty `path`. */
+  added: { path: string; line: number; text: string }[];
+  removed: string;
+}
+
 /** What git knows of paths. Each answer starts a process, so ask last. */
 export interface GitFacts {
   /** Each of these exists, and each file at or beneath them is just as a commit has it, by default the last. */
@@ -26,6 +40,10 @@ export interface GitFacts {
   settings(dir: string): Map<string, string> | undefined;
   /** Those of these full references that exist, each with the one that it points to, or "". Likewise. */
   refs(dir: string, names: string[]): Map<string, string> | undefined;
+  /** The settings, each as `key = value`, that pass a test. git is started only if a file of them may pass. Likewise. */
+  findSettings(dir: string, test: (text: string) => boolean): string[] | undefined;
+  /** Undefined where git fails, or the text is too large. Outside a checkout there are none. */
+  changes(dir: string, source: ChangeSource): Change[] | undefined;
 }
 
 /** All that the policy knows of the machine. Paths are absolute, and those given here have their links resolved. */

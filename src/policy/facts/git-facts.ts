@@ -1,10 +1,14 @@
 import { createRequire } from "node:module";
 import { dirname, relative } from "node:path";
+import { readTextFile } from "../../base/config/text-file.ts";
+import { attempt } from "../../base/errors.ts";
 import type { FolderEntry, GitFacts } from "./facts.ts";
-import { findCheckout } from "./project.ts";
+import { readChanges } from "./git-changes.ts";
+import { findCheckout, gitSettingsFiles } from "./project.ts";
 import { systemGit } from "./system-git.ts";
 
 const TIME_LIMIT_MS = 1500;
+const PATCH_TIME_LIMIT_MS = 3000;
 const MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
 
 interface Disk {
@@ -13,13 +17,10 @@ interface Disk {
   list(dir: string): FolderEntry[];
 }
 
-/**
- * Asks git's plumbing, and only such parts of it as never compare a file with the index:
- * `status` and `diff` would run the repository's clean filters.
- */
+/** Only `changes` compares files with the index, since that takes switching off the repository's clean filters. */
 export function gitFacts(disk: Disk): GitFacts {
-  /** What git prints, split at NUL. Undefined where it says no, fails or takes too long. */
-  function ask(checkout: string, args: string[], input = ""): string[] | undefined {
+  /** What git prints. Undefined where it says no, fails or takes too long. */
+  function run(checkout: string, args: string[], input = "", timeout = TIME_LIMIT_MS): string | undefined {
     const git = systemGit(disk.userHome);
     if (!git) return undefined;
     // Most commands never get here, and loading this module would add to each start of the hook.
@@ -29,11 +30,15 @@ export function gitFacts(disk: Disk): GitFacts {
       env: git.env,
       input,
       encoding: "utf8",
-      timeout: TIME_LIMIT_MS,
+      timeout,
       killSignal: "SIGKILL",
       maxBuffer: MAX_OUTPUT_BYTES,
     });
-    return status === 0 ? stdout.split("\0").filter(Boolean) : undefined;
+    return status === 0 ? stdout : undefined;
+  }
+
+  function ask(checkout: string, args: string[], input = ""): string[] | undefined {
+    return run(checkout, args, input)?.split("\0").filter(Boolean);
   }
 
   /** The hash of each file that a commit has at or beneath these paths. */
@@ -91,6 +96,17 @@ export function gitFacts(disk: Disk): GitFacts {
     branch: (dir) => /^refs\/heads\/(.+)/.exec(ask(dir, ["symbolic-ref", "--quiet", "HEAD"])?.[0] ?? "")?.[1],
     settings: (dir) => table(dir, ["config", "--list", "-z"]),
     refs: (dir, names) => table(dir, ["for-each-ref", "--format=%(refname)%0a%(symref)%00", ...names]),
+    findSettings(dir, test) {
+      const texts = gitSettingsFiles(dir, disk.userHome).map((file) => attempt(() => readTextFile(file)) ?? "");
+      if (!texts.some((text) => test(text) || /\[include/i.test(text))) return [];
+      const entries = ask(findCheckout(dir) ?? "/", ["config", "--list", "-z"]);
+      return entries?.map((entry) => entry.replace("\n", " = ")).filter(test);
+    },
+    changes(dir, source) {
+      const checkout = findCheckout(dir);
+      const runThere = (args: string[]) => run(dir, ["-c", "core.quotePath=false", ...args], "", PATCH_TIME_LIMIT_MS);
+      return checkout ? readChanges(source, checkout, runThere) : [];
+    },
   };
 }
 

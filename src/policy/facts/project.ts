@@ -49,6 +49,13 @@ export function worktreesOf(checkout: string): string[] {
   return checkouts.filter((dir) => existsSync(join(dir, ".git")));
 }
 
+/** Where git looks for the settings that hold in a folder. */
+export function gitSettingsFiles(dir: string, userHome: string): string[] {
+  const checkout = findCheckout(dir);
+  const own = checkout ? [join(sharedGitFolder(checkout), "config"), join(gitFolder(checkout), "config.worktree")] : [];
+  return [...own, join(userHome, ".gitconfig"), join(userHome, ".config/git/config"), "/etc/gitconfig"];
+}
+
 /** In a worktree or submodule, `.git` is a file that names the real folder. */
 function gitFolder(checkout: string): string {
   const link = /^gitdir: (.+)/.exec(firstLine(join(checkout, ".git")) ?? "")?.[1];

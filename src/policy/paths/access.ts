@@ -4,6 +4,7 @@ import type { Concern } from "../engine/concerns.ts";
 import type { Facts } from "../facts/facts.ts";
 import { isSecretName } from "../secrets/file-names.ts";
 import { holdsSystemSecrets, isInSecretFolder, isPrivate, isSecret } from "../secrets/secret-paths.ts";
+import { isSettingsFile, isSettingsWithCredential } from "../secrets/settings-files.ts";
 import type { Value } from "../shell/value.ts";
 import { brief } from "../wording.ts";
 import { type FoundFile, filesBeneath } from "./globs.ts";
@@ -77,6 +78,8 @@ function judgePlace(place: Place, access: Access, shown: string, facts: Facts, s
   if (!place.real) return undefined;
 
   if (writes) return judgeWrite(place, access, shown, facts);
+  if (opens && isSettingsWithCredential(place.path, facts))
+    return { rule: "secret", reason: `${shown} holds a credential.` };
   if (access === "use") return facts.projectOf(place.path) ? undefined : outside(shown);
   if (access !== "read" && access !== "read-tree") return undefined;
   const secret = access === "read-tree" && !place.glob ? secretBeneath(place.path, facts, search) : undefined;
@@ -123,13 +126,17 @@ function judgeWrite({ path }: Place, access: Access, shown: string, facts: Facts
   return { rule: "project-work", reason: `It writes ${shown}.` };
 }
 
-function secretBeneath(root: string, facts: Facts, search: Search): string | undefined {
+/** From the root, the first secret file that a search would open. */
+export function secretBeneath(root: string, facts: Facts, search: Search): string | undefined {
   const leadsToSecret = (path: string) => {
     const place = { path: facts.realPath(path), real: true };
-    return isSecret(place, facts) || isPrivate(place, facts) || isInGateHome(place, facts) || coversHome(place, facts);
+    const isGuarded = [isSecret, isPrivate, isInGateHome, coversHome].some((test) => test(place, facts));
+    return isGuarded || isSettingsWithCredential(place.path, facts);
   };
+  const holdsSecrets = (path: string) =>
+    !isSettingsFile(path) || isSecret({ path, real: true }, facts) || isSettingsWithCredential(path, facts);
   const found = suspectsBeneath(root, facts, search.hidden).find(({ name, kind, path }) =>
-    kind === "link" ? search.followsLinks && leadsToSecret(path) : search.opens(name),
+    kind === "link" ? search.followsLinks && leadsToSecret(path) : search.opens(name) && holdsSecrets(path),
   );
   return found && relative(root, found.path);
 }
@@ -137,13 +144,18 @@ function secretBeneath(root: string, facts: Facts, search: Search): string | und
 /** A command can search one tree many times, as in a loop. */
 const suspectsSeen = new WeakMap<Facts, Map<string, FoundFile[]>>();
 
-/** The secret files in a tree, and the links, which may lead to one. */
+/** The secret files in a tree, with the settings and links, which may hold or lead to a secret. */
 function suspectsBeneath(root: string, facts: Facts, hidden: boolean): FoundFile[] {
   const seen = suspectsSeen.get(facts) ?? new Map<string, FoundFile[]>();
   const key = `${hidden} ${root}`;
   const isSuspect = ({ kind, path }: FoundFile) =>
-    kind === "link" || isSecretName(path) || (path.includes("/.") && isInSecretFolder({ path, real: true }, facts));
-  const suspects = seen.get(key) ?? filesBeneath(root, facts, hidden).filter(isSuspect);
+    kind === "link" ||
+    isSecretName(path) ||
+    (path.includes("/.") && isInSecretFolder({ path, real: true }, facts)) ||
+    isSettingsFile(path);
+  // The rest of git's folder is not searched.
+  const gitSettings: FoundFile[] = hidden ? [{ name: "config", kind: "file", path: `${root}/.git/config` }] : [];
+  const suspects = seen.get(key) ?? [...filesBeneath(root, facts, hidden).filter(isSuspect), ...gitSettings];
   suspectsSeen.set(facts, seen.set(key, suspects));
   return suspects;
 }

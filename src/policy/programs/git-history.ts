@@ -1,6 +1,9 @@
 import type { Call } from "../engine/call.ts";
+import type { Options } from "../engine/options.ts";
 import { changes, destroys, type Program, runs } from "../engine/program.ts";
+import { judgeShownFiles } from "../secrets/git-output.ts";
 import type { Word } from "../shell/steps.ts";
+import { isListed } from "../wording.ts";
 import { reads } from "./entry-kinds.ts";
 
 /** The subcommands of git that look at files and history. */
@@ -18,6 +21,7 @@ export function gitHistory() {
       const ranges = options.valuesOf("-L");
       for (const word of [...options.operands, ...ranges])
         readRevisionOrPath(call, word, options.mayHave("--no-index"));
+      if (printsContent(call, options)) judgeShownFiles(call, [...options.operands, ...ranges].map(pathIn));
     },
   };
   const lists: Program = { operands: "text", inert: true };
@@ -53,6 +57,7 @@ export function gitHistory() {
       judge(call, options) {
         const paths = options.operands.slice(options.has("-e -f") ? 0 : 1);
         for (const path of paths) readRevisionOrPath(call, path, false);
+        judgeShownFiles(call, paths.map(pathIn));
         if (options.mayHave("--no-index --untracked"))
           for (const root of [{ value: "." }, ...paths]) call.touch(root, "read-tree");
       },
@@ -60,10 +65,22 @@ export function gitHistory() {
   } satisfies Program["commands"];
 }
 
-/** `HEAD:.env` and `:(glob).env` name a file as well, and git expands wildcards itself. */
+function printsContent({ name }: Call, options: Options): boolean {
+  if (options.mayHave("-p -u -U -L -c --cc --patch --unified --patch-with-stat --patch-with-raw --word-diff"))
+    return true;
+  const onlyNames = options.has("--stat --numstat --shortstat --name-only --name-status -s --no-patch --quiet");
+  return !onlyNames && isListed(name.slice("git ".length), "diff show range-diff cat-file blame annotate");
+}
+
+/** `HEAD:.env` and `:(glob).env` name a file as well. */
+function pathIn(word: Word): Word {
+  return { ...word, value: word.value.replace(/^:\([^)]*\)|^:\d:|^:\/|^[^:]*:/, "") };
+}
+
+/** git expands wildcards itself. */
 function readRevisionOrPath(call: Call, word: Word, onDisk: boolean): void {
   if (/^:(!|\^|\(exclude)/.test(word.value)) return;
-  const value = word.value.replace(/^:\([^)]*\)|^:\d:|^:\/|^[^:]*:/, "");
+  const { value } = pathIn(word);
   // Given a path outside its checkout, git diff compares whole folders.
   const leaves = /^(\/|~|\.\.(\/|$))/.test(value) || value.includes("/..");
   const isTree = onDisk || (call.name === "git diff" && (leaves || !call.facts.projectOf(call.realCwd)));

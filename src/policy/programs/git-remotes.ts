@@ -2,6 +2,8 @@ import type { Push } from "../effects.ts";
 import type { Call } from "../engine/call.ts";
 import type { Options } from "../engine/options.ts";
 import { connects, type Program, pushes, runs } from "../engine/program.ts";
+import { judgeShownRemotes } from "../secrets/git-output.ts";
+import { judgePushedKeys } from "../secrets/new-keys.ts";
 import type { Word } from "../shell/steps.ts";
 import { isLiteral } from "../shell/value.ts";
 import { brief, isListed } from "../wording.ts";
@@ -40,7 +42,8 @@ export const gitRemotes = (): Program["commands"] => ({
     strict: true,
     switches: "-h --heads --branches -t --tags --refs --symref --exit-code -q",
     unless: TRANSPORT,
-    judge: (call, { operands: [remote] }) => reach(call, remote),
+    // Given no remote, it prints the address of the one that it picks.
+    judge: (call, { operands: [remote] }) => (remote ? reach(call, remote) : judgeShownRemotes(call)),
   },
   push: { operands: "text", values: "-o --push-option --repo", unless: TRANSPORT, judge: judgePush },
   clone: {
@@ -52,8 +55,14 @@ export const gitRemotes = (): Program["commands"] => ({
   remote: {
     effect: "read",
     switches: "-v --verbose",
+    judge: (call, options) => options.mayHave("-v --verbose") && judgeShownRemotes(call),
     commands: {
-      "get-url show": { judge: (call, { operands }) => operands.map((remote) => reach(call, remote)) },
+      "get-url show": {
+        judge(call, { operands }) {
+          for (const remote of operands) reach(call, remote);
+          judgeShownRemotes(call);
+        },
+      },
       "add set-url rename remove rm set-head prune update": {
         effect: { rule: "protected-path", does: "changes where git fetches from and pushes to" },
         judge(call, { operands: [name, url] }) {
@@ -140,6 +149,7 @@ function judgePush(call: Call, options: Options): void {
   } else call.has(pushes(`sends commits to ${target}`));
 
   if (remote && /[:/]/.test(remote.value)) call.raise("send-data", `sends the repository to ${place}`);
+  judgePushedKeys(call, push);
   reach(call, remote);
   for (const branch of branches) if (branch.value !== "HEAD") call.note("branch", branch);
 }

@@ -5,6 +5,8 @@ import type { Options } from "../engine/options.ts";
 import { changes, deletes, destroys, type Program, program, reveals, runs } from "../engine/program.ts";
 import { filesBeneath } from "../paths/globs.ts";
 import { isWithin } from "../paths/places.ts";
+import { judgeShownSettings } from "../secrets/git-output.ts";
+import { judgeCommittedKeys, judgeStagedKeys } from "../secrets/new-keys.ts";
 import { isSecret } from "../secrets/secret-paths.ts";
 import type { Word } from "../shell/steps.ts";
 import { isLiteral } from "../shell/value.ts";
@@ -139,6 +141,10 @@ const gitWork = (): Program["commands"] => ({
     optional: "-S -u",
     reads: "-F --file -t --template --pathspec-from-file",
     unless: { "--amend": changes("rewrites the last commit"), "-n --no-verify": changes("skips the project's hooks") },
+    judge(call, options) {
+      if (options.mayHave("-a --all -p --patch --interactive --pathspec-from-file")) judgeCommittedKeys(call, []);
+      else judgeCommittedKeys(call, options.operands.length > 0 ? options.operands : undefined);
+    },
   },
   mv: {
     effect: "work",
@@ -343,6 +349,10 @@ function judgeAdd(call: Call, options: Options): void {
   const { facts } = call;
   const named = options.operands.filter(({ value }) => !/^:(!|\^|\(exclude)/.test(value));
   for (const word of named) call.touch(word, "read");
+  const untracked = options.mayHave("-f --force") ? "all" : "unignored";
+  const onlyTracked = options.has("-u --update") && !options.mayHave("-A --all --no-update");
+  if (!options.has("-n --dry-run") || options.mayHave("--no-dry-run"))
+    judgeStagedKeys(call, options.operands, onlyTracked ? undefined : untracked);
   const checkout = facts.checkoutOf(call.realCwd);
   if (checkout === undefined || (options.has("-u --update -n --dry-run") && !options.mayHave("-A --all"))) return;
   // git expands wildcards and `:/` itself, across folders.
@@ -372,4 +382,11 @@ function judgeConfig(call: Call, options: Options): void {
     options.has("--add --unset --unset-all --replace-all") || !(isNewStyle || asksForKey || options.has("-l --list"));
   if (writes) call.raise("protected-path", "changes git's settings, which decide what it runs");
   else if (words.some((key) => /credential|token|pass|secret|header|key$/i.test(key))) call.has(reveals());
+  else {
+    const [wanted = ""] = words.slice(isNewStyle ? 1 : 0);
+    // A pattern narrows the settings only where it is a plain section's name.
+    const part = options.has("--get-regexp") ? (/^\^?(\w+)(\\?\.\*?)*$/.exec(wanted)?.[1] ?? "") : wanted;
+    const isPlain = options.operands.every(isLiteral);
+    judgeShownSettings(call, (setting) => !isPlain || setting.toLowerCase().includes(part.toLowerCase()));
+  }
 }

@@ -2,20 +2,22 @@
 import { findSecrets } from "./find-secrets.ts";
 import { isPlaceholder, looksGenerated } from "./looks.ts";
 
-/** The lines, from 1, on which a real-looking key starts. Placeholders and test passwords are none. */
-export function linesWithKeys(text: string): number[] {
-  const keys = findSecrets(text).filter(({ start, end }) => {
-    const [value = ""] = text.slice(start, end).split(/\s/, 1);
-    return value.length >= 16 && looksGenerated(value) && !isPlaceholder(value);
-  });
-  const lines = new Set<number>();
+/** The real-looking keys in a text, each with its line, from 1. Placeholders and test passwords are none. */
+export function findKeys(text: string): { value: string; line: number }[] {
+  const keys = [];
   let [line, reached] = [1, 0];
-  for (const { start } of keys.sort((a, b) => a.start - b.start)) {
+  for (const { start, end } of findSecrets(text).sort((a, b) => a.start - b.start)) {
+    const [value = ""] = text.slice(start, end).split(/\s/, 1);
+    if (start < reached || !looksReal(value)) continue;
     line += text.slice(reached, start).split("\n").length - 1;
-    reached = start;
-    lines.add(line);
+    reached = start + value.length;
+    keys.push({ value, line });
   }
-  return [...lines];
+  return keys;
+}
+
+function looksReal(value: string): boolean {
+  return value.length >= 16 && looksGenerated(value) && !isPlaceholder(value);
 }
 
 /** Settings hold a credential itself, however weak, and not just the name of a variable that has it. */

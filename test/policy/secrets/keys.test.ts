@@ -1,11 +1,11 @@
 import { expect, test } from "vitest";
-import { holdsCredential, linesWithKeys } from "../../../src/policy/secrets/keys.ts";
+import { findKeys, holdsCredential } from "../../../src/policy/secrets/keys.ts";
 
 const generated = ["q7Lm2Xv9", "Rt4Kp8Zw", "3Nc6Hb1J", "d5Fg0Ys7", "Ue2A"].join("");
 
 test("finds the lines of real-looking keys, and passes over placeholders and test passwords", () => {
   const lines = ["# API", `ghp_${generated}`, `ghp_${"x".repeat(36)}`, "password=hunter2", `API_KEY=${generated}`];
-  expect(linesWithKeys(lines.join("\n"))).toEqual([2, 5]);
+  expect(findKeys(lines.join("\n")).map(({ line }) => line)).toEqual([2, 5]);
 });
 
 test("settings hold a credential only where its value stands in them", () => {
