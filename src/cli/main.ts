@@ -3,7 +3,7 @@ import { Command } from "commander";
 import { UserError } from "../base/errors.ts";
 import { VERSION } from "../base/version.ts";
 
-/** The file that exports each command. Loaded on demand, so that `check` does not pay for grammY or `serve` for the MCP SDK. */
+/** Each file is loaded on demand, so that `check` does not pay for grammY or `serve` for the MCP SDK. */
 const commands: Record<string, () => Promise<Record<string, Command>>> = {
   setup: () => import("./commands/install.ts"),
   serve: () => import("./commands/serve.ts"),

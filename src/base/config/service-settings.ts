@@ -67,11 +67,7 @@ export function readServiceVariables(home: Home, extraFile?: string) {
   // Sorted, so that HTTPS_PROXY wins over https_proxy.
   const environment = Object.entries(process.env)
     .sort()
-    .map(([name, value = ""]) => ({
-      name,
-      value,
-      place: "In the environment",
-    }));
+    .map(([name, value = ""]) => ({ name, value, place: "In the environment" }));
   const settings = [...environment, ...files.flatMap((file) => readEnvFile(file).reverse())];
   const settingOf = (wanted: string) => {
     const spellings = wanted.endsWith("_PROXY") ? [wanted, wanted.toLowerCase()] : [wanted];

@@ -1,12 +1,19 @@
 import { text } from "node:stream/consumers";
 import { Command } from "commander";
-import type { Config } from "../../base/config/config.ts";
+import * as z from "zod/mini";
+import { type Config, loadConfig } from "../../base/config/config.ts";
+import type { Home } from "../../base/config/home.ts";
+import { parseJsonText } from "../../base/config/json-file.ts";
 import { UserError } from "../../base/errors.ts";
 import { visibleLine } from "../../base/visible.ts";
 import { type HookList, listHooks } from "../../hook/hook-list.ts";
+import { HookEvent } from "../../hook/plugins/events.ts";
+import { fire } from "../../hook/plugins/fire.ts";
 import { type HookTotals, readHookStats } from "../../hook/plugins/hook-stats.ts";
 import { removeRegistered } from "../../hook/plugins/registered-rules.ts";
-import { filterThroughRewrites } from "../../hook/rewrites/filter.ts";
+import { createHookRegistry } from "../../hook/plugins/registry.ts";
+import { registerRewrites } from "../../hook/rewrites/register.ts";
+import { findProject } from "../../policy/facts/project.ts";
 import { homeOf, report, reportingCommand } from "../command.ts";
 
 const MAX_CELL_LENGTH = 300;
@@ -28,7 +35,12 @@ const remove = new Command("remove")
     console.log(`Removed ${name}.`);
   });
 
-function filter(name: Config["rewrites"][number], description: string, example: object, also: Config["rewrites"] = []) {
+function filterCommand(
+  name: Config["rewrites"][number],
+  description: string,
+  example: object,
+  also: Config["rewrites"] = [],
+) {
   const usage = `echo '${JSON.stringify({ tool_input: example })}' | tapgate hooks ${name}`;
   const filtering: Command = new Command(name)
     .description(description)
@@ -47,11 +59,15 @@ export const command = new Command("hooks")
   .addCommand(stats)
   .addCommand(remove)
   .addCommand(
-    filter("modify-bash", "expand ll and la, move scratch output, add -i to rm", { command: "ll" }, ["confirm-rm"]),
+    filterCommand("modify-bash", "expand ll and la, move scratch output, add -i to rm", { command: "ll" }, [
+      "confirm-rm",
+    ]),
   )
-  .addCommand(filter("modify-file", "move a new file out of the project's root", { file_path: "notes.md" }))
+  .addCommand(filterCommand("modify-file", "move a new file out of the project's root", { file_path: "notes.md" }))
   .addCommand(
-    filter("modify-git-commit", "add a type, ticket and co-author to a commit", { command: "git commit -m fix" }),
+    filterCommand("modify-git-commit", "add a type, ticket and co-author to a commit", {
+      command: "git commit -m fix",
+    }),
   );
 
 function listAsText({ hooks, registered }: HookList): string {
@@ -80,4 +96,23 @@ function table(heads: string[], rows: string[][]): string {
   const widths = heads.map((_, column) => Math.max(...lines.map((cells) => cells[column]?.length ?? 0)));
   const pad = (cell: string, column: number) => cell.padEnd(widths[column] ?? 0);
   return lines.map((cells) => cells.map(pad).join("  ").trimEnd()).join("\n");
+}
+
+const payloadSchema = z.object({
+  tool_input: z.record(z.string(), z.unknown()),
+  tool_name: z._default(z.string(), ""),
+  cwd: z.optional(z.string()),
+});
+
+/** Runs a tool's input, given as JSON, through the named rewrites alone. The config gives only their settings. */
+async function filterThroughRewrites(home: Home, rewrites: Config["rewrites"], json: string) {
+  const { tool_input, tool_name, cwd = process.cwd() } = parseJsonText("Standard input", json, payloadSchema);
+  const registry = createHookRegistry();
+  const config = { ...loadConfig(home), rewrites };
+  registerRewrites({ registry, config, project: findProject(cwd), cwd });
+
+  const tool = { name: tool_name, parameters: tool_input };
+  const { context, refusal, notes = "" } = await fire(registry, [HookEvent.PreCommand, HookEvent.PreWrite], { tool });
+  if (refusal) throw new UserError(refusal.message);
+  return { tool_input: context.tool?.parameters, modification_notes: notes };
 }

@@ -1,7 +1,6 @@
 import { basename } from "node:path";
 import { forEachChild, parse, type SyntaxNode, type Word as WordNode, type WordPart } from "unbash";
 import { EVALUATES_TEXT, variablesChangedBy } from "./arithmetic.ts";
-import { braceAlternatives } from "./braces.ts";
 import { expandParameter, lookUp, workingFolder } from "./parameters.ts";
 import { markUnreadable, type Scope, sourceOf } from "./scope.ts";
 import type { State } from "./state.ts";
@@ -14,6 +13,8 @@ import {
   isSpecialWord,
   MEANS_MORE_IN_ZSH,
 } from "./zsh.ts";
+
+const MAX_RANGE = 32;
 
 const MAX_VALUE_LENGTH = 65_536;
 const WORD_WORK = 10;
@@ -227,4 +228,27 @@ function literalOf({ text, value, pos, end }: WordNode): WordPart {
 
 function isExpansion(node: SyntaxNode): node is WordPart {
   return /^(Simple|Parameter|Command|Arithmetic)Expansion$|^ProcessSubstitution$/.test(node.type);
+}
+
+/** The texts that `{a,b}` or `{1..3}` stands for. Undefined where it is quoted inside, or is a long range. */
+function braceAlternatives(braces: string): string[] | undefined {
+  const inside = braces.slice(1, -1);
+  if (/['"\\`(]|\$([{,}]|$)/.test(inside)) return undefined;
+
+  const range = /^(0|[1-9]\d{0,8})\.\.(0|[1-9]\d{0,8})$/.exec(inside);
+  if (range) {
+    const [from, to] = [Number(range[1]), Number(range[2])];
+    const length = Math.abs(to - from) + 1;
+    return length > MAX_RANGE ? undefined : Array.from({ length }, (_, i) => String(from + i * Math.sign(to - from)));
+  }
+
+  const alternatives = [""];
+  let depth = 0;
+  for (const character of inside) {
+    if (character === "{") depth++;
+    if (character === "}") depth--;
+    if (character === "," && depth === 0) alternatives.push("");
+    else alternatives[alternatives.length - 1] += character;
+  }
+  return alternatives.length > 1 && depth === 0 ? alternatives : undefined;
 }
