@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { sandbox } from "../../support/fixtures.ts";
 import { built, until } from "../../support/sandbox.ts";
-import { agentIn, before, TOKEN } from "./agent.ts";
+import { agentIn, before, TOKEN } from "../gate/agent.ts";
 
 function withPlugin(body, rest = "") {
   const box = sandbox();

@@ -1,9 +1,9 @@
 import { chmodSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { AGENTS, findAgent } from "../../../src/agents/agents.ts";
-import { lastingNodePath } from "../../../src/cli/setup/node-path.ts";
-import { sandbox } from "../../support/fixtures.ts";
+import { AGENTS, findAgent } from "../../../../src/agents/agents.ts";
+import { lastingNodePath } from "../../../../src/cli/setup/node-path.ts";
+import { sandbox } from "../../../support/fixtures.ts";
 
 async function installed(host = "claude") {
   const box = sandbox();

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, test } from "vitest";
-import { configSchema } from "../../src/base/config/config.ts";
-import { built, createSandbox, type Sandbox } from "../support/sandbox.ts";
+import { configSchema } from "../../../src/base/config/config.ts";
+import { built, createSandbox, type Sandbox } from "../../support/sandbox.ts";
 
 let sandbox: Sandbox;
 beforeEach(() => {
@@ -151,6 +151,6 @@ test("the schema and the reference cover every key of config.json", () => {
   expect(Object.keys(schema.properties)).toEqual(keys);
   expect(schema).toMatchObject({ additionalProperties: false });
   expect(schema.required).toBeUndefined();
-  const reference = readFileSync(new URL("../../docs/policy.md", import.meta.url), "utf8");
+  const reference = readFileSync(new URL("../../../docs/policy.md", import.meta.url), "utf8");
   expect(keys.filter((key) => !reference.includes(`| \`${key}\``))).toEqual([]);
 });

@@ -13,15 +13,15 @@ import {
 import { join } from "node:path";
 import { create as createTar } from "tar";
 import { expect, onTestFinished, test } from "vitest";
-import { exportArchive, exportCsv } from "../../src/service/archive/export.ts";
-import { storedGrants } from "../../src/service/archive/stored-grants.ts";
-import { withDatabase } from "../../src/store/database.ts";
-import { lockHome } from "../../src/store/lock.ts";
-import { withLog } from "../../src/store/record/spool-reader.ts";
-import { collect, openLog } from "../store/record/open-log.ts";
-import { decision, grant, step, telegramCall } from "../store/record/samples.ts";
-import { sandbox } from "../support/fixtures.ts";
-import { atTerminal } from "../support/pty.ts";
+import { exportArchive, exportCsv } from "../../../src/service/archive/export.ts";
+import { storedGrants } from "../../../src/service/archive/stored-grants.ts";
+import { withDatabase } from "../../../src/store/database.ts";
+import { lockHome } from "../../../src/store/lock.ts";
+import { withLog } from "../../../src/store/record/spool-reader.ts";
+import { collect, openLog } from "../../store/record/open-log.ts";
+import { decision, grant, step, telegramCall } from "../../store/record/samples.ts";
+import { sandbox } from "../../support/fixtures.ts";
+import { atTerminal } from "../../support/pty.ts";
 
 const POLICY = '{\r\n  // Ours.\r\n  "allow": ["make *"],\r\n}';
 const standing = grant();

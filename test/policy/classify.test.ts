@@ -2,13 +2,13 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, test, vi } from "vitest";
-import { defaultConfig, type Profile } from "../../../src/base/config/config.ts";
-import { locateHome } from "../../../src/base/config/home.ts";
-import { createClassifier } from "../../../src/policy/classify.ts";
-import { judgeFileAccess } from "../../../src/policy/classify-file.ts";
-import { currentBranch, findProject } from "../../../src/policy/facts/project.ts";
-import { judge } from "../../policy/judge.ts";
-import { createSandbox, type Sandbox } from "../../support/sandbox.ts";
+import { defaultConfig, type Profile } from "../../src/base/config/config.ts";
+import { locateHome } from "../../src/base/config/home.ts";
+import { createClassifier } from "../../src/policy/classify.ts";
+import { judgeFileAccess } from "../../src/policy/classify-file.ts";
+import { currentBranch, findProject } from "../../src/policy/facts/project.ts";
+import { createSandbox, type Sandbox } from "../support/sandbox.ts";
+import { judge } from "./judge.ts";
 
 let sandbox: Sandbox;
 beforeEach(() => {

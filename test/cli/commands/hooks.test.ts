@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { storeRegistered } from "../../src/hook/plugins/registered-rules.ts";
-import { agentIn } from "../hook/gate/agent.ts";
-import { sandbox } from "../support/fixtures.ts";
+import { storeRegistered } from "../../../src/hook/plugins/registered-rules.ts";
+import { agentIn } from "../../hook/gate/agent.ts";
+import { sandbox } from "../../support/fixtures.ts";
 
 function setUp() {
   const box = sandbox();
@@ -38,7 +38,7 @@ test("a filter applies only its own rewrite, whatever else the config names", as
 });
 
 test("the filter in the docs prints what the docs show", async () => {
-  const docs = readFileSync(new URL("../../docs/plugins.md", import.meta.url), "utf8");
+  const docs = readFileSync(new URL("../../../docs/plugins.md", import.meta.url), "utf8");
   const [, input, name, output] = /\$ echo '(.*)' \| tapgate hooks (.*)\n(.*\n)/.exec(docs);
   expect((await setUp().hooks([name], input)).stdout).toBe(output);
 });

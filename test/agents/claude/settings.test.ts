@@ -1,7 +1,7 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { sandbox } from "../support/fixtures.ts";
+import { sandbox } from "../../support/fixtures.ts";
 
 async function installed() {
   const box = sandbox();

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { REWRITES } from "../../../src/base/config/config.ts";
 import { sandbox } from "../../support/fixtures.ts";
-import { agentIn, before, TOKEN } from "./agent.ts";
+import { agentIn, before, TOKEN } from "../gate/agent.ts";
 
 function rewriting(config = {}) {
   const box = sandbox();

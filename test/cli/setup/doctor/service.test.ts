@@ -1,9 +1,9 @@
 import { expect, onTestFinished, test } from "vitest";
-import { sandbox } from "../../support/fixtures.ts";
-import { gate } from "../../support/gate.ts";
-import { until } from "../../support/sandbox.ts";
-import { Refused } from "../../support/telegram/rules.ts";
-import { startTelegram, TOKEN } from "../../support/telegram/server.ts";
+import { sandbox } from "../../../support/fixtures.ts";
+import { gate } from "../../../support/gate.ts";
+import { until } from "../../../support/sandbox.ts";
+import { Refused } from "../../../support/telegram/rules.ts";
+import { startTelegram, TOKEN } from "../../../support/telegram/server.ts";
 
 const reaches = (service, state) =>
   until(`Telegram to be ${state}`, async () => (await service.status()).telegram.state === state);

@@ -2,9 +2,9 @@ import { execFileSync } from "node:child_process";
 import { chmodSync, existsSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
-import { preview } from "../../src/hook/previews/previews.ts";
-import { Mask } from "../../src/policy/secrets/mask.ts";
-import { sandbox } from "../support/fixtures.ts";
+import { preview } from "../../../src/hook/previews/previews.ts";
+import { Mask } from "../../../src/policy/secrets/mask.ts";
+import { sandbox } from "../../support/fixtures.ts";
 
 afterEach(() => vi.unstubAllEnvs());
 
