@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { REWRITES } from "../../../src/base/config/config.ts";
@@ -6,6 +7,8 @@ import { agentIn, before, TOKEN } from "../gate/agent.ts";
 
 function rewriting(config = {}) {
   const box = sandbox();
+  // Before a commit, the gate asks git what it would hold.
+  execFileSync("git", ["init", "--quiet", box.project]);
   box.configure({ profile: "relaxed", allow: ["rm *", "git commit *"], rewrites: REWRITES, ...config });
   return { box, agent: agentIn(box) };
 }
