@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { withDatabase } from "../../src/store/database.ts";
-import { rejoin, surroundings, unpackHome, upgrade } from "../release/release.ts";
 import { sandbox } from "../support/fixtures.ts";
 import { gate } from "../support/gate.ts";
 import { pretending } from "../support/pretend.ts";
+import { rejoin, surroundings, unpackHome, upgrade } from "../support/release.ts";
 import { startService } from "../support/service.ts";
 
 const UP = "docker compose up -d";

@@ -4,11 +4,11 @@ import { expect, test } from "vitest";
 import * as z from "zod/mini";
 import { readJsonFile } from "../../src/base/config/json-file.ts";
 import { withDatabase } from "../../src/store/database.ts";
-import { unpackHome } from "../release/release.ts";
 import { openLog } from "../store/record/open-log.ts";
 import { daysAgo, decision } from "../store/record/samples.ts";
 import { sandbox } from "../support/fixtures.ts";
 import { pretending } from "../support/pretend.ts";
+import { unpackHome } from "../support/release.ts";
 import { until } from "../support/sandbox.ts";
 import { bashPayload, startHook, startService } from "../support/service.ts";
 

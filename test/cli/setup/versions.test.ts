@@ -2,10 +2,10 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { expect, onTestFinished, test } from "vitest";
 import { VERSION } from "../../../src/base/version.ts";
-import { releasedHook } from "../../release/release.ts";
 import { sandbox } from "../../support/fixtures.ts";
 import { gate } from "../../support/gate.ts";
 import { joinMachine } from "../../support/machines.ts";
+import { releasedHook } from "../../support/release.ts";
 import { until } from "../../support/sandbox.ts";
 import { bashPayload, decisions } from "../../support/service.ts";
 

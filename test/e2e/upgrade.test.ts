@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { sandbox } from "../support/fixtures.ts";
+import { fixture, rejoin, surroundings, upgrade } from "../support/release.ts";
 import { until } from "../support/sandbox.ts";
 import { bashPayload, decisions, startHook } from "../support/service.ts";
 import { buttonsOf } from "../support/telegram/server.ts";
-import { fixture, rejoin, surroundings, upgrade } from "./release.ts";
 
 const EXPORTED = [
   "allowed: git status",

@@ -6,11 +6,11 @@ import { fileURLToPath } from "node:url";
 import { extract } from "tar";
 import { expect, onTestFinished } from "vitest";
 import { serviceClient } from "../../src/wire/client.ts";
-import { sandbox } from "../support/fixtures.ts";
-import { pretending } from "../support/pretend.ts";
-import { finalReply } from "../support/requests.ts";
-import { bashPayload, startHook, startService } from "../support/service.ts";
-import { startTelegram } from "../support/telegram/server.ts";
+import { sandbox } from "./fixtures.ts";
+import { pretending } from "./pretend.ts";
+import { finalReply } from "./requests.ts";
+import { bashPayload, startHook, startService } from "./service.ts";
+import { startTelegram } from "./telegram/server.ts";
 
 export const fixture = (name) => fileURLToPath(new URL(`../fixtures/release-0.1.0/${name}`, import.meta.url));
 
