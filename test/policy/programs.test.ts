@@ -54,3 +54,14 @@ test("a program of which only traits are known is judged as unknown", () => {
   expect(traitsOf("argocd").grants).toBe("exact");
   expect(judge("argocd app sync shop")).toMatchObject({ decision: "ask", rule: "unknown-program" });
 });
+
+test.each([
+  ["ninja -t browse", "ninja is given browse, which tapgate does not know."],
+  ["less '+!id' a", "less is given '+!id', which tapgate does not know."],
+  ["nm -S @flags", "nm is given @flags, which tapgate does not know."],
+  ["date 0101 0202", "date sets the clock."],
+  ["phpcs --runtime-set php_path x", "phpcs php_path runs another program."],
+  ["vite --host", "vite --host can open the dev server to other machines."],
+])("a rule about words names its cause in %s", (command, reason) => {
+  expect(judge(command).reason).toBe(reason);
+});

@@ -7,6 +7,7 @@ import type { Call } from "./call.ts";
 import { Options } from "./options.ts";
 import type { Program, Rating, Role } from "./program.ts";
 import { hazardOfVerbs } from "./verbs.ts";
+import { applyWordRules } from "./word-rules.ts";
 
 const INHERITED = [
   "values",
@@ -39,6 +40,7 @@ export function apply(entry: Program, outer: Call): void {
   if (entry.commands && first) {
     for (const flag of options.flags) if (!flag.listed) call.unclear(flag.word);
     if (options.separatorAt === 0) call.unclear(first);
+    applyWordRules(entry, call, options);
     entry.judge?.(call, options);
     applySubcommand(entry, call.after(options), first, rest);
     return;
@@ -49,14 +51,17 @@ export function apply(entry: Program, outer: Call): void {
     call.raise("unknown-program", "is given no subcommand");
   if (isSubcommand || entry.routine) call.setStem(call.outcome.stem ?? call.name);
   judgeOperands(entry, call, options);
+  applyWordRules(entry, call, options);
+  judgeRewriting(entry, call, options);
+  runCommands(entry, call, options);
   entry.judge?.(call, options);
 }
 
 export function scan(entry: Program, args: Word[]): Options {
-  const { values, reads, writes, uses, buildsInto, folder, switches, edits, unless = {} } = entry;
+  const { values, reads, writes, uses, buildsInto, folder, scripts, switches, edits, unless = {} } = entry;
   return new Options(args, {
     ...entry,
-    values: [values, reads, writes, uses, buildsInto, folder].join(" "),
+    values: [values, reads, writes, uses, buildsInto, folder, scripts].join(" "),
     switches: [switches, edits, ...Object.keys(unless)].join(" "),
     inOrder: entry.inOrder || entry.commands !== undefined,
   });
@@ -144,6 +149,22 @@ function judgeOperands(entry: Program, call: Call, options: Options): void {
   const roles = [entry.operands ?? usualRole(entry.effect)].flat();
   touchOperands(call, options.operands, roles);
   if (edit) call.rewrites(options.operands);
+}
+
+function judgeRewriting({ rewritesUnless: reportsOnly }: Program, call: Call, options: Options): void {
+  if (reportsOnly === undefined) return;
+  // `--check=false` and `--no-check` each undo a `--check`.
+  const given = options.flags.filter(({ name }) => isListed(name.replace(/^--no-/, "--"), reportsOnly));
+  if (given.length > 0 && given.every(({ name, value }) => !value && isListed(name, reportsOnly))) return;
+  call.raiseRoutine("project-work", "rewrites source files");
+  call.rewrites(options.operands);
+}
+
+function runCommands({ scripts, wrapsAfter }: Program, call: Call, options: Options): void {
+  for (const script of options.valuesOf(scripts)) call.runScript(script);
+  if (wrapsAfter === undefined) return;
+  for (const word of options.operands.slice(0, wrapsAfter)) if (word.splits || word.glob) call.unclear(word);
+  call.run(options.operands.slice(wrapsAfter));
 }
 
 /** The last role repeats. A glob may fill every role from its own on. */

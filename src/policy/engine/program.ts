@@ -5,6 +5,14 @@ import type { Traits } from "./traits.ts";
 
 export type { Hazard, Level, Rating, Role };
 
+/** Some of a call's words: all of them, its operands, the first of those, or the values of the flags in a list. */
+export type Place = "args" | "operands" | "first" | `-${string}`;
+/** What a word may look like: a list of words, a pattern, or any of several. */
+export type Shape = string | RegExp | Shape[];
+
+/** A word that gives a program another effect. With `quoted`, the reason names that word. */
+type WordRule = { in: Place; effect: Rating; quoted?: boolean } & ({ is: Shape } | { isNot: Shape });
+
 /** What a program or one of its subcommands does. Lists are text with spaces between. */
 export interface Program extends Syntax, Traits {
   /** With `commands`, the effect when none is given. */
@@ -27,8 +35,24 @@ export interface Program extends Syntax, Traits {
   folder?: string;
   /** Flags that make it rewrite its operands. */
   edits?: string;
+  /** It rewrites its operands, unless one of these flags makes it only report. */
+  rewritesUnless?: string;
+  /** Flags whose value is shell text that it runs. */
+  scripts?: string;
+  /** Flags whose value is an address to listen on, which must be this machine's own. */
+  listens?: string;
+  /** It starts the command in its operands, after this many operands of its own. */
+  wrapsAfter?: number;
   /** Flags that give it another effect. */
   unless?: Record<string, Rating>;
+  /** Other words that do. */
+  when?: WordRule[];
+  /** In these places, a word of any other shape asks, as a flag that is not known does. */
+  accepts?: Partial<Record<Place, Shape>>;
+  /** And in these, a word of this shape. */
+  refuses?: Partial<Record<Place, Shape>>;
+  /** It reads more flags from `@file`, even where a flag's value should stand. */
+  argumentFiles?: boolean;
   /** No flag of it does harm, so a word that is not known needs no look. */
   inert?: boolean;
   /** A grant for it may leave its arguments open, as one for a subcommand may. */
@@ -77,4 +101,5 @@ export const runs = hazard("runs-code", "runs another program");
 export const pushes = hazard("push", "sends commits to a remote");
 export const elevates = hazard("privilege", "runs commands as another user");
 export const powers = hazard("power", "stops or restarts the machine");
+export const pries = (does: string): Hazard => ({ rule: "private-file", does });
 export const reveals = hazard("secret", "can show secrets");

@@ -1,6 +1,6 @@
 import type { Call } from "../engine/call.ts";
 import type { Options } from "../engine/options.ts";
-import { changes, destroys, installs, type Program, program, publishes, reveals } from "../engine/program.ts";
+import { changes, destroys, installs, type Program, pries, program, publishes, reveals } from "../engine/program.ts";
 import type { Word } from "../shell/steps.ts";
 import { isListed } from "../wording.ts";
 import { bare, checks, reads, readsFiles, rewrites, works } from "./entry-kinds.ts";
@@ -9,6 +9,9 @@ import { passToScript } from "./project-scripts.ts";
 /** Other build settings can name a compiler or a script. */
 const PLAIN_SETTING =
   /^(CODE_SIGNING_(ALLOWED|REQUIRED)|CODE_SIGN_IDENTITY|ONLY_ACTIVE_ARCH|ENABLE_TESTABILITY)=(YES|NO|-|)$/;
+/** An SDK that is given by its path brings its own tools. */
+const SDK_NAME = /^[\w.]+$/;
+const PLAIN_QUERY = /^kMDItem(FSName|Kind|CFBundleIdentifier) ?==? ?[\w.*'"-]+$/;
 const XCODE_TOOLS = "xcodebuild swift swift-format clang otool lipo nm plutil simctl";
 
 /** Swift, Xcode and the tools of macOS. */
@@ -55,7 +58,14 @@ export const apple = () => [
     uses: "-project -workspace",
     writes: "-derivedDataPath -resultBundlePath",
     operands: "text",
-    judge: judgeXcodebuild,
+    accepts: {
+      "-sdk": SDK_NAME,
+      // The manual shows these values as optional, so what follows may be another flag or a setting.
+      "-enableCodeCoverage -enableAddressSanitizer -enableThreadSanitizer -enableUndefinedBehaviorSanitizer":
+        /^(YES|NO)$/i,
+      operands: ["build build-for-testing test test-without-building analyze clean", PLAIN_SETTING],
+    },
+    judge: refuseRealDevices,
     allows: [
       "xcodebuild -list",
       "xcodebuild -scheme A build -enableThreadSanitizer YES -showBuildTimingSummary",
@@ -83,9 +93,9 @@ export const apple = () => [
     wholeWords: true,
     switches: "-f -find -show-sdk-path -show-sdk-version -show-sdk-platform-path",
     values: "-sdk",
+    accepts: { "-sdk": SDK_NAME },
     judge(call, options) {
       const [tool] = options.operands;
-      refuseOtherSdks(call, options);
       if (!tool || options.has("-f -find")) return;
       if (!isListed(tool.value, XCODE_TOOLS)) call.has(changes("runs one of Xcode's tools"), tool.value);
       call.run(options.operands);
@@ -136,8 +146,7 @@ export const apple = () => [
     ...readsFiles("-d -v --display --verify --deep --strict", "--entitlements"),
     optional: "--verbose",
     // Any value but a dash names a file to write.
-    judge: (call, options) =>
-      options.valuesOf("--entitlements").map((to) => /^:?-$/.test(to.value) || call.unclear(to)),
+    accepts: { "--entitlements": "- :-" },
     allows: ["codesign -dv --verbose=4 A.app", "codesign --display --entitlements - A.app"],
     asks: ["codesign -f -s - A.app", "codesign -d --entitlements README.md A.app"],
   }),
@@ -146,9 +155,7 @@ export const apple = () => [
     ...reads("-count -0", "-name -onlyin"),
     wholeWords: true,
     // A query searches inside files, so its answer tells what they hold.
-    judge: (call, { operands }) =>
-      operands.some(({ value }) => !/^kMDItem(FSName|Kind|CFBundleIdentifier) ?==? ?[\w.*'"-]+$/.test(value)) &&
-      call.raise("private-file", "searches the text of all your files"),
+    when: [{ in: "operands", isNot: PLAIN_QUERY, effect: pries("searches the text of all your files") }],
     allows: ["mdfind -name Podfile"],
     asks: ["mdfind password"],
   }),
@@ -213,20 +220,7 @@ function swiftFormat(): Program {
   return { ...checks("-r -p -s --recursive --parallel --strict"), edits: "-i --in-place" };
 }
 
-/** An SDK that is given by its path brings its own tools. */
-function refuseOtherSdks(call: Call, options: Options): void {
-  for (const sdk of options.valuesOf("-sdk")) if (!/^[\w.]+$/.test(sdk.value)) call.unclear(sdk);
-}
-
-function judgeXcodebuild(call: Call, options: Options): void {
-  refuseOtherSdks(call, options);
-  // The manual shows some values as optional, so what follows may be another flag or a setting.
-  for (const { name, value } of options.flags)
-    if (value && name.startsWith("-enable") && !/^(YES|NO)$/i.test(value.value)) call.unclear(value);
-  const actions = "build build-for-testing test test-without-building analyze clean";
-  for (const word of options.operands) {
-    if (!isListed(word.value, actions) && !PLAIN_SETTING.test(word.value)) call.unclear(word);
-  }
+function refuseRealDevices(call: Call, options: Options): void {
   const runsTests = options.operands.some(({ value }) => value.startsWith("test"));
   const isDevice = ({ value }: { value: string }) => !/(^|,)platform=(\w+ Simulator|macOS)(,|$)/.test(value);
   const isDeviceSdk = ({ value }: Word) => !/simulator|^macosx/.test(value);

@@ -62,12 +62,8 @@ export const builtins = () => [
   program("[[", { operands: "list", inert: true, allows: ["[[ -f a && $x == b* ]]"], asks: ["[[ $x -eq 1 ]]"] }),
   program("set", {
     inert: true,
-    judge(call) {
-      if (call.args.length === 0) call.raise("secret", "prints every variable");
-      for (const word of call.args) {
-        if (!/^([-+][euxvE]*o?|pipefail|errexit|nounset|xtrace)$/.test(word.value)) call.unclear(word);
-      }
-    },
+    accepts: { args: [/^[-+][euxvE]*o?$/, "pipefail errexit nounset xtrace"] },
+    judge: (call) => call.args.length === 0 && call.raise("secret", "prints every variable"),
     allows: ["set -euo pipefail"],
     asks: ["set", "set -a", "set -k", "set -o allexport"],
   }),

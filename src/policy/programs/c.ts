@@ -2,8 +2,7 @@ import type { Call } from "../engine/call.ts";
 import { changes, installs, type Program, program, runs } from "../engine/program.ts";
 import type { Word } from "../shell/steps.ts";
 import { isNumeric } from "../shell/value.ts";
-import { isListed } from "../wording.ts";
-import { bare, checks, reads, readsFiles, refuseArgumentFiles, rewrites } from "./entry-kinds.ts";
+import { bare, checks, reads, readsFiles, rewrites } from "./entry-kinds.ts";
 import { effectOfName, runTask } from "./task-names.ts";
 
 /** A comma hands flags to the linker, and most `-f` flags with a value name a plugin or a file to write. */
@@ -28,7 +27,7 @@ export const c = () => [
     values: "-x -D -l",
     uses: "-I -L -isystem",
     writes: "-o",
-    judge: refuseArgumentFiles,
+    argumentFiles: true,
     allows: ["gcc -Wall -fsanitize=address -Iinclude -c a.c", "gcc -print-search-dirs"],
     asks: [
       "gcc -wrapper x a.c",
@@ -49,11 +48,11 @@ export const c = () => [
     optional: "-j --parallel",
     uses: "-S",
     buildsInto: "-B",
+    accepts: { "-D": PLAIN_DEFINITION },
     forwardsFlags: false,
     unless: { "--install": installs("copies the build into the system"), "-E -P": runs("runs a command or a script") },
     judge(call, options) {
       for (const target of options.valuesOf("-t --target")) buildTarget(call, target);
-      for (const word of options.valuesOf("-D")) if (!PLAIN_DEFINITION.test(word.value)) call.unclear(word);
       // `--target` takes any number of words, and what follows `--` goes to make.
       const rest = options.has("--build") ? options.operands.slice(options.has("--preset") ? 0 : 1) : [];
       for (const word of rest)
@@ -98,12 +97,9 @@ export const c = () => [
     ...checks("-v -n --verbose --quiet", "-j -k -l -t"),
     folder: "-C",
     operands: "text",
-    judge(call, options) {
-      const tools = options.valuesOf("-t");
-      for (const tool of tools)
-        if (!isListed(tool.value, "targets commands deps query graph compdb")) call.unclear(tool);
-      if (tools.length === 0) for (const target of options.operands) buildTarget(call, target);
-    },
+    accepts: { "-t": "targets commands deps query graph compdb" },
+    judge: (call, options) =>
+      options.valuesOf("-t").length > 0 || options.operands.map((word) => buildTarget(call, word)),
     installsOutside: "install --install",
     allows: ["ninja -C build -j8", "ninja -C build -t targets"],
     asks: ["ninja -C build install", "ninja flash", "ninja -t browse", "ninja -f /tmp/a.ninja"],
@@ -140,7 +136,7 @@ export const c = () => [
     ],
     asks: ["meson install -C build", "meson test --wrapper x"],
   }),
-  program("bazel bazelisk buck2", {
+  program("bazel bazelisk", {
     ...bazel(),
     allows: ["bazel test //src/... --test_output=errors", "bazel query 'deps(//a)'", "bazel build -c opt @lib//:a"],
     asks: [
@@ -148,9 +144,12 @@ export const c = () => [
       "bazel test -- --run_under=x",
       "bazel run //:deploy",
       "bazel info client-env",
-      "buck2 build -c cxx.cc=/tmp/x //a",
-      "buck2 build @flags //a",
     ],
+  }),
+  // Here `@` starts a file of flags, and not another repository.
+  program("buck2", {
+    ...bazel({ argumentFiles: true }),
+    asks: ["buck2 build -c cxx.cc=/tmp/x //a", "buck2 build @flags //a"],
   }),
   program("clang-tidy", {
     ...checks(
@@ -161,12 +160,9 @@ export const c = () => [
     uses: "-p -config-file",
     forwardsFlags: false,
     edits: "-fix -fix-errors -fix-notes",
-    judge(call, options) {
-      refuseArgumentFiles(call, options);
-      // What follows `--` goes to the compiler.
-      for (const word of options.operands)
-        if (word.value.startsWith("-") && !COMPILER_FLAGS.some((shape) => shape.test(word.value))) call.unclear(word);
-    },
+    argumentFiles: true,
+    // What follows `--` goes to the compiler.
+    accepts: { operands: [/^(?!-)/, COMPILER_FLAGS] },
     allows: ["clang-tidy src/a.c -p build", "clang-tidy a.c -- -std=c11 -Iinclude"],
     relaxes: ["clang-tidy --fix a.c"],
     asks: ["clang-tidy --load=a.so a.c", "clang-tidy a.c -- -fplugin=a.so", "clang-tidy -checks @flags a.c"],
@@ -201,7 +197,7 @@ export const c = () => [
       `-a -A -B -C -D -g -l -n -p -P -r -S -u -U -m --extern-only --print-size --demangle --defined-only
       --undefined-only --dynamic --size-sort`,
     ),
-    judge: refuseArgumentFiles,
+    argumentFiles: true,
     allows: ["nm -gC a.o", "nm --print-size --size-sort -r a.o"],
     asks: ["nm --plugin a.so a.o"],
   }),
@@ -212,7 +208,7 @@ export const c = () => [
       "-j -M --section",
     ),
     optional: "--disassemble",
-    judge: refuseArgumentFiles,
+    argumentFiles: true,
     allows: ["objdump -d -M intel a.o", "readelf -hW app", "readelf --dynamic app"],
     asks: ["objdump -M @flags a.o"],
   }),
@@ -233,7 +229,7 @@ export const c = () => [
         switchesLike: [/^-D(optimize|target)=[\w.-]+$/],
         judge: (call, { operands }) => operands.map((step) => runTask(call, step)),
       },
-      "test ast-check": { ...checks("", "--test-filter"), judge: refuseArgumentFiles },
+      "test ast-check": { ...checks("", "--test-filter"), argumentFiles: true },
       fmt: rewrites("--check"),
       "version env targets": bare(),
     },
@@ -247,19 +243,17 @@ function buildTarget(call: Call, target: Word): void {
   else if (target.value !== "all") runTask(call, target);
 }
 
-function bazel(): Program {
+function bazel(own: Program = {}): Program {
   const builds: Program = {
     ...checks(
       "-k --keep_going --verbose_failures --nocache_test_results --test_verbose_timeout_warnings",
       "-c -j --jobs --compilation_mode --test_output --test_filter --test_tag_filters --runs_per_test --output",
     ),
     operands: "text",
-    judge(call, options) {
-      for (const word of options.operands) if (/^-|^client-env$/.test(word.value)) call.unclear(word);
-      // To Buck, `-c` overrides any setting, and `@` starts a file of flags and not another repository.
-      for (const mode of options.valuesOf("-c")) if (!isListed(mode.value, "fastbuild dbg opt")) call.unclear(mode);
-      if (call.name.startsWith("buck2")) refuseArgumentFiles(call, options);
-    },
+    refuses: { operands: [/^-/, "client-env"] },
+    // To Buck, `-c` overrides any setting.
+    accepts: { "-c": "fastbuild dbg opt" },
+    ...own,
   };
   const runsTarget: Program = {
     judge(call, { operands: [target] }) {

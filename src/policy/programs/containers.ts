@@ -266,8 +266,7 @@ function compose(): Program {
     values: "-p --project-name --profile",
     uses: "-f --file",
     // It fetches a file that is named like a git remote.
-    judge: (call, options) =>
-      options.valuesOf("-f --file").map((file) => /^github\.com\/|:/.test(file.value) && call.unclear(file)),
+    refuses: { "-f --file": /^github\.com\/|:/ },
     commands: {
       "ps ls logs top images port version stats volumes": reads(
         "-a -f -q -t --all --quiet --follow --services --timestamps --no-color --no-log-prefix --no-stream --no-trunc --short",

@@ -1,14 +1,13 @@
-import { isLoopbackUrl } from "../../base/loopback.ts";
+import { LOOPBACK_URL } from "../../base/loopback.ts";
 import { apply } from "../engine/apply.ts";
-import type { Call } from "../engine/call.ts";
-import type { Options } from "../engine/options.ts";
 import { changes, type Program, program, runs } from "../engine/program.ts";
-import type { Word } from "../shell/steps.ts";
 import { checks } from "./entry-kinds.ts";
 import { alembicCommands } from "./migrations.ts";
 
 const ADDRESS_FLAGS = "--host --hostname -H --bind -b --ip";
+/** Otherwise, what follows the colon may be a call to any function of any installed module. */
 const PLAIN_APP = /^[\w./-]+(:\w*(app|application|api|server)(\(\))?)?$/i;
+const namesCode = runs("is given code in place of an application's name");
 
 /** Serves the project while it is worked on. That is ordinary work until it is opened to other machines. */
 export function devServer(entry: Program = {}): Program {
@@ -22,10 +21,7 @@ export function devServer(entry: Program = {}): Program {
       "--allowed-hosts --disable-host-check --tunnel --inspect": changes("can open the dev server to other machines"),
       ...entry.unless,
     },
-    judge(call, options) {
-      judgeAddress(call, options);
-      entry.judge?.(call, options);
-    },
+    listens: ADDRESS_FLAGS,
   };
 }
 
@@ -37,7 +33,7 @@ export const devServers = () => [
       values: "-w --workers --log-level",
       uses: "--app-dir",
       unless: { "-p": changes("writes its process id to a file") },
-      judge: (call, { operands }) => operands.map((word) => isLoopbackUrl(word.value) || judgeApp(call, word)),
+      when: [{ in: "operands", isNot: [PLAIN_APP, LOOPBACK_URL], effect: namesCode }],
     }),
     relaxes: [
       "uvicorn app.main:app --reload --host 127.0.0.1 --port 8000",
@@ -56,7 +52,7 @@ export const devServers = () => [
     strict: true,
     switches: "--debug",
     uses: "-A --app",
-    judge: (call, options) => options.valuesOf("-A --app").map((app) => judgeApp(call, app)),
+    when: [{ in: "-A --app", isNot: PLAIN_APP, effect: namesCode }],
     commands: {
       run: devServer({ strict: true, switches: "--debug --reload --no-reload --no-debugger" }),
       routes: checks("--all-methods", "-s --sort"),
@@ -98,16 +94,3 @@ export const devServers = () => [
     asks: ["parcel --host=0.0.0.0", "parcel build /tmp/a.html"],
   }),
 ];
-
-/** What follows the colon may be a call to any function of any installed module. */
-function judgeApp(call: Call, app: Word): void {
-  if (!PLAIN_APP.test(app.value)) call.has(runs("is given code in place of an application's name"));
-}
-
-/** With no address after it, such a flag means every address. */
-function judgeAddress(call: Call, options: Options): void {
-  for (const { name, value, word } of options.find(ADDRESS_FLAGS)) {
-    const address = value ?? call.args[call.args.indexOf(word) + 1];
-    if (!isLoopbackUrl(address?.value ?? "")) call.has(changes("can open the dev server to other machines"), name);
-  }
-}

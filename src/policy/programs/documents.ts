@@ -1,23 +1,25 @@
 import { changes, type Program, program, publishes } from "../engine/program.ts";
 import { checks, reads, readsFiles, works } from "./entry-kinds.ts";
 
+/** Some take a URL or a prefix such as `text:` in place of a file. ImageMagick runs an `.msl` file as a script. */
+const ADDRESS = /[:|]|\.msl\b/i;
+
 /** Builders of documentation and sites, and tools that look into documents and media. */
 export function documents() {
   const serves = (switches = "", ports = ""): Program => ({
     ...works("starts the project's dev server", switches, ports),
     commands: {},
     // To Jekyll, `-p` is a folder of plugins, and `--port` needs no value.
-    judge: (call, options) => options.valuesOf(ports).map((port) => !/^\d+$/.test(port.value) && call.unclear(port)),
+    accepts: { "-p -P --port": /^\d+$/ },
   });
   const hugoSwitches =
     "-D -E -F --buildDrafts --buildExpired --buildFuture --minify --gc --quiet --panicOnWarning --printPathWarnings";
   return [
     program("sphinx-build", {
       ...checks("-a -E -n -N -q -Q -T -v -W --keep-going --fail-on-warning", "-b -j -t -M --builder --jobs"),
-      judge(call, options) {
-        const [, output] = options.operands;
-        // Other targets delete the output, or run make.
-        for (const target of options.valuesOf("-M")) if (target.value !== "html") call.unclear(target);
+      // Other targets delete the output, or run make.
+      accepts: { "-M": "html" },
+      judge(call, { operands: [, output] }) {
         if (output && !/(^|\/)_?(build|site)(\/|$)/.test(output.value)) call.touch(output, "write");
       },
       relaxes: ["sphinx-build docs public"],
@@ -59,22 +61,21 @@ export function documents() {
       ...readsFiles("--noout --format --nonet --html --noblanks --nowarning --recover", "--xpath"),
       allows: ["xmllint --noout pom.xml"],
       asks: ["xmllint --noent a.xml", "xmllint --shell a.xml"],
-      judge: refuseAddresses,
+      refuses: { operands: ADDRESS },
     }),
     program("pdfinfo", {
       ...readsFiles("-box -meta -isodates", "-f -l"),
       wholeWords: true,
-      judge: refuseAddresses,
+      refuses: { operands: ADDRESS },
       allows: ["pdfinfo -box a.pdf"],
     }),
     program("pdftotext", {
       ...readsFiles("-layout -raw -q -nopgbrk", "-f -l -enc"),
       wholeWords: true,
-      judge(call, options) {
-        const [, output] = options.operands;
+      refuses: { operands: ADDRESS },
+      judge(call, { operands: [, output] }) {
         if (!output) call.has(changes("writes a text file beside the PDF"));
         else if (output.value !== "-") call.touch(output, "replace");
-        refuseAddresses(call, options);
       },
       allows: ["pdftotext -layout a.pdf -"],
       asks: ["pdftotext a.pdf ~/b"],
@@ -86,21 +87,16 @@ export function documents() {
         "-v -loglevel -show_entries -select_streams -of -print_format",
       ),
       wholeWords: true,
-      judge: refuseAddresses,
+      refuses: { operands: ADDRESS },
       allows: ["ffprobe -v error -show_format a.mp4", "ffprobe -pretty -i a.mp4"],
       asks: ["ffprobe https://a.example/b.mp4", "ffprobe -i https://a.example/b.mp4"],
     }),
     program("identify", {
       ...readsFiles("-verbose -ping"),
       wholeWords: true,
-      judge: refuseAddresses,
+      refuses: { operands: ADDRESS },
       allows: ["identify a.png"],
       asks: ["identify a.msl"],
     }),
   ];
 }
-
-/** These take a URL or a prefix such as `text:` in place of a file. ImageMagick runs an `.msl` file as a script. */
-const refuseAddresses: NonNullable<Program["judge"]> = (call, { operands }) => {
-  for (const word of operands) if (/[:|]|\.msl\b/i.test(word.value)) call.unclear(word);
-};

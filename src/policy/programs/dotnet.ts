@@ -105,19 +105,15 @@ function refuseHiddenFlags(call: Call): void {
 }
 
 function format(): Program {
-  const rewriter = rewrites(
-    "--verify-no-changes",
-    "--no-restore --folder --include-generated",
-    "-v --verbosity --severity --diagnostics --exclude-diagnostics",
-  );
   return {
-    ...rewriter,
+    ...rewrites(
+      "--verify-no-changes",
+      "--no-restore --folder --include-generated",
+      "-v --verbosity --severity --diagnostics --exclude-diagnostics",
+    ),
     uses: "--include --exclude",
-    judge(call, options) {
-      // A switch takes `false` as the next word.
-      if (options.operands.some(({ value }) => /^false$/i.test(value))) call.has("work");
-      rewriter.judge?.(call, options);
-    },
+    // A switch takes `false` as the next word.
+    when: [{ in: "operands", is: /^false$/i, effect: "work" }],
   };
 }
 

@@ -9,10 +9,7 @@ export const elixir = () => [
     commands: {
       "test compile dialyzer xref coveralls coveralls.html coveralls.detail help": "check",
       docs: { effect: "check", unless: { "--open": changes("opens a browser") } },
-      credo: {
-        effect: "check",
-        judge: (call, { operands }) => operands.map(({ value }) => value.startsWith("gen.") && call.has("work", value)),
-      },
+      credo: { effect: "check", when: [{ in: "operands", is: /^gen\./, effect: "work", quoted: true }] },
       sobelow: {
         effect: "check",
         unless: {

@@ -1,7 +1,4 @@
-import type { Call } from "../engine/call.ts";
-import type { Options } from "../engine/options.ts";
 import type { Program } from "../engine/program.ts";
-import { isListed } from "../wording.ts";
 
 // The commonest shapes of an entry. Each lists its harmless flags, and any other flag asks.
 
@@ -37,22 +34,5 @@ export function rewrites(reportsOnly: string, switches = "", values = ""): Progr
 
 /** Like `rewrites`, for a tool whose flags are all harmless and need no list. */
 export function formatter(reportsOnly: string): Program {
-  return {
-    effect: "check",
-    switches: reportsOnly,
-    editsSource: true,
-    judge(call, options) {
-      // `--check=false` and `--no-check` each undo a `--check`.
-      const given = options.flags.filter(({ name }) => isListed(name.replace(/^--no-/, "--"), reportsOnly));
-      if (given.length > 0 && given.every(({ name, value }) => !value && isListed(name, reportsOnly))) return;
-      call.raiseRoutine("project-work", "rewrites source files");
-      call.rewrites(options.operands);
-    },
-  };
-}
-
-/** Compilers and their kin read more flags from `@file`, even where a flag's value should stand. */
-export function refuseArgumentFiles(call: Call, { operands, flags }: Options): void {
-  for (const word of [...operands, ...flags.flatMap(({ value }) => value ?? [])])
-    if (word.value.startsWith("@")) call.unclear(word);
+  return { effect: "check", switches: reportsOnly, rewritesUnless: reportsOnly, editsSource: true };
 }

@@ -73,10 +73,7 @@ function tests(): Program {
       --test-randomize-ordering-seed --total-shards --shard-index`,
     ),
     unless: { "--update-goldens": "work" },
-    judge(call, { operands }) {
-      if (operands.some(({ value }) => value.includes("integration_test")))
-        call.has(installs("puts the app on a device"));
-    },
+    when: [{ in: "operands", is: /integration_test/, effect: installs("puts the app on a device") }],
   };
 }
 
@@ -85,13 +82,13 @@ function analyzer(): Program {
 }
 
 function formatter(): Program {
-  const rewriter = rewrites("", "--set-exit-if-changed", "-o --output -l --line-length");
   return {
-    ...rewriter,
+    ...checks("--set-exit-if-changed", "-o --output -l --line-length"),
     judge(call, options) {
       const outputs = options.valuesOf("-o --output");
-      if (outputs.length === 0 || outputs.some(({ value }) => !/^(none|show|json)$/.test(value)))
-        rewriter.judge?.(call, options);
+      if (outputs.length > 0 && outputs.every(({ value }) => /^(none|show|json)$/.test(value))) return;
+      call.raiseRoutine("project-work", "rewrites source files");
+      call.rewrites(options.operands);
     },
   };
 }

@@ -6,6 +6,7 @@ import { isListed } from "../wording.ts";
 
 const POWER_VERBS =
   "poweroff reboot halt kexec soft-reboot suspend hibernate hybrid-sleep suspend-then-hibernate rescue emergency";
+const ERASING = /^(erase|zero|random|secureErase|partition|reformat)/i;
 const AGENT_MAY_USE = "check ask stats doctor help";
 
 /** The programs behind the built-in blocks. */
@@ -15,25 +16,17 @@ export const forbidden = () => [
     inOrder: true,
     values: "-u -g -h -p -C -D -R -T -U --user --group",
     // Softening this block must not soften another.
-    judge: (call, { operands }) =>
-      call.run(
-        operands.slice(
-          Math.max(
-            0,
-            operands.findIndex(({ value }) => !value.includes("=")),
-          ),
-        ),
-      ),
+    judge(call, { operands }) {
+      const start = operands.findIndex(({ value }) => !value.includes("="));
+      call.run(operands.slice(Math.max(0, start)));
+    },
     oftenWrapped: true,
     launches: true,
     denies: ["sudo -n true", "sudo --version", "/usr/bin/sudo ls", "env sudo ls", "SUDO ls"],
   }),
   program("su runuser sudoedit visudo ksu setpriv", {
     effect: elevates(),
-    values: "-c --command",
-    judge(call, options) {
-      for (const script of options.valuesOf("-c --command")) call.runScript(script);
-    },
+    scripts: "-c --command",
     denies: ["su -c id"],
   }),
   program("shutdown reboot halt poweroff kexec fasthalt pm-suspend pm-hibernate", {
@@ -69,11 +62,7 @@ export const forbidden = () => [
   ),
   program("diskutil", {
     effect: changes("manages disks"),
-    judge(call, { operands }) {
-      if (operands.some(({ value }) => /^(erase|zero|random|secureErase|partition|reformat)/i.test(value))) {
-        call.raise("device-write", "erases a disk");
-      }
-    },
+    when: [{ in: "operands", is: ERASING, effect: { rule: "device-write", does: "erases a disk" } }],
     actsElsewhere: true,
     denies: ["diskutil eraseDisk APFS x disk2"],
   }),

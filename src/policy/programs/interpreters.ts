@@ -12,7 +12,7 @@ interface Flags {
   /** The flag that makes it check a file's syntax, and run nothing. */
   checksSyntax?: string;
   /** The flag that changes one of its settings. */
-  settings?: string;
+  settings?: `-${string}`;
 }
 
 const HARMLESS_SETTING = /^(memory_limit|max_execution_time|display_errors|error_reporting|xdebug\.mode)=-?\w+$/;
@@ -44,16 +44,16 @@ export const interpreters = () => [
   }),
 ];
 
-function interpreter({ inline, reports, checksSyntax = "", settings = "" }: Flags): Program {
+function interpreter({ inline, reports, checksSyntax = "", settings }: Flags): Program {
   return {
     inOrder: true,
     strict: true,
     interprets: true,
-    values: `${inline} ${settings}`,
+    values: `${inline} ${settings ?? ""}`,
+    accepts: settings && { [settings]: HARMLESS_SETTING },
     uses: "-I",
     switches: `-w ${reports} ${checksSyntax}`,
     judge(call, options) {
-      for (const word of options.valuesOf(settings)) if (!HARMLESS_SETTING.test(word.value)) call.unclear(word);
       const [file, ...args] = options.operands;
       const code = options.valuesOf(inline);
       if (code.length > 0) {

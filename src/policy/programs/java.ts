@@ -12,7 +12,7 @@ import {
 } from "../engine/program.ts";
 import type { Word } from "../shell/steps.ts";
 import { isListed } from "../wording.ts";
-import { bare, checks, reads, readsFiles, refuseArgumentFiles, rewrites } from "./entry-kinds.ts";
+import { bare, checks, reads, readsFiles, rewrites } from "./entry-kinds.ts";
 import { effectOfName, runTask } from "./task-names.ts";
 
 /** Properties that pick tests or switch a step off. Others can name a program, a plugin or a server. */
@@ -157,7 +157,7 @@ export const java = () => [
   program("lein", {
     commands: { "test check compile uberjar jar": checks(), "deps install": installs(), "deploy release": publishes() },
     // A comma starts another task, and Clojure's reader, which is given the words, runs what follows `#=`.
-    judge: (call, { operands }) => operands.map((word) => /[,#]/.test(word.value) && call.unclear(word)),
+    refuses: { operands: /[,#]/ },
     allows: ["lein test shop.cart-test"],
     asks: ["lein deploy", "lein check , deploy", "lein test '#=(println 1)'"],
   }),
@@ -180,8 +180,8 @@ export const java = () => [
     switchesLike: [/^-Xlint(:[\w,-]+)?$/, /^-(g:[a-z,]+|proc:none)$/],
     uses: "-cp -classpath -class-path -sourcepath -source-path",
     buildsInto: "-d",
+    argumentFiles: true,
     judge(call, options) {
-      refuseArgumentFiles(call, options);
       if (options.operands.length === 0 && !options.has("-version"))
         call.raise("opaque", "may run whatever arrives on its input");
     },
@@ -199,7 +199,7 @@ export const java = () => [
     wholeWords: true,
     reads: "-cp -classpath -class-path",
     // A class may be named by its address.
-    judge: (call, { operands }) => operands.map(({ value }) => /^\w+:/.test(value) && call.has(connects(), value)),
+    when: [{ in: "operands", is: /^\w+:/, effect: connects(), quoted: true }],
     allows: ["javap -p -cp target/classes a.B", "javap -protected --class-path out a.B"],
     asks: ["javap -J-javaagent:a.jar a.B", "javap https://a.example/B.class"],
   }),
@@ -219,18 +219,16 @@ export const java = () => [
     ...checks("--relative --build-upon-default-config --parallel"),
     uses: "-i --input -c --config",
     edits: "-F --format --auto-correct",
+    argumentFiles: true,
+    refuses: { operands: /^(install|generate|apply)[A-Z]/ },
     allows: ["ktlint src"],
     relaxes: ["ktlint -F src"],
     asks: ["ktlint installGitPreCommitHook", "ktlint -R a.jar", "detekt @flags"],
-    judge(call, options) {
-      refuseArgumentFiles(call, options);
-      for (const word of options.operands) if (/^(install|generate|apply)[A-Z]/.test(word.value)) call.unclear(word);
-    },
   }),
   program("google-java-format", {
     ...checks("-n -a --dry-run --aosp --set-exit-if-changed"),
     edits: "-i -r --replace",
-    judge: refuseArgumentFiles,
+    argumentFiles: true,
     allows: ["google-java-format --aosp A.java"],
     relaxes: ["google-java-format -i A.java"],
     asks: ["google-java-format -n @flags"],

@@ -21,6 +21,7 @@ export function testRunner(): Program {
     uses: "--reporter",
     writes: "--outputFile --reporter-outfile",
     unless: checkFlags(),
+    when: [{ in: "first", is: "init", effect: installs() }],
     judge(call, options) {
       const { operands, flags } = options;
       for (const { name, value } of options.find(REPORT_FOLDERS)) {
@@ -31,7 +32,6 @@ export function testRunner(): Program {
       for (const word of [...operands, ...flags.flatMap(({ value }) => value ?? [])]) {
         if (/^\s*\{|^data:/.test(word.value)) call.has(runs("is given inline code or settings"));
       }
-      if (operands[0]?.value === "init") call.has(installs());
     },
   };
 }
@@ -46,6 +46,14 @@ export function javascript() {
         "-v -c --check --watch --test --test-only --no-warnings --enable-source-maps --trace-warnings --expose-gc --experimental-strip-types --experimental-transform-types --experimental-vm-modules --experimental-test-coverage --transpile-only",
       values:
         "-e -p --eval --print --max-old-space-size --test-name-pattern --test-timeout --test-concurrency --test-reporter --input-type --run --import -r --require",
+      when: [
+        {
+          in: "--import -r --require --test-reporter",
+          isNot: "tsx ts-node/register spec dot tap",
+          effect: runs("loads other code first"),
+          quoted: true,
+        },
+      ],
       judge: judgeNode,
       interprets: true,
       only: { "node tsx ts-node": { language: JAVASCRIPT } },
@@ -91,10 +99,7 @@ export function javascript() {
         "add install": installs(),
         "publish deploy": publishes(),
       },
-      judge(call, { operands }) {
-        if (operands.some(({ value }) => /^(https?|npm|jsr|data):/.test(value)))
-          call.has(installs("downloads and runs code"));
-      },
+      when: [{ in: "operands", is: /^(https?|npm|jsr|data):/, effect: installs("downloads and runs code") }],
       interprets: true,
       launches: ["run", "eval"],
       allows: ["deno test", "deno task test"],
@@ -210,10 +215,10 @@ export function javascript() {
         ...server.unless,
         "--host": changes("can open the dev server to other machines"),
       },
-      judge(call, { operands }) {
-        if (operands.some(({ value }) => /^(serve|server|s)$/.test(value))) call.has("work");
-        if (operands.some(({ value }) => value === "init")) call.has(installs());
-      },
+      when: [
+        { in: "operands", is: "serve server s", effect: "work" },
+        { in: "operands", is: "init", effect: installs() },
+      ],
       allows: ["tsup src/a.ts"],
       asks: ["tsup --onSuccess id"],
     }),
@@ -223,10 +228,6 @@ export function javascript() {
 function judgeNode(call: Call, options: Options): void {
   const [file, ...args] = options.operands;
   const inline = options.valuesOf(JAVASCRIPT.codeFlags);
-  for (const module of options.valuesOf("--import -r --require --test-reporter")) {
-    if (!/^(tsx|ts-node\/register|spec|dot|tap)$/.test(module.value))
-      call.has(runs("loads other code first"), module.value);
-  }
   const [script] = options.valuesOf("--run");
   if (script)
     runPackageScript(call, script, options.operands, scriptsNamed(call, script.value, packagesOf(call, NEAREST)));

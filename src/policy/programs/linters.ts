@@ -30,6 +30,9 @@ export const linters = () => [
       "-q --quiet --offline --no-color --nocolor --pedantic --no-progress --no-exit --codes --no-summary",
       "--min-severity --min-confidence --persona --minAlertLevel",
     ),
+
+    // Subcommands of Vale and selene that download, install or upload.
+    refuses: { first: /^(sync|tag|host-\w+|[a-z-]+-std)$/ },
     allows: ["zizmor --pedantic --min-severity high .github/workflows", "vale --minAlertLevel=error docs"],
     asks: [
       "vale sync",
@@ -38,9 +41,6 @@ export const linters = () => [
       "selene update-roblox-std",
       "ansible-lint --fix",
     ],
-    // Subcommands of Vale and selene that download, install or upload.
-    judge: (call, { operands: [first] }) =>
-      first && /^(sync|tag|host-\w+|[a-z-]+-std)$/.test(first.value) && call.unclear(first),
   }),
   program("stylua mdformat oxfmt", {
     ...rewrites("--check"),
@@ -63,16 +63,13 @@ export const linters = () => [
       "lint build ls-files": checks("", "--path --exclude-path --error-format"),
       breaking: {
         ...checks("", "--against --path --exclude-path --error-format"),
-        judge: (call, options) =>
-          options
-            .valuesOf("--against")
-            .map((base) => !/^\.git#(branch|tag)=\w[\w./-]*$/.test(base.value) && call.unclear(base)),
+        accepts: { "--against": /^\.git#(branch|tag)=\w[\w./-]*$/ },
       },
       format: { ...checks("-d --diff --exit-code"), edits: "-w --write" },
       push: publishes(),
     },
     // An input such as `a.example/b/c` is a module on that host.
-    judge: (call, { operands }) => operands.map((word) => /^[\w-]+\.[^/]+\/|:/.test(word.value) && call.unclear(word)),
+    refuses: { operands: /^[\w-]+\.[^/]+\/|:/ },
     allows: ["buf lint", "buf breaking --against '.git#branch=main'"],
     relaxes: ["buf format -w"],
     asks: ["buf generate", "buf push", "buf build a.example/b/c", "buf breaking --against=a.example/b/c"],

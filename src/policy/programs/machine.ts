@@ -4,14 +4,15 @@ import { bare, reads } from "./entry-kinds.ts";
 /** Tools that report on this machine, and change it when given more. */
 export const machine = () => [
   program("mount", { ...bare("-l", "-t"), allows: ["mount | wc -l"], asks: ["mount -a", "mount a /mnt"] }),
-  program("findmnt getent", {
+  program("findmnt", {
     ...reads("-n -l -J -D -r --json --df", "-t -o -T --types --output --target"),
-    judge(call, { operands: [database] }) {
-      // A host's name would be sent to a name server.
-      if (call.name === "getent" && database && !/^(passwd|group|services)$/.test(database.value))
-        call.unclear(database);
-    },
-    allows: ["findmnt -T .", "getent group docker"],
+    allows: ["findmnt -T ."],
+  }),
+  program("getent", {
+    ...reads(),
+    // A host's name would be sent to a name server.
+    accepts: { first: "passwd group services" },
+    allows: ["getent group docker"],
     asks: ["getent shadow", "getent hosts a.example"],
   }),
   program("lsusb lspci lsmod pstree sensors", {
@@ -27,9 +28,7 @@ export const machine = () => [
   }),
   program("sysctl", {
     ...reads("-n -a -h"),
-    judge: (call, { operands }) =>
-      operands.some(({ value }) => !/^[\w.]+$/.test(value) || value.includes("procargs")) &&
-      call.has(changes("changes a kernel setting")),
+    when: [{ in: "operands", is: [/[^\w.]|^$/, /procargs/], effect: changes("changes a kernel setting") }],
     actsElsewhere: true,
     allows: ["sysctl -n hw.ncpu"],
     asks: ["sysctl a.b=1", "sysctl -p"],
@@ -57,8 +56,7 @@ export const machine = () => [
     ),
     optional: "-b -n --boot --lines",
     switchesLike: [/^-\d+$/],
-    judge: (call) =>
-      call.args.some(({ value }) => /tapgate/i.test(value)) && call.has(reveals("shows the log of tapgate's service")),
+    when: [{ in: "args", is: /tapgate/i, effect: reveals("shows the log of tapgate's service") }],
     allows: ["journalctl --user -u app -n 50 --no-pager", "journalctl -b -1"],
     asks: ["journalctl --vacuum-time=1s", "journalctl -n --vacuum-time=1s"],
   }),

@@ -1,4 +1,4 @@
-import { isLoopbackUrl } from "../../base/loopback.ts";
+import { LOOPBACK_URL } from "../../base/loopback.ts";
 import { changes, destroys, migrates, type Program, program, reveals, runs } from "../engine/program.ts";
 import { checks, rewrites, works } from "./entry-kinds.ts";
 
@@ -180,9 +180,7 @@ function django(): Program {
       "startapp makemessages compilemessages": works("writes files in the project", "-a --all", "-l --locale"),
       runserver: {
         ...works("starts the project's dev server", "--noreload"),
-        judge: (call, { operands }) =>
-          operands.some(({ value }) => !/^\d+$/.test(value) && !isLoopbackUrl(value)) &&
-          call.has(changes("opens a port to the network")),
+        when: [{ in: "operands", isNot: [/^\d+$/, LOOPBACK_URL], effect: changes("opens a port to the network") }],
       },
       "flush loaddata": destroys("can delete or overwrite the database's data"),
       "shell shell_plus dbshell": runs("runs any code against the application's data"),

@@ -44,7 +44,7 @@ export const nix = () => [
   }),
   program("nix-build nix-instantiate", {
     ...checks("--parse --eval --strict --json --no-out-link --show-trace --dry-run", "-A --attr"),
-    judge: (call, { operands }) => operands.map((word) => /[:<]/.test(word.value) && call.unclear(word)),
+    refuses: { operands: /[:<]/ },
     allows: ["nix-instantiate --parse default.nix", "nix-instantiate --eval --strict a.nix"],
     asks: ["nix-build -E a", "nix-build https://a.example/b.tar.gz"],
   }),

@@ -35,7 +35,7 @@ export const php = () => [
       "-d": runs("loads other code"),
     },
     // Settings such as `php_path`, given with `--runtime-set`, name a program that a sniff runs.
-    judge: (call, { operands }) => operands.map(({ value }) => value.endsWith("_path") && call.has(runs(), value)),
+    when: [{ in: "operands", is: /_path$/, effect: runs(), quoted: true }],
     allows: ["phpcs --standard=PSR12 --runtime-set testVersion 8.1 src"],
     asks: ["phpcs --config-set php_path a", "phpcs --runtime-set php_path x src"],
   }),

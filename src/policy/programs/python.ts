@@ -89,12 +89,10 @@ export const python = () => [
       "--pastebin": sends(),
       "--snapshot-update --inline-snapshot": "work",
     },
-    judge(call, options) {
-      for (const setting of options.valuesOf("-o --override-ini"))
-        if (!/^(addopts=|log_cli(_level)?=\w+)$/.test(setting.value)) call.has(runs("can load other code"), "-o");
-      for (const plugin of options.valuesOf("-p"))
-        if (!plugin.value.startsWith("no:")) call.has(runs("loads a plugin"), "-p");
-    },
+    when: [
+      { in: "-o --override-ini", isNot: /^(addopts=|log_cli(_level)?=\w+)$/, effect: runs("-o can load other code") },
+      { in: "-p", isNot: /^no:/, effect: runs("-p loads a plugin") },
+    ],
     allows: ["pytest -k 'a or b' -p no:cacheprovider --cov=src", "pytest -o addopts="],
     relaxes: ["pytest --base-url=http://localhost:3000/"],
     asks: [
@@ -162,11 +160,8 @@ export const python = () => [
     strict: true,
     values: "-e -s",
     switches: "-q -v -p -l",
-    judge(call, options) {
-      for (const name of options.valuesOf("-e -s"))
-        if (!/^((py[\d.]*|lint|tests?|mypy|typing|flake8)(,|$))+$/.test(name.value)) call.unclear(name);
-      for (const word of options.operands.slice(0, options.separatorAt)) call.unclear(word);
-    },
+    accepts: { "-e -s": /^((py[\d.]*|lint|tests?|mypy|typing|flake8)(,|$))+$/ },
+    judge: (call, { operands, separatorAt }) => operands.slice(0, separatorAt).map((word) => call.unclear(word)),
     allows: ["tox -e py312"],
     asks: ["tox -e release", "tox exec -- id"],
   }),

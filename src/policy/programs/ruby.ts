@@ -143,14 +143,12 @@ function rails(): Program {
         values: "-n --name",
         unless: { "-e --environment": changes("runs against another environment's database") },
         // A task or a variable, should Rake be handed the words.
-        judge: (call, { operands }) =>
-          operands.map((word) => /^[^/]*(:[a-z]|=)/i.test(word.value) && call.unclear(word)),
+        refuses: { operands: /^[^/]*(:[a-z]|=)/i },
       },
       // In older versions these are Rake tasks: Rake's flags run code, and a word that is no path names another task.
       ["all system models controllers integration helpers mailers jobs channels units".replace(/\w+/g, "test:$&")]: {
         ...checks("-v --verbose", "-n --name"),
-        judge: (call, { operands }) =>
-          operands.map((word) => /^[\w.-]*\/[^=]*$/.test(word.value) || call.unclear(word)),
+        accepts: { operands: /^[\w.-]*\/[^=]*$/ },
       },
       notes: { ...checks("", "-a --annotations"), commands: {} },
       routes: { ...checks("-E -u --expanded --unused", "-g -c --grep --controller"), commands: {} },

@@ -14,20 +14,14 @@ export const checkFlags = (): Record<string, Rating> => ({
 
 /** Arguments for a check that is known only by its name. */
 export function passToCheck(call: Call, args: Word[]): void {
-  const judge: Program["judge"] = () => {
-    for (const word of args)
-      if (/(^|=)(\s*\{|data:)/.test(word.value)) call.has(runs("is given inline code or settings"));
+  const entry: Program = {
+    effect: "check",
+    values: "-t -g -k --grep --testNamePattern",
+    writes: "--outDir --outputFile --output-file -o",
+    unless: checkFlags(),
+    when: [{ in: "args", is: /(^|=)(\s*\{|data:)/, effect: runs("is given inline code or settings") }],
   };
-  apply(
-    {
-      effect: "check",
-      values: "-t -g -k --grep --testNamePattern",
-      writes: "--outDir --outputFile --output-file -o",
-      unless: checkFlags(),
-      judge,
-    },
-    call.with({ args }),
-  );
+  apply(entry, call.with({ args }));
 }
 
 /** Starts a tool or script in the project's environment, as `uv run` and `bundle exec` do. */

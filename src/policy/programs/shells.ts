@@ -48,10 +48,7 @@ export const shells = () => [
   }),
   program("fish csh tcsh nu pwsh powershell cmd osascript expect screen at batch crontab", {
     effect: runs("runs commands that tapgate cannot read"),
-    values: "-c",
-    judge(call, options) {
-      for (const script of options.valuesOf("-c")) call.runScript(script);
-    },
+    scripts: "-c",
     interprets: true,
     only: { "osascript crontab": { actsElsewhere: true } },
     asks: ["fish -c ls", "crontab -e"],

@@ -6,18 +6,18 @@ import { brief, isListed } from "../wording.ts";
 const PROXIED =
   "git gh ls tree rg find diff wc cat head tail npm npx pnpm yarn bun bunx uv make cargo go docker kubectl curl tsc vitest pytest ruff mypy prettier playwright";
 
+const ANY_WORD = /^/;
+const showsVariables = reveals("prints other programs' variables");
 const isPlain = ({ value }: Word) => /^[\w./:@,+-]+$/.test(value);
 
 export const system = () => [
   program("ps", {
     values: "-o -O -p -u -U -C -t --sort --pid --ppid --format",
-    unless: { "-E": reveals("prints other programs' variables") },
-    judge(call, { operands }) {
-      const showsVariables =
-        operands.some(({ value }) => /^[a-zA-Z]*e/.test(value)) ||
-        call.args.some(({ value }) => /env|^-(?=\w*e)\w*x/.test(value));
-      if (showsVariables) call.has(reveals("prints other programs' variables"));
-    },
+    unless: { "-E": showsVariables },
+    when: [
+      { in: "operands", is: /^[a-zA-Z]*e/, effect: showsVariables },
+      { in: "args", is: /env|^-(?=\w*e)\w*x/, effect: showsVariables },
+    ],
     allows: ["ps aux", "ps -ef", "ps -p 1 -o etime"],
     asks: ["ps auxe", "ps -auxe", "ps eww 1"],
   }),
@@ -42,7 +42,7 @@ export const system = () => [
   program("hostname", {
     strict: true,
     switches: "-s -f -I -i",
-    judge: (call, { operands }) => operands[0] && call.has(changes("renames the machine")),
+    when: [{ in: "operands", is: ANY_WORD, effect: changes("renames the machine") }],
     actsElsewhere: true,
     allows: ["hostname"],
     asks: ["hostname a"],
@@ -51,7 +51,7 @@ export const system = () => [
     strict: true,
     switches: "-b -c -L",
     values: "-n -l -o -s --query-gpu --format",
-    judge: (call, { operands }) => operands.map((word) => call.unclear(word)),
+    refuses: { operands: ANY_WORD },
     allows: ["top -bn1", "nvidia-smi"],
     asks: ["nvidia-smi -r", "nvidia-smi drain"],
   }),

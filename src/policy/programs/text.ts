@@ -92,7 +92,7 @@ export const text = () => [
     effect: "read",
     strict: true,
     switches: "-N -R -r -S -F -X",
-    judge: (call, { operands }) => operands.map((word) => word.value.startsWith("+") && call.unclear(word)),
+    refuses: { operands: /^\+/ },
     allows: ["less -N a.ts"],
     asks: ["less '+!id' a", "less -r .env", "less -o out a"],
   }),
@@ -101,7 +101,7 @@ export const text = () => [
     strict: true,
     switches: "-n -p -A --plain",
     values: "-r -l --line-range --language --style --color",
-    judge: (call, { operands: [first] }) => first?.value === "cache" && call.unclear(first),
+    refuses: { first: "cache" },
     allows: ["bat -n a.ts"],
     asks: ["bat --pager=x a"],
   }),
@@ -110,9 +110,7 @@ export const text = () => [
     values: "-d --date -r --reference -v",
     optional: "-I --iso-8601 --rfc-3339",
     switches: "-u -R --utc --rfc-email",
-    judge(call, { operands }) {
-      if (operands.some(({ value }) => !value.startsWith("+"))) call.has(changes("sets the clock"));
-    },
+    when: [{ in: "operands", isNot: /^\+/, effect: changes("sets the clock") }],
     allows: ["date -u +%s", "date -d yesterday -Iseconds"],
     asks: ["date 01010000", "date --set=x", "date -f .env"],
   }),

@@ -1,6 +1,4 @@
 import { apply } from "../engine/apply.ts";
-import type { Call } from "../engine/call.ts";
-import type { Options } from "../engine/options.ts";
 import {
   changes,
   deletes,
@@ -12,9 +10,11 @@ import {
   runs,
   sends,
 } from "../engine/program.ts";
-import { bare, checks, formatter, readsFiles, refuseArgumentFiles, works } from "./entry-kinds.ts";
+import { bare, checks, formatter, readsFiles, works } from "./entry-kinds.ts";
 import { installer, registryQuery } from "./packages.ts";
 import { passToScript } from "./project-scripts.ts";
+
+const WRITES_DESPITE_CHECK = /^--print-config|emit_mode/;
 
 /** Go and Rust. */
 export const toolchains = () => [
@@ -29,14 +29,15 @@ export const toolchains = () => [
         runs("can run another program"),
     },
     commands: {
-      "test build vet list": { effect: "check", edits: "-fix", judge: judgeGoBuild },
+      "test build vet list": { effect: "check", edits: "-fix", when: goBuildRules() },
       fmt: "work",
       fix: unlessDiff("work"),
       generate: runs("runs the commands in the source's comments"),
       run: {
         effect: "work",
         inOrder: true,
-        judge: (call, options) => [judgeGoBuild(call, options), passToScript(call, options.operands)],
+        when: goBuildRules(),
+        judge: (call, { operands }) => passToScript(call, operands),
       },
       "version doc help": { strict: true, switches: "-m -all -src -short -u" },
       env: { strict: true, switches: "-json -changed" },
@@ -116,7 +117,7 @@ export const toolchains = () => [
     ),
     wholeWords: true,
     edits: "-i",
-    judge: refuseArgumentFiles,
+    argumentFiles: true,
     allows: ["clang-format -style=file --dry-run -Werror a.c"],
     relaxes: ["clang-format -i a.c"],
     asks: ["clang-format @flags", "clang-format -i --files=list"],
@@ -192,17 +193,15 @@ export const toolchains = () => [
     ...checks("-g -O -v -V --test", "--edition --explain --crate-type --crate-name --print -W -D -A"),
     uses: "-L",
     writes: "-o",
-    judge(call, options) {
-      // `--print cfg=FILE` writes that file.
-      for (const word of options.valuesOf("--print")) if (word.value.includes("=")) call.unclear(word);
-      refuseArgumentFiles(call, options);
-    },
+    argumentFiles: true,
+    // `--print cfg=FILE` writes that file.
+    refuses: { "--print": /=/ },
     allows: ["rustc -vV", "rustc --explain E0502", "rustc --print sysroot", "rustc --edition 2021 a.rs"],
     asks: ["rustc -C linker=x a.rs", "rustc --print cfg=/etc/x", "rustc -W @flags a.rs"],
   }),
   program("rustfmt", {
     ...formatter("--check"),
-    judge: (call, options) => [formatter("--check").judge?.(call, options), refuseWritesDespiteCheck(call)],
+    refuses: { args: WRITES_DESPITE_CHECK },
     relaxes: ["rustfmt src/a.rs"],
     asks: ["rustfmt --check --print-config default src/a.rs"],
   }),
@@ -219,11 +218,8 @@ function cargo(): Program {
       "build b check c test t bench doc clippy tree metadata": {
         effect: "check",
         unless: { "--fix": "work", "--open": changes("opens a browser") },
-        judge(call, { operands }) {
-          // What follows `--` goes to the compiler.
-          for (const word of operands)
-            if (/^(-[gOvV]*[CZLlo]|--(codegen|extern|sysroot|emit)|@)/.test(word.value)) call.unclear(word);
-        },
+        // What follows `--` goes to the compiler.
+        refuses: { operands: /^(-[gOvV]*[CZLlo]|--(codegen|extern|sysroot|emit)|@)/ },
       },
       "outdated machete udeps expand pkgid locate-project verify-project tarpaulin": checks(
         "-d -R --workspace --all --all-features --all-targets --lib --locked --summary-only --text --root-deps-only",
@@ -236,7 +232,7 @@ function cargo(): Program {
           "-p --package --exclude --features --bin --test --fail-under-lines --ignore-filename-regex",
         ),
         writes: "--output-path",
-        judge: (call, { operands }) => operands.some(({ value }) => value === "run") && call.has("work", "run"),
+        when: [{ in: "operands", is: "run", effect: "work", quoted: true }],
       },
       audit: bare("--json -q -n --no-fetch"),
       package: checks(
@@ -249,10 +245,8 @@ function cargo(): Program {
       },
       nextest: { commands: { "run list": { effect: "check", unless: { "--debugger --tracer": runs() } } } },
       fmt: {
-        judge(call) {
-          call.has(call.args.some(({ value }) => value === "--check") ? "check" : "work");
-          refuseWritesDespiteCheck(call);
-        },
+        refuses: { args: WRITES_DESPITE_CHECK },
+        judge: (call) => call.has(call.args.some(({ value }) => value === "--check") ? "check" : "work"),
         operands: "use",
       },
       fix: "work",
@@ -264,10 +258,6 @@ function cargo(): Program {
       clean: deletes("removes the build output"),
     },
   };
-}
-
-function refuseWritesDespiteCheck(call: Call): void {
-  for (const word of call.args) if (/^--print-config|emit_mode/.test(word.value)) call.unclear(word);
 }
 
 /** `-diff` shows the changes and makes none. It counts in first place, where it is no flag's value, and unrepeated. */
@@ -282,11 +272,15 @@ function unlessDiff(effect: Rating): Program {
   };
 }
 
-function judgeGoBuild(call: Call, options: Options): void {
-  if (options.valuesOf("-mod").some(({ value }) => !/^(readonly|vendor)$/.test(value)))
-    call.has(installs("can add dependencies to go.mod"), "-mod");
-  // These strip symbols and set strings. Others can name a linker.
-  for (const { value } of options.valuesOf("-ldflags"))
-    if (!/^((-s|-w|-X[ =][\w./-]+=[\w.+:-]*)( +|$))*$/.test(value)) call.has(runs(), "-ldflags");
-  if (call.args.some(({ value }) => /^\w[\w.-]*\.\w+\/[^@]*@/.test(value))) call.has(installs("downloads a package"));
+function goBuildRules(): Program["when"] {
+  return [
+    { in: "-mod", isNot: "readonly vendor", effect: installs("-mod can add dependencies to go.mod") },
+    // These strip symbols and set strings. Others can name a linker.
+    {
+      in: "-ldflags",
+      isNot: /^((-s|-w|-X[ =][\w./-]+=[\w.+:-]*)( +|$))*$/,
+      effect: runs("-ldflags runs another program"),
+    },
+    { in: "args", is: /^\w[\w.-]*\.\w+\/[^@]*@/, effect: installs("downloads a package") },
+  ];
 }

@@ -72,11 +72,7 @@ export const versionControl = () => [
 
 /** Each has a language for naming files, in which a secret's name could hide. */
 function showsPaths(switches: string, values: string): Program {
-  return {
-    ...reads(switches, values),
-    operands: "read",
-    judge: (call, { operands }) => operands.map((word) => /[:|&~()"'*?[{]/.test(word.value) && call.unclear(word)),
-  };
+  return { ...reads(switches, values), operands: "read", refuses: { operands: /[:|&~()"'*?[{]/ } };
 }
 
 function jujutsu(): Program {

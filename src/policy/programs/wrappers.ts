@@ -5,69 +5,55 @@ import { isSecretVariable } from "../secrets/names.ts";
 import type { Word } from "../shell/steps.ts";
 import { isLiteral, UNKNOWN, type Value } from "../shell/value.ts";
 
-/** A program that starts the command in its operands, after `skipped` operands of its own. */
-export function wrapper(entry: Program, skipped = 0): Program {
-  return {
-    inOrder: true,
-    strict: true,
-    launches: true,
-    judge(call, { operands }) {
-      for (const word of operands.slice(0, skipped)) if (word.splits || word.glob) call.unclear(word);
-      call.run(operands.slice(skipped));
-    },
-    ...entry,
-  };
-}
+/** The flags before a command that it starts. */
+const launcher: Program = { inOrder: true, strict: true, launches: true };
+/** It starts the command in its operands. */
+const wrapper: Program = { ...launcher, wrapsAfter: 0 };
 
 export const wrappers = () => [
-  program(
-    "timeout gtimeout",
-    wrapper(
-      {
-        values: "-s --signal -k --kill-after",
-        switches: "-v --verbose --foreground --preserve-status",
-        allows: ["timeout -k 5 60 ls"],
-        denies: ["timeout 5 rm -rf a"],
-      },
-      1,
-    ),
-  ),
-  program(
-    "time",
-    wrapper({
-      switches: "-p -v -l",
-      values: "-f --format",
-      writes: "-o --output",
-      allows: ["/usr/bin/time -v ls"],
-      asks: ["/usr/bin/time -o ~/x ls"],
-    }),
-  ),
-  program(
-    "nice",
-    wrapper({ values: "-n --adjustment", switches: "-0 -1 -2 -3 -4 -5 -6 -7 -8 -9", allows: ["nice -n 10 ls"] }),
-  ),
-  program("ionice", wrapper({ values: "-c -n", denies: ["ionice -c3 rm -rf a"] })),
-  program("stdbuf", wrapper({ values: "-i -o -e", allows: ["stdbuf -oL ls"] })),
-  program("noglob unbuffer chronic busybox toybox", wrapper({ denies: ["busybox rm -rf a"] })),
-  program("nocorrect -", wrapper({ effect: runs("runs a command in zsh"), denies: ["nocorrect rm -rf a"] })),
-  program("caffeinate", wrapper({ switches: "-d -i -m -s -u", values: "-t", allows: ["caffeinate -i ls"] })),
-  program("xvfb-run", wrapper({ switches: "-a --auto-servernum", allows: ["xvfb-run -a pytest"] })),
-  program(
-    "exec",
-    wrapper({
-      values: "-a",
-      unless: { "-a -c -l": runs("disguises the program") },
-      interprets: true,
-      allows: ["exec ls"],
-      denies: ["exec eval 'rm -rf a'"],
-      asks: ["exec -a rm ls"],
-    }),
-  ),
-  program("nohup setsid", wrapper({ effect: "work", operands: "text", switches: "-f -w", relaxes: ["nohup ls"] })),
+  program("timeout gtimeout", {
+    ...wrapper,
+    wrapsAfter: 1,
+    values: "-s --signal -k --kill-after",
+    switches: "-v --verbose --foreground --preserve-status",
+    allows: ["timeout -k 5 60 ls"],
+    denies: ["timeout 5 rm -rf a"],
+  }),
+  program("time", {
+    ...wrapper,
+    switches: "-p -v -l",
+    values: "-f --format",
+    writes: "-o --output",
+    allows: ["/usr/bin/time -v ls"],
+    asks: ["/usr/bin/time -o ~/x ls"],
+  }),
+  program("nice", {
+    ...wrapper,
+    values: "-n --adjustment",
+    switches: "-0 -1 -2 -3 -4 -5 -6 -7 -8 -9",
+    allows: ["nice -n 10 ls"],
+  }),
+  program("ionice", { ...wrapper, values: "-c -n", denies: ["ionice -c3 rm -rf a"] }),
+  program("stdbuf", { ...wrapper, values: "-i -o -e", allows: ["stdbuf -oL ls"] }),
+  program("noglob unbuffer chronic busybox toybox", { ...wrapper, denies: ["busybox rm -rf a"] }),
+  program("nocorrect -", { ...wrapper, effect: runs("runs a command in zsh"), denies: ["nocorrect rm -rf a"] }),
+  program("caffeinate", { ...wrapper, switches: "-d -i -m -s -u", values: "-t", allows: ["caffeinate -i ls"] }),
+  program("xvfb-run", { ...wrapper, switches: "-a --auto-servernum", allows: ["xvfb-run -a pytest"] }),
+  program("exec", {
+    ...wrapper,
+    values: "-a",
+    unless: { "-a -c -l": runs("disguises the program") },
+    interprets: true,
+    allows: ["exec ls"],
+    denies: ["exec eval 'rm -rf a'"],
+    asks: ["exec -a rm ls"],
+  }),
+  program("nohup setsid", { ...wrapper, effect: "work", operands: "text", switches: "-f -w", relaxes: ["nohup ls"] }),
   program(
     "strace ltrace dtruss valgrind perf gdb lldb unshare nsenter systemd-run bwrap firejail proxychains torsocks fakeroot arch entr",
     {
-      ...wrapper({ values: "-o -e -p -s -u -t -E" }),
+      ...launcher,
+      values: "-o -e -p -s -u -t -E",
       judge(call, { operands }) {
         if (call.args.length > 0) call.has(runs("runs a program in a way that tapgate does not follow"));
         call.run(operands);
@@ -76,31 +62,37 @@ export const wrappers = () => [
       denies: ["strace -f rm -rf a"],
     },
   ),
-  program(
-    "chroot taskset chrt repeat",
-    wrapper({ effect: runs(), switches: "-c -f -r", denies: ["taskset -c 0 reboot"] }, 1),
-  ),
+  program("chroot taskset chrt repeat", {
+    ...wrapper,
+    wrapsAfter: 1,
+    effect: runs(),
+    switches: "-c -f -r",
+    denies: ["taskset -c 0 reboot"],
+  }),
   program("flock script sg", {
-    ...wrapper({ effect: runs(), values: "-w -E -c --command", switches: "-n -x -s -q -e" }),
+    ...launcher,
+    effect: runs(),
+    values: "-w -E",
+    scripts: "-c --command",
+    switches: "-n -x -s -q -e",
     judge(call, options) {
       const [, flag, script] = options.operands;
-      for (const text of options.valuesOf("-c --command")) call.runScript(text);
       if (script && /^(-\w*c|--command)$/.test(flag?.value ?? "")) call.runScript(script);
       else call.run(options.operands.slice(1));
     },
     denies: ["flock /tmp/l rm -rf a", "flock /tmp/l -c 'rm -rf a'", "script -qc 'sudo ls' /dev/null"],
   }),
   program("watch parallel", {
-    ...wrapper({
-      effect: runs("runs a command again and again"),
-      values: "-n --interval -j --jobs",
-      switches: "-d -t -x",
-    }),
+    ...launcher,
+    effect: runs("runs a command again and again"),
+    values: "-n --interval -j --jobs",
+    switches: "-d -t -x",
     judge: (call, { operands }) => call.runScript({ value: operands.map(({ value }) => value).join(" ") }),
     denies: ["watch -n1 'rm -rf a'", "parallel rm -rf ::: a b"],
   }),
   program("command builtin", {
-    ...wrapper({ switches: "-p -v -V" }),
+    ...launcher,
+    switches: "-p -v -V",
     judge(call, options) {
       if (options.has("-v -V")) return;
       call.run(options.operands);
@@ -110,7 +102,10 @@ export const wrappers = () => [
     denies: ["command -p rm -rf a"],
   }),
   program("env cross-env", {
-    ...wrapper({ values: "-u --unset -S --split-string", switches: "-0 -v", folder: "-C --chdir" }),
+    ...launcher,
+    values: "-u --unset -S --split-string",
+    switches: "-0 -v",
+    folder: "-C --chdir",
     unless: { "-i --ignore-environment": changes("clears the environment") },
     judge(call, options) {
       const operands = options.operands.filter(({ value }, at) => at > 0 || value !== "-");

@@ -54,7 +54,7 @@ function asAsk(concern: Concern): Concern {
   return { rule: "blocked-in-script", reason: concern.reason };
 }
 
-function isHazard({ rule, reason }: Concern, part: Examined, facts: Facts): boolean {
+function isHazard({ rule }: Concern, part: Examined, facts: Facts): boolean {
   const { call, cwd } = part;
   const words = call?.spellings[0] ?? [];
   const [program = "", subcommand] = words;
@@ -72,8 +72,8 @@ function isHazard({ rule, reason }: Concern, part: Examined, facts: Facts): bool
     case "install":
       return actsElsewhere || installsOutside(words);
     case "delete":
-      // Without an invocation, the concern is about a script's name.
-      return actsElsewhere || !(call ? words : [reason]).some((word) => TIDYING.test(word));
+      // Without an invocation, the concern is about a script that is named for cleaning up.
+      return actsElsewhere || (call !== undefined && !words.some((word) => TIDYING.test(word)));
     case "outside-project":
       return cwd !== UNKNOWN && call?.inProject === false;
     default:
