@@ -7,14 +7,14 @@ import type { Hono } from "hono";
 import { checkSocketPath, type Home, PRIVATE_FILE } from "../base/config/home.ts";
 import type { ServiceSettings } from "../base/config/service-settings.ts";
 import { messageOf, UserError } from "../base/errors.ts";
-import { isLoopback } from "../wire/remote.ts";
+import { isLoopbackHost } from "../base/loopback.ts";
 
 /** Room for every session of a busy machine to connect at once. */
 const BACKLOG = 4096;
 
 export function checkAddresses(home: Home, { bind, privateNetwork }: ServiceSettings): void {
   checkSocketPath(home);
-  if (!isLoopback(bind) && !privateNetwork) {
+  if (!isLoopbackHost({ value: bind }) && !privateNetwork) {
     throw new UserError(
       `TAPGATE_BIND=${bind} would serve plain HTTP beyond this machine. Use an SSH tunnel or a TLS proxy, or set TAPGATE_PRIVATE_NETWORK=1 if you trust the network.`,
     );

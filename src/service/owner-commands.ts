@@ -1,5 +1,5 @@
+import { isLoopbackUrl } from "../base/loopback.ts";
 import type { ServiceStatus } from "../wire/protocol.ts";
-import { isLoopback } from "../wire/remote.ts";
 import type { Command, CommandSet } from "./commands/command.ts";
 import { controlCommands } from "./commands/control.ts";
 import { grantCommands } from "./commands/grants.ts";
@@ -24,7 +24,7 @@ export function ownerCommands(core: Core, status: () => ServiceStatus, signInLin
         line(code(`ssh -N -L ${port}:127.0.0.1:${port} you@${core.machine}`)),
       ];
       const blocks = [line("This link signs you in once, within ten minutes."), line(link(address))];
-      return { blocks: isLoopback(hostname) ? [...blocks, ...tunnel] : blocks };
+      return { blocks: isLoopbackUrl(hostname) ? [...blocks, ...tunnel] : blocks };
     },
   };
   const sets = [

@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { UserError } from "../base/errors.ts";
+import { isLoopbackUrl } from "../base/loopback.ts";
 
 /** `remote.json`: the service that this machine joined. */
 export const remoteSchema = z.object({
@@ -11,14 +12,10 @@ export const remoteSchema = z.object({
 
 export type Remote = z.output<typeof remoteSchema>;
 
-export function isLoopback(host: string): boolean {
-  return /^(localhost|127(\.\d{1,3}){3}|::1|\[::1\])$/i.test(host);
-}
-
 /** Anyone on the path of plain HTTP could read the token, or answer "approved". */
 export function refusePlainHttp({ url, privateNetwork }: Omit<Remote, "token">): void {
   const { protocol, hostname } = new URL(url);
-  if (protocol === "https:" || isLoopback(hostname) || privateNetwork) return;
+  if (protocol === "https:" || isLoopbackUrl(hostname) || privateNetwork) return;
   throw new UserError(
     `${url} is plain HTTP beyond this machine. Use https or an SSH tunnel, or join with --private-network if you trust the network.`,
   );

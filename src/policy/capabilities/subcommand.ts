@@ -1,3 +1,4 @@
+import { isTooBoldForGrant } from "../alarming-words.ts";
 import type { RuleId } from "../engine/concerns.ts";
 import type { GrantLimits } from "../engine/traits.ts";
 import type { Facts } from "../facts/facts.ts";
@@ -6,7 +7,6 @@ import { findProgram, traitsOf } from "../programs/index.ts";
 import type { Word } from "../shell/steps.ts";
 import { isKnown } from "../shell/value.ts";
 import { isListed } from "../wording.ts";
-import { readsAsDestructive } from "./alarming-words.ts";
 import { type ExaminedCall, type Matcher, raises, throughRunners, valuesOf } from "./capability.ts";
 
 const PLAIN_WORD = /^[a-z][a-z\d:._-]*$/i;
@@ -31,7 +31,7 @@ export const subcommandWithAnyArguments: Matcher = (outer, { facts }) => {
   if (!call?.known || !call.inProject || !words) return undefined;
   const name = words.join(" ");
   if (!mayStayOpen(words, invocation, limits)) return undefined;
-  if ((call.input && !isKnown(call.input)) || instructionsOf(invocation, limits).some(readsAsDestructive))
+  if ((call.input && !isKnown(call.input)) || instructionsOf(invocation, limits).some(isTooBoldForGrant))
     return undefined;
   if (invocation.args.some((word) => leavesTheProject(word, invocation.cwd, facts))) return undefined;
   const isScript = call.inner.some(({ via }) => via !== "wrapper" && via !== "runner");

@@ -1,3 +1,4 @@
+import { type Harm, harmOfVerb } from "../alarming-words.ts";
 import type { Word } from "../shell/steps.ts";
 import { isListed, wordsOf } from "../wording.ts";
 import { deletes, destroys, type Hazard, installs, publishes, reveals, sends } from "./program.ts";
@@ -6,19 +7,16 @@ import { deletes, destroys, type Hazard, installs, publishes, reveals, sends } f
 const MAX_VERB_DEPTH = 4;
 const READING =
   "list ls show get describe status info view search find inspect diff log logs help check lint test validate";
-const DESTROYING = "drop destroy delete del reset purge wipe nuke erase truncate flush flushall teardown terminate";
 const RUN_TOGETHER = /^(drop|reset|wipe|flush)(db|user|all)$/i;
-const PUBLISHING = "deploy publish push promote rollout rollback unpublish undeploy";
 
-function hazardOfVerb(verb: string): Hazard | undefined {
-  if (isListed(verb, DESTROYING)) return destroys("delete data");
-  if (isListed(verb, PUBLISHING)) return publishes("publish or deploy");
-  if (isListed(verb, "send upload submit post share")) return sends("send data out");
-  if (isListed(verb, "rm remove prune kill")) return deletes("remove something");
-  if (isListed(verb, "install uninstall upgrade")) return installs("change what is installed");
-  if (isListed(verb, "decrypt reveal")) return reveals("show secrets");
-  return undefined;
-}
+const HAZARDS: Record<Harm, Hazard> = {
+  destroy: destroys("delete data"),
+  publish: publishes("publish or deploy"),
+  send: sends("send data out"),
+  remove: deletes("remove something"),
+  install: installs("change what is installed"),
+  reveal: reveals("show secrets"),
+};
 
 /**
  * What a command that tapgate does not know says of itself, in its name, its subcommands or a flag such as `--push`.
@@ -34,12 +32,18 @@ export function hazardOfVerbs(name: string, args: Word[]): Hazard | undefined {
   const onlyReads = (at: number) => firstReading >= 0 && firstReading <= at + 1;
   if (/\b(import|restore) (db|database)\b|\b(db|database) (import|restore)\b/.test(words.join(" ")) && firstReading < 0)
     return destroys("may replace a database's data");
-  const verbs = words.filter((word, at) => !onlyReads(at) || (isListed(word, DESTROYING) && at === words.length - 1));
+  const verbs = words.filter(
+    (word, at) => !onlyReads(at) || (harmOfVerb(word) === "destroy" && at === words.length - 1),
+  );
   const flags = plain.filter((value) => value.startsWith("--")).map((flag) => flag.slice(2));
 
-  for (const verb of [...verbs, ...flags]) {
-    const hazard = hazardOfVerb(verb);
-    if (hazard) return { ...hazard, does: `may ${hazard.does}, going by "${verb}"` };
+  // As a flag, or beside a build, `release` is only a mode.
+  const isBuild = words.some((word) => isListed(word, "build compile"));
+  const isMode = (word: string) => word === "release" && (isBuild || !verbs.includes(word));
+
+  for (const verb of [...verbs, ...flags].filter((word) => !isMode(word))) {
+    const harm = harmOfVerb(verb);
+    if (harm) return { ...HAZARDS[harm], does: `may ${HAZARDS[harm].does}, going by "${verb}"` };
   }
   return undefined;
 }

@@ -1,3 +1,4 @@
+import { type Harm, namesHarm } from "../alarming-words.ts";
 import type { Call } from "../engine/call.ts";
 import { changes, deletes, destroys, installs, migrates, publishes, type Rating } from "../engine/program.ts";
 import type { Word } from "../shell/steps.ts";
@@ -7,11 +8,6 @@ import { isListed, wordsOf } from "../wording.ts";
 const CHECKS =
   "test tests spec specs unit e2e check checks lint linter typecheck types tsc build compile verify validate vet coverage cov bench benchmark benchmarks analyze analyse clippy mypy pytest vitest jest eslint assemble";
 const EDITS = "fix write format fmt update generate gen codegen";
-const PUBLISHING =
-  /^(pre|post|re|un)?(deploy|publish|releas|ship$|push|upload|promot|rollout|rollback|submit|distribut|provision)/;
-const INSTALLING = /^(pre|post|re|un)?(install|setup$|bootstrap|upgrade|deps$|link$)/;
-const DESTROYING =
-  /^(dist|real|mr)?(clean|clobber|proper|destroy|drop|reset|purge|prune|wipe|nuke|delete|remove|rm$|teardown|truncate|erase|flush)/;
 const DATABASE = /^(db|database|flyway|liquibase)$/;
 const OPERATING =
   /^(migrat|seed|sync$|apply$|send|notify|prod$|production$|staging$|live$|restart|stop$|kill|up$|down$|login|restore|docker|ssh$|db$)/;
@@ -20,13 +16,14 @@ const OPERATING =
 export function effectOfName(name: string): Rating | undefined {
   const words = wordsOf(name);
   const named = (kind: RegExp) => words.some((word) => kind.test(word));
-  if (named(PUBLISHING)) return publishes("is named for publishing or deploying");
-  if (named(INSTALLING)) return installs("is named for installing");
+  const tellsOf = (harm: Harm) => words.some((word) => namesHarm(word, harm));
+  if (tellsOf("publish") || tellsOf("send")) return publishes("is named for publishing or deploying");
+  if (tellsOf("install")) return installs("is named for installing");
   if (named(/^(connected|device|devices)$/) && namesCheck(name)) return installs("is named for running on a device");
   if (named(/^(flash|burn|dfu)$/)) return installs("is named for writing to a device");
   if (named(DATABASE) && named(/^(clean|undo)$/)) return destroys("is named for emptying a database");
   if (named(/^(dist|real|mr)?clean(up)?$/)) return deletes("is named for cleaning up");
-  if (named(DESTROYING)) return destroys("is named for deleting");
+  if (tellsOf("destroy") || tellsOf("remove")) return destroys("is named for deleting");
   if (named(/^(migrate|seed)$/) && !namesCheck(name)) return migrates("is named for changing a database");
   if (named(/^database$/) && named(/^(update|import|load)$/) && !namesCheck(name))
     return migrates("is named for changing a database");
