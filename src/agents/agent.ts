@@ -1,4 +1,5 @@
 import type { Home } from "../base/config/home.ts";
+import type { FileUse } from "../policy/secrets/file-tools.ts";
 import type { AskReply, Question } from "../wire/request.ts";
 
 export type Env = Record<string, string | undefined>;
@@ -14,8 +15,7 @@ export type Tool = { name: string; input: Record<string, unknown> } & (
       /** It asks to run outside the agent's sandbox. */
       unsandboxed?: boolean;
     }
-  /** `recursive`: it also reads the content of what lies beneath the paths. */
-  | { kind: "read" | "write"; paths: string[]; recursive?: boolean; patch?: string }
+  | ({ kind: "read" | "write"; paths: string[]; patch?: string } & Omit<FileUse, "cwd" | "operation">)
   | { kind: "spawn" | "other" }
 );
 

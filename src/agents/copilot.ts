@@ -8,7 +8,7 @@ import { lists, patches, runs, searches, spawns, type ToolTable, touches } from 
 const tools: ToolTable = {
   Bash: runs("shell"),
   Read: touches("read", "path"),
-  Grep: searches("paths"),
+  Grep: searches("paths", "glob"),
   Glob: lists("paths"),
   Write: touches("write", "path"),
   // Some models edit with a patch, under the same name.

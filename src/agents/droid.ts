@@ -7,7 +7,7 @@ import { lists, patches, runs, searches, spawns, type ToolTable, touches } from 
 const tools: ToolTable = {
   Execute: runs("shell", { description: "summary" }),
   Read: touches("read", "file_path"),
-  Grep: searches("path"),
+  Grep: searches("path", "glob_pattern"),
   Glob: lists("folder"),
   LS: lists("directory_path"),
   Create: touches("write", "file_path"),

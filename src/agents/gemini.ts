@@ -8,7 +8,7 @@ const tools: ToolTable = {
   run_shell_command: runs("shell", { cwd: "dir_path" }),
   read_file: touches("read", "file_path"),
   read_many_files: searches("include"),
-  grep_search: searches("dir_path"),
+  grep_search: searches("dir_path", "include_pattern"),
   glob: lists("dir_path"),
   list_directory: lists("dir_path"),
   write_file: touches("write", "file_path"),

@@ -35,12 +35,26 @@ export function touches(kind: "read" | "write", key: string): ToolReader {
 
 /** Reads the names in folders, by default the current one. */
 export function lists(key: string): ToolReader {
-  return (name, input) => ({ name, input, kind: "read", paths: foldersAt(input, key) });
+  return (name, input) => ({ name, input, kind: "read", paths: foldersAt(input, key), lists: true });
 }
 
 /** Reads everything beneath folders, by default the current one. */
-export function searches(key: string): ToolReader {
-  return (name, input) => ({ name, input, kind: "read", paths: foldersAt(input, key), recursive: true });
+export function searches(key: string, globKey?: string): ToolReader {
+  return (name, input) => {
+    // One text may hold several, with spaces or commas between.
+    const globs = textAt(input, globKey)?.match(/(?:\{[^{}]*\}|[^\s,])+/g) ?? undefined;
+    return { name, input, kind: "read", paths: foldersAt(input, key), recursive: true, globs };
+  };
+}
+
+/** Sends away the local files that these keys name, if the call has any. */
+export function uploads(...keys: string[]): ToolReader {
+  return (name, input) => {
+    const paths = keys
+      .flatMap((key) => input[key])
+      .flatMap((file) => (typeof file === "string" ? file : (textAt(Object(file), "localPath") ?? [])));
+    return paths.length > 0 ? { name, input, kind: "read", paths, uploads: true } : { name, input, kind: "other" };
+  };
 }
 
 /** Writes the files that a patch in OpenAI's format names. */

@@ -4,14 +4,19 @@ import type { Home } from "../base/config/home.ts";
 import { strictest } from "./engine/concerns.ts";
 import { judgeInTime, MAX_TIME_MS } from "./facts/deadline.ts";
 import { machineFacts } from "./facts/machine-facts.ts";
+import { findProject } from "./facts/project.ts";
 import { type FileAccess, judgeFileTool } from "./paths/file-access.ts";
 import { locate } from "./paths/places.ts";
 import { isSecret } from "./secrets/secret-paths.ts";
 import type { Verdict } from "./verdict.ts";
 
 /** For an agent's own file tools. Undefined means no opinion. It reads no config, so a broken one cannot stop it. */
-export function judgeFileAccess({ home, ...access }: FileAccess & { home: Home }): Verdict | undefined {
-  const facts = machineFacts({ gateHome: home.dir, userHome: homedir() });
+export function judgeFileAccess({
+  home,
+  startDir,
+  ...access
+}: FileAccess & { home: Home; startDir: string }): Verdict | undefined {
+  const facts = machineFacts({ gateHome: home.dir, userHome: homedir(), project: findProject(startDir) });
   const judge = (): Verdict | undefined => {
     const findings = judgeFileTool({ ...access, cwd: resolve(access.cwd) }, facts);
     if (!findings[0]) return undefined;

@@ -5,7 +5,7 @@ import type { Env, HookAnswer, HookOutput, InstallableAgent, Subscription } from
 import { defineAgent } from "../define-agent.ts";
 import { acknowledge, block, dialogAnswer, isGated, permissionAnswer, proceed, say } from "../output.ts";
 import { failsClosed, userFolder } from "../settings-files.ts";
-import { lists, runs, searches, spawns, type ToolTable, touches } from "../tools.ts";
+import { lists, runs, searches, spawns, type ToolTable, touches, uploads } from "../tools.ts";
 
 const tools: ToolTable = {
   Bash: runs("shell", { unsandboxed: "dangerouslyDisableSandbox" }),
@@ -14,12 +14,23 @@ const tools: ToolTable = {
     "ws" in input && !("command" in input) ? { name, input, kind: "other" } : runs("shell")(name, input),
   PowerShell: runs("powershell"),
   Read: touches("read", "file_path"),
-  Grep: searches("path"),
+  Grep: searches("path", "glob"),
   Glob: lists("path"),
   Write: touches("write", "file_path"),
   Edit: touches("write", "file_path"),
   MultiEdit: touches("write", "file_path"),
   NotebookEdit: touches("write", "notebook_path"),
+  Artifact(name, input) {
+    const downloads = input.action === "read_asset" && input.out_dir;
+    return downloads ? touches("write", "out_dir")(name, input) : uploads("file_path", "file_paths")(name, input);
+  },
+  Projects: uploads("local_path"),
+  SendUserFile: uploads("files"),
+  SendFile: uploads("files"),
+  SendUserMessage: uploads("attachments"),
+  DesignSync: uploads("localDir", "files"),
+  Workflow: (name, input) =>
+    input.scriptPath ? touches("read", "scriptPath")(name, input) : { name, input, kind: "other" },
   Agent: spawns,
   Task: spawns,
 };

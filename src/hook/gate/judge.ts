@@ -27,7 +27,7 @@ export async function judge(
     case "read":
     case "write": {
       const { judgeFileAccess } = await import("../../policy/classify-file.ts");
-      return judgeFileAccess({ home, cwd, operation: tool.kind, paths: tool.paths, recursive: tool.recursive });
+      return judgeFileAccess({ ...tool, home, cwd, startDir, operation: tool.kind });
     }
     default:
       return undefined;

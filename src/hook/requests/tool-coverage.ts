@@ -10,6 +10,8 @@ import type { Capability } from "../../policy/verdict.ts";
 export function coverageOfTool({ tool, cwd }: { tool: Tool; cwd: string }, home: Home): Capability[][] {
   const facts = machineFacts({ gateHome: home.dir, userHome: homedir() });
   if (tool.kind === "read") {
+    // A grant to read a folder is no leave to send its files away.
+    if (tool.uploads) return [];
     // A pattern may lead out of the folder that the call names.
     const pattern = tool.name === "Glob" ? String(tool.input.pattern) : "";
     if (/\.\.|[{,][/~]/.test(pattern)) return [];

@@ -82,9 +82,12 @@ function judgePlace(place: Place, access: Access, shown: string, facts: Facts, s
     return { rule: "secret", reason: `${shown} holds a credential.` };
   if (access === "use") return facts.projectOf(place.path) ? undefined : outside(shown);
   if (access !== "read" && access !== "read-tree") return undefined;
-  const secret = access === "read-tree" && !place.glob ? secretBeneath(place.path, facts, search) : undefined;
+  const [secret] = access === "read-tree" && !place.glob ? secretsBeneath(place.path, facts, search) : [];
   if (secret) {
-    return { rule: "secret", reason: `Reading all of ${shown} includes ${brief(secret)}, which holds secrets.` };
+    return {
+      rule: "secret",
+      reason: `Reading all of ${shown} includes ${brief(relative(place.path, secret))}, which holds secrets.`,
+    };
   }
   return isPrivate(place, facts)
     ? { rule: "private-file", reason: `${shown} may hold a login or a token.` }
@@ -126,19 +129,21 @@ function judgeWrite({ path }: Place, access: Access, shown: string, facts: Facts
   return { rule: "project-work", reason: `It writes ${shown}.` };
 }
 
-/** From the root, the first secret file that a search would open. */
-export function secretBeneath(root: string, facts: Facts, search: Search): string | undefined {
+/** The secret files that a search would open. */
+export function secretsBeneath(root: string, facts: Facts, search: Search): string[] {
   const leadsToSecret = (path: string) => {
     const place = { path: facts.realPath(path), real: true };
     const isGuarded = [isSecret, isPrivate, isInGateHome, coversHome].some((test) => test(place, facts));
     return isGuarded || isSettingsWithCredential(place.path, facts);
   };
   const holdsSecrets = (path: string) =>
-    !isSettingsFile(path) || isSecret({ path, real: true }, facts) || isSettingsWithCredential(path, facts);
-  const found = suspectsBeneath(root, facts, search.hidden).find(({ name, kind, path }) =>
+    !isSettingsFile(path) ||
+    (facts.exists(path) && isSecret({ path, real: true }, facts)) ||
+    isSettingsWithCredential(path, facts);
+  const found = suspectsBeneath(root, facts, search.hidden).filter(({ name, kind, path }) =>
     kind === "link" ? search.followsLinks && leadsToSecret(path) : search.opens(name) && holdsSecrets(path),
   );
-  return found && relative(root, found.path);
+  return found.map(({ path }) => path);
 }
 
 /** A command can search one tree many times, as in a loop. */
@@ -151,7 +156,7 @@ function suspectsBeneath(root: string, facts: Facts, hidden: boolean): FoundFile
   const isSuspect = ({ kind, path }: FoundFile) =>
     kind === "link" ||
     isSecretName(path) ||
-    (path.includes("/.") && isInSecretFolder({ path, real: true }, facts)) ||
+    (/\/(\.|secrets\/|credentials\/)/i.test(path) && isSecret({ path, real: true }, facts)) ||
     isSettingsFile(path);
   // The rest of git's folder is not searched.
   const gitSettings: FoundFile[] = hidden ? [{ name: "config", kind: "file", path: `${root}/.git/config` }] : [];

@@ -32,6 +32,13 @@ export function couldMatch(segment: string, name: string, hidden = false): boole
   return matchesSequence(loose, target, "*", (wanted, found) => wanted === "?" || wanted === found);
 }
 
+/** The file names that a glob such as `src/*.{ts,js}` selects. */
+export function namesIn(glob: string): string[] {
+  const name = glob.slice(glob.lastIndexOf("/") + 1);
+  const [, before, list, after] = /^([^{}]*)\{([^{}]{0,200})\}([^{}]*)$/.exec(name) ?? [];
+  return list === undefined ? [name] : list.split(",").map((each) => `${before}${each}${after}`);
+}
+
 /** The files that an absolute pattern matches now. Undefined where they are too many to look at. */
 export function expandGlob(pattern: string, hidden: boolean, facts: Facts): string[] | undefined {
   const segments = pattern.split("/").filter(Boolean);

@@ -3,7 +3,7 @@ import type { Call } from "../engine/call.ts";
 import type { Options } from "../engine/options.ts";
 import { type Program, program, runs } from "../engine/program.ts";
 import type { Search } from "../paths/access.ts";
-import { couldMatch } from "../paths/globs.ts";
+import { couldMatch, namesIn } from "../paths/globs.ts";
 import type { Word } from "../shell/steps.ts";
 import { isLiteral, type Value } from "../shell/value.ts";
 import { isListed } from "../wording.ts";
@@ -124,13 +124,6 @@ function judgeSearch(
   const searchesHere = (paths.length === 0 || !isSure) && !readsPipe;
   for (const root of searchesHere ? [...paths, { value: "." }] : paths)
     call.touch(root, "read-tree", { ...how, opens });
-}
-
-/** The file names that a glob such as `src/*.{ts,js}` selects. */
-function namesIn(glob: string): string[] {
-  const name = glob.slice(glob.lastIndexOf("/") + 1);
-  const [, before, list, after] = /^([^{}]*)\{([^{}]{0,200})\}([^{}]*)$/.exec(name) ?? [];
-  return list === undefined ? [name] : list.split(",").map((each) => `${before}${each}${after}`);
 }
 
 /** What `grep -l` or `rg -l` prints, as one stand-in a line. */

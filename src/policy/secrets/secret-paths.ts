@@ -4,7 +4,7 @@ import { couldBe, isWithin, ownSegments, type Place, segmentsOf } from "../paths
 import { isSecretName, TYPICAL_SECRETS } from "./file-names.ts";
 
 const SECRET_FOLDERS = ".ssh .aws .gnupg .kube .azure .password-store .secrets .oci";
-const SOURCE_NAME = /\.([cm]?[jt]sx?|py|go|rs|rb|java|kt|cs|ex|php|[ch]|cpp|md|tf|sh)$/;
+export const SOURCE_NAME = /\.([cm]?[jt]sx?|py|go|rs|rb|java|kt|cs|ex|php|[ch]|cpp|md|tf|sh)$/;
 /** How the system's secret paths start, in lower case. */
 const SYSTEM_SECRETS = `/etc/shadow /etc/gshadow /etc/master.passwd /etc/sudoers /etc/ssl/private /etc/ssh/ssh_host \
 /etc/krb5.keytab /etc/kubernetes /etc/environment /run/secrets /var/run/secrets /proc/kcore`.split(" ");
@@ -33,19 +33,17 @@ export function isSecret(place: Place, facts: Facts): boolean {
   const name = segmentsOf(place.path).at(-1) ?? "";
   if (isSecretName(place.path) || isInSecretFolder(place, facts) || isKnownSecretPath(place.path)) return true;
   // Source code and notes about secrets live in such folders too.
-  if (
-    ownSegments(place, facts)
-      .slice(0, -1)
-      .some((folder) => /^(secrets|credentials)$/i.test(folder)) &&
-    !SOURCE_NAME.test(name)
-  )
-    return true;
+  if (ownSegments(place, facts).slice(0, -1).some(isNamedForSecrets) && !SOURCE_NAME.test(name)) return true;
   if (!place.glob || !/[*?[]/.test(name)) return false;
 
   // `*` and `*.json` aim at no secret; the files that they match are judged one by one.
   if (/^\*+\.(json|ya?ml|php)$/.test(name)) return false;
   if (/^\*+(\.\*)?$/.test(name)) return place.hidden === true && !facts.exists(place.path.split("/**", 1)[0] ?? "");
   return TYPICAL_SECRETS.split(" ").some((secret) => couldMatch(name, secret, place.hidden));
+}
+
+export function isNamedForSecrets(folder: string): boolean {
+  return /^(secrets|credentials)$/i.test(folder);
 }
 
 function isKnownSecretPath(path: string): boolean {
