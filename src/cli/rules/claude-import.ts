@@ -6,11 +6,10 @@ import { UserError } from "../../base/errors.ts";
 import { visibleLine } from "../../base/visible.ts";
 import { insideClaudeRule } from "../../policy/engine/patterns.ts";
 import { maskWithoutValues } from "../../policy/secrets/mask.ts";
-import { allowsAnything } from "./any-code.ts";
 import { whyDead } from "./dead-rules.ts";
 import { describeRules } from "./describe.ts";
 import { isSamePattern, type OwnerRule, rulesIn } from "./owner-rule.ts";
-import { harmAllowedBy } from "./wide-rules.ts";
+import { allowsAnything, harmAllowedBy } from "./wide-rules.ts";
 
 export interface ImportPlan {
   /** The settings files that have any entries. */

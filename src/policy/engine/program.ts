@@ -102,4 +102,5 @@ export const pushes = hazard("push", "sends commits to a remote");
 export const elevates = hazard("privilege", "runs commands as another user");
 export const powers = hazard("power", "stops or restarts the machine");
 export const pries = (does: string): Hazard => ({ rule: "private-file", does });
+export const runsInput: Hazard = { rule: "opaque", does: "runs whatever arrives on its input" };
 export const reveals = hazard("secret", "can show secrets");

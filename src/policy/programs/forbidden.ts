@@ -29,11 +29,10 @@ export const forbidden = () => [
     scripts: "-c --command",
     denies: ["su -c id"],
   }),
-  program("shutdown reboot halt poweroff kexec fasthalt pm-suspend pm-hibernate", {
+  program("shutdown reboot halt poweroff kexec fasthalt pm-suspend pm-hibernate init telinit", {
     effect: powers(),
-    denies: ["/sbin/halt -p"],
+    denies: ["/sbin/halt -p", "init 0"],
   }),
-  program("init telinit", { effect: powers(), denies: ["init 0"] }),
   program("systemctl loginctl launchctl service", {
     values: "-p --property -t --type -n --lines -o --output --state",
     unless: { "-H --host -M --machine": changes("acts on another machine") },

@@ -1,9 +1,9 @@
-import { changes, destroys, type Program, program, publishes, reveals, runs } from "../engine/program.ts";
+import { changes, destroys, type Program, program, publishes, reveals, runs, sends } from "../engine/program.ts";
 import { devServer } from "./dev-servers.ts";
 import { bare, checks, reads, works } from "./entry-kinds.ts";
 
 /**
- * The command lines of hosting services. Their listings pass, except those that print variables or keys.
+ * Hosting services and release tools. Their listings pass, except those that print variables or keys.
  * A subcommand that is not listed is rated by its verbs.
  */
 export function hosting() {
@@ -221,10 +221,38 @@ export function hosting() {
       allows: ["sam validate --lint"],
       asks: ["sam deploy"],
     }),
-    program("serverless sls ansible ansible-playbook gsutil s3cmd", {
+    program("serverless sls ansible ansible-playbook gsutil s3cmd kamal cap fastlane", {
       effect: publishes("can deploy or change a live service"),
-      asks: ["sls deploy"],
+      asks: ["sls deploy", "kamal app exec ls", "fastlane beta"],
     }),
+    // Tools that publish or upload with no verb to say so, and that often end a build or a test script.
+    program("gh-pages surge semantic-release release-it np standard-version bumpp chromatic eas", {
+      effect: publishes("publishes the project or a release of it"),
+      asks: ["gh-pages -d dist"],
+    }),
+    program("electron-builder", {
+      effect: changes("packs the application"),
+      unless: { "-p --publish": publishes("can publish a release") },
+      asks: ["electron-builder -p always"],
+    }),
+    program("goreleaser", {
+      effect: publishes("publishes a release"),
+      commands: {
+        "check build": {
+          ...checks(
+            "--clean --snapshot --auto-snapshot --single-target --verbose",
+            "--id --skip --timeout -p --parallelism",
+          ),
+          uses: "-f --config",
+          writes: "-o --output",
+        },
+        release: publishes("publishes a release"),
+      },
+      allows: ["goreleaser check", "goreleaser build --snapshot --clean"],
+      relaxes: ["goreleaser build --single-target -o main.go"],
+      asks: ["goreleaser", "goreleaser release --clean"],
+    }),
+    program("codecov coveralls goveralls", { effect: sends("uploads the coverage report"), asks: ["codecov"] }),
   ];
 }
 

@@ -16,7 +16,6 @@ import { flutter } from "./flutter.ts";
 import { forbidden } from "./forbidden.ts";
 import { git } from "./git.ts";
 import { github } from "./github.ts";
-import { haskell } from "./haskell.ts";
 import { hosting } from "./hosting.ts";
 import { infrastructure } from "./infrastructure.ts";
 import { interpreters } from "./interpreters.ts";
@@ -25,14 +24,12 @@ import { javascript } from "./javascript.ts";
 import { linters } from "./linters.ts";
 import { machine } from "./machine.ts";
 import { migrations } from "./migrations.ts";
-import { monorepos } from "./monorepos.ts";
 import { network } from "./network.ts";
 import { nix } from "./nix.ts";
 import { packageManagers } from "./package-managers.ts";
 import { systemPackages } from "./packages.ts";
 import { php } from "./php.ts";
 import { python } from "./python.ts";
-import { releasing } from "./releasing.ts";
 import { ruby } from "./ruby.ts";
 import { scriptRunners } from "./script-runners.ts";
 import { search } from "./search.ts";
@@ -75,7 +72,6 @@ export const TABLES: (() => NamedProgram[])[] = [
   databases,
   hosting,
   devServers,
-  releasing,
   interpreters,
   ruby,
   elixir,
@@ -91,8 +87,6 @@ export const TABLES: (() => NamedProgram[])[] = [
   linters,
   documents,
   machine,
-  monorepos,
-  haskell,
 ];
 
 const known = new Map<string, Program>();

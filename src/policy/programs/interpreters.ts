@@ -1,5 +1,5 @@
 import type { Call } from "../engine/call.ts";
-import { type Program, program } from "../engine/program.ts";
+import { type Program, program, runsInput } from "../engine/program.ts";
 import type { Word } from "../shell/steps.ts";
 import { runInlineCode } from "./inline-code.ts";
 import { runProjectFile } from "./project-scripts.ts";
@@ -63,7 +63,7 @@ function interpreter({ inline, reports, checksSyntax = "", settings }: Flags): P
         for (const word of options.operands) call.touch(word, "read");
       } else if (file && file.value !== "-") runScriptFile(call, file, args);
       else if (call.input?.from === "heredoc") runInlineCode(call, [call.input]);
-      else if (file || !options.has(reports)) call.raise("opaque", "runs whatever arrives on its input");
+      else if (file || !options.has(reports)) call.has(runsInput);
     },
   };
 }

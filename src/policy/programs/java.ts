@@ -9,6 +9,7 @@ import {
   type Rating,
   reveals,
   runs,
+  runsInput,
 } from "../engine/program.ts";
 import type { Word } from "../shell/steps.ts";
 import { isListed } from "../wording.ts";
@@ -146,10 +147,10 @@ export const java = () => [
       for (const word of operands) {
         // Each argument is a line for sbt's own shell.
         const task = word.value.replace(/^([\w/]*test(Only|Quick)) [\w.* ]+$/, "$1").replace(/^(\w+\/)+/, "");
-        if (/console|repl/i.test(task)) call.raise("opaque", "runs whatever arrives on its input");
+        if (/console|repl/i.test(task)) call.has(runsInput);
         else if (!isListed(task, "clean projects dependencyTree evicted package doc")) runNamedTask(call, word, task);
       }
-      if (operands.length === 0) call.raise("opaque", "runs whatever arrives on its input");
+      if (operands.length === 0) call.has(runsInput);
     },
     allows: ["sbt clean core/test 'testOnly a.*Spec'"],
     asks: ["sbt 'eval test'", "sbt 'testOnly a; publish'", "sbt publishLocal", "sbt", "sbt test:console"],

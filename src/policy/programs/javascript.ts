@@ -1,6 +1,16 @@
 import type { Call } from "../engine/call.ts";
 import type { Options } from "../engine/options.ts";
-import { changes, deletes, destroys, installs, type Program, program, publishes, runs } from "../engine/program.ts";
+import {
+  changes,
+  deletes,
+  destroys,
+  installs,
+  type Program,
+  program,
+  publishes,
+  runs,
+  runsInput,
+} from "../engine/program.ts";
 import { holdsWork } from "../paths/lost-work.ts";
 import { devServer } from "./dev-servers.ts";
 import { bare, checks, formatter, works } from "./entry-kinds.ts";
@@ -243,5 +253,5 @@ function judgeNode(call: Call, options: Options): void {
   } else if (file && options.has("-c --check") && call.name === "node") call.touch(file, "read");
   else if (file?.value === "watch" && call.name === "tsx") call.run([{ ...file, value: "tsx" }, ...args], "runner");
   else if (file && file.value !== "-" && file.value !== "inspect") runProjectFile(call, file, args);
-  else if (!options.has("-v")) call.raise("opaque", "runs whatever arrives on its input");
+  else if (!options.has("-v")) call.has(runsInput);
 }

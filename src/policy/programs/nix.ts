@@ -1,7 +1,7 @@
 import { apply } from "../engine/apply.ts";
 import type { Call } from "../engine/call.ts";
 import type { Options } from "../engine/options.ts";
-import { changes, destroys, installs, type Program, program, publishes, sends } from "../engine/program.ts";
+import { changes, destroys, installs, type Program, program, publishes, runsInput, sends } from "../engine/program.ts";
 import { brief } from "../wording.ts";
 import { checks, rewrites, works } from "./entry-kinds.ts";
 
@@ -49,12 +49,11 @@ export const nix = () => [
     asks: ["nix-build -E a", "nix-build https://a.example/b.tar.gz"],
   }),
   program("nix-shell", {
-    ...checks("--pure -p --packages", "--run --command"),
+    ...checks("--pure -p --packages"),
+    scripts: "--run --command",
     judge(call, options) {
-      const scripts = options.valuesOf("--run --command");
       if (options.operands.length > 0) call.has(installs("may download packages"));
-      if (scripts.length === 0) call.raise("opaque", "runs whatever arrives on its input");
-      for (const script of scripts) call.runScript(script);
+      if (options.valuesOf("--run --command").length === 0) call.has(runsInput);
     },
     launches: true,
     allows: ["nix-shell --run 'cargo test'"],
@@ -108,6 +107,6 @@ function ofThisFlake(switches: string): Program {
 function judgeDevelop(call: Call): void {
   const at = call.args.findIndex(({ value }) => value === "-c" || value === "--command");
   apply(ofThisFlake(""), call.with({ args: at < 0 ? call.args : call.args.slice(0, at) }));
-  if (at < 0) call.raise("opaque", "runs whatever arrives on its input");
+  if (at < 0) call.has(runsInput);
   else call.run(call.args.slice(at + 1), "runner");
 }

@@ -9,6 +9,7 @@ import {
   publishes,
   reveals,
   runs,
+  runsInput,
   sends,
 } from "../engine/program.ts";
 import { readPython } from "../languages/python.ts";
@@ -306,7 +307,7 @@ function judgeInterpreter(call: Call): void {
     return;
   }
   if (call.input) judgeCode(call, call.input);
-  else call.raise("opaque", "runs whatever arrives on its input");
+  else call.has(runsInput);
 }
 
 function runPython(call: Call, [target, ...args]: Word[], isModule: boolean): void {

@@ -127,10 +127,6 @@ export const ruby = () => [
       "rails g model Order --force",
     ],
   }),
-  program("kamal cap fastlane", {
-    effect: publishes("can deploy or change a live service"),
-    asks: ["kamal app exec ls", "fastlane beta"],
-  }),
 ];
 
 function rails(): Program {

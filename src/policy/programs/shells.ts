@@ -1,6 +1,6 @@
 import { scan } from "../engine/apply.ts";
 import type { Call } from "../engine/call.ts";
-import { program, runs } from "../engine/program.ts";
+import { program, runs, runsInput } from "../engine/program.ts";
 import { runProjectFile } from "./project-scripts.ts";
 
 export const shells = () => [
@@ -81,5 +81,5 @@ function judgeShell(call: Call): void {
     if (/\b(read|head|dd)\b/.test(call.input.value))
       call.raise("opaque", "runs a script that can consume its own text");
     call.with({ input: undefined }).runScript(call.input);
-  } else call.raise("opaque", "runs whatever arrives on its input");
+  } else call.has(runsInput);
 }

@@ -3,8 +3,10 @@ import type { Facts, Package } from "../facts/facts.ts";
 import { couldMatch, expandGlob } from "../paths/globs.ts";
 import { isWithin } from "../paths/places.ts";
 import { readDataFile, stringsIn, stringsUnder, tableIn } from "./data-file.ts";
-import { type FindTasks, foldersUpFrom, type Task } from "./task.ts";
-import { wireitTasks } from "./wireit.ts";
+import { type FindTasks, foldersUpFrom, type Task, withNeeds } from "./task.ts";
+
+/** A script of another package is named after its folder, as in `../core:build`. */
+const IN_OTHER_PACKAGE = /^(\.[^:]*):(.+)/s;
 
 /** A filter that also takes in related packages, goes by git, or leaves some out. */
 const WIDE_FILTER = /\.\.\.|[![{]|^tag:/;
@@ -115,4 +117,22 @@ function dependenciesOf(task: unknown): string[] {
 /** `^build` and `web#build` name the task `build` in other packages. */
 function bareTaskName(name: string): string {
   return name.replace(/^\^|^.*#/, "");
+}
+
+/** What a script that says only `wireit` runs: its command in package.json's `wireit` table, and its dependencies. */
+function wireitTasks(dir: string, name: string, facts: Facts): Task[] {
+  const tasks = withNeeds(`.:${name}`, (reference) => {
+    const [, folder = ".", script = ""] = IN_OTHER_PACKAGE.exec(reference) ?? [];
+    const cwd = resolve(dir, folder);
+    const file = `${cwd}/package.json`;
+    const manifest = readDataFile(file, facts);
+    const { command = tableIn(manifest, "scripts")[script], dependencies } = tableIn(manifest, "wireit", script);
+    const needs = stringsIn(dependencies, "script").map((need) => {
+      const [, from = ".", other = need] = IN_OTHER_PACKAGE.exec(need) ?? [];
+      return `./${relative(dir, resolve(cwd, from))}:${other}`;
+    });
+    return [{ name: script, file, cwd, commands: stringsIn(command), needs }];
+  });
+  // Their needs are among them already, and are no names for another runner to look up.
+  return tasks.map((task) => ({ ...task, needs: [] }));
 }

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { allowsAnything } from "../../../src/cli/rules/any-code.ts";
 import { whyDead } from "../../../src/cli/rules/dead-rules.ts";
+import { allowsAnything } from "../../../src/cli/rules/wide-rules.ts";
 import { judge } from "../../policy/judge.ts";
 
 test.each([
