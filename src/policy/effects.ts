@@ -23,7 +23,7 @@ export interface Removal extends Files {
   recursive: boolean;
   /** Its flags are all known, and its paths are spelled out and lead through no link. */
   plain: boolean;
-  /** Whatever it picks from `within` has a name like one of these. */
+  /** Whatever it picks from `within` has a name like one of these, in any case. */
   names?: string[];
 }
 
@@ -42,8 +42,11 @@ export interface Edit extends Files {
 /** What was at `to` is named by an `Overwrite` of its own. */
 export interface Move {
   kind: "move";
-  from: string;
+  /** Absent where it is not known. */
+  from?: string;
   to: string;
+  /** Nothing is moved if something lies at `to`. */
+  keepsExisting: boolean;
 }
 
 interface InCheckout {
@@ -116,7 +119,7 @@ export interface Fetch {
   plain: boolean;
 }
 
-/** It installs or removes packages, and so runs their scripts. */
+/** It installs or removes packages. */
 export interface Install {
   kind: "install";
   /** Present where it installs only what the project's manifests list. */
@@ -155,6 +158,8 @@ export interface Script {
   kind: "script";
   name: string;
   body: string;
+  /** Where the package manager was started or pointed. */
+  from: string;
 }
 
 /** It may change files that no other effect names, as code that tapgate cannot read may. */

@@ -2,7 +2,6 @@ import type { Mask } from "../../policy/secrets/mask.ts";
 import type { Finding } from "../../policy/verdict.ts";
 
 export interface Previewed extends Finding {
-  cwd: string;
   /** All the findings of the same command. */
   findings: Finding[];
   /** Says that the time is up. */

@@ -1,38 +1,30 @@
-import { resolve } from "node:path";
+import { execFile } from "node:child_process";
+import { promisify } from "node:util";
 import { counted } from "../../base/figures.ts";
+import { type Effect, effectsOfKind, type PushedRef } from "../../policy/effects.ts";
+import { systemGit } from "../../policy/facts/system-git.ts";
 import type { Mask } from "../../policy/secrets/mask.ts";
-import { type Git, plumbingGit } from "./git.ts";
 import type { Previewer } from "./previewer.ts";
 
 const COMMITS_SHOWN = 3;
 const SUBJECT_LENGTH = 60;
 const MAX_REFSPECS = 3;
 
-/** With any other flag, such as `--mirror` or `--tags`, the lines below would not be the whole story. */
-const KNOWN_FLAG =
-  /^(?:-[fudqv]+|--(?:force(?:-with-lease(?:=.*)?|-if-includes)?|set-upstream|delete|quiet|verbose|no-verify|atomic))$/;
 const NAME = /^\w[\w./~^-]*$/;
-const MOVES_BRANCH = /\bgit\b.{0,200}\b(?:checkout|switch|reset|rebase|merge|pull|cherry-pick|revert)\b|--amend|\bGIT_/;
 
-export const previewPush: Previewer = async ({ words = [], cwd, findings, signal, mask }) => {
-  const [folder = ".", verb, ...args] = words[1] === "-C" ? words.slice(2) : [".", ...words.slice(1)];
-  const flags = args.filter((arg) => arg.startsWith("-"));
-  const [remote, ...refspecs] = args.filter((arg) => !arg.startsWith("-"));
-  if (verb !== "push" || !flags.every((flag) => KNOWN_FLAG.test(flag)) || refspecs.length > MAX_REFSPECS) return [];
-  const unquoted = findings.map(({ text }) => text.split(/["']/, 1)[0] ?? "");
-  if (unquoted.some((text) => MOVES_BRANCH.test(text))) return [];
+export const previewPush: Previewer = async ({ effects, findings, signal, mask }) => {
+  const [push] = effectsOfKind({ effects }, "push");
+  // With `--mirror` or `--tags`, the lines below would not be the whole story.
+  if (!push?.dir || push.extra || push.dryRun || push.printsBranch || push.refs.length > MAX_REFSPECS) return [];
+  const has = (...kinds: Effect["kind"][]) => findings.some((finding) => effectsOfKind(finding, ...kinds).length > 0);
+  if (has("switch", "rewrite", "merge") || findings.some(({ text }) => /^[^"']*\bGIT_/.test(text))) return [];
 
-  const git = plumbingGit(resolve(cwd, folder), signal);
-  const forced = flags.some((flag) => /^-\w*f|^--force/.test(flag));
-  const deletes = flags.some((flag) => /^-\w*d|^--delete/.test(flag));
-  const pushes =
-    remote && refspecs.length > 0
-      ? refspecs.map((refspec) => ({ remote, refspec: deletes ? `:${refspec}` : refspec }))
-      : await defaultPush(git, remote);
-
-  const lines = await Promise.all(pushes.map((push) => describe(git, push.remote, push.refspec, forced, mask)));
-  const commits = lines.flat().length > 0 && unquoted.some((text) => /^git\b.{0,200} commit\b/.test(text));
-  return [...lines.flat(), ...(commits ? ["The push also sends what this command commits first"] : [])];
+  const git = plumbingGit(push.dir, signal);
+  const { remote, refs } = push;
+  const pushes = remote && refs.length > 0 ? refs.map((ref) => ({ remote, ...ref })) : await defaultPush(git, remote);
+  const described = pushes.map((each) => describe(git, { ...each, forced: each.forced || push.forced }, mask));
+  const lines = (await Promise.all(described)).flat();
+  return lines.length > 0 && has("commit") ? [...lines, "The push also sends what this command commits first"] : lines;
 };
 
 async function defaultPush(git: Git, named: string | undefined) {
@@ -42,11 +34,13 @@ async function defaultPush(git: Git, named: string | undefined) {
   ]);
   const [, remote, branch] = target?.match(/^refs\/remotes\/([^/]+)\/(.+)$/) ?? [];
   const sendsOthers = /^remote\.|matching$/m.test(mode ?? "");
-  return remote && !sendsOthers && remote === (named ?? remote) ? [{ remote, refspec: `HEAD:${branch}` }] : [];
+  return remote && !sendsOthers && remote === (named ?? remote)
+    ? [{ remote, source: "HEAD", destination: branch, forced: false }]
+    : [];
 }
 
-async function describe(git: Git, remote: string, refspec: string, forced: boolean, mask: Mask): Promise<string[]> {
-  const [source = "", named] = refspec.replace(/^\+/, "").split(":");
+async function describe(git: Git, ref: PushedRef & { remote: string }, mask: Mask): Promise<string[]> {
+  const { remote, source, destination: named, forced } = ref;
   if (![remote, source || "HEAD", named ?? source].every((name) => NAME.test(name))) return [];
   const destination = named ?? (await git("rev-parse", "--symbolic-full-name", source)) ?? "";
   const branch = destination.replace(/^refs\/heads\//, "");
@@ -60,7 +54,7 @@ async function describe(git: Git, remote: string, refspec: string, forced: boole
   }
 
   const sent = await commits(git, mask, source, "--not", tip ?? `--remotes=${remote}`);
-  const lost = tip && (forced || refspec.startsWith("+")) ? await commits(git, mask, tip, "--not", source) : undefined;
+  const lost = tip && forced ? await commits(git, mask, tip, "--not", source) : undefined;
   const onlyOverwrites = lost?.list && !sent?.list;
   return [
     ...(lost?.list ? [`Overwrites ${lost.count} on ${target}, as last fetched${lost.list}`] : []),
@@ -77,4 +71,21 @@ async function commits(git: Git, mask: Mask, ...range: string[]) {
   const subjects = latest.split("\n").map((line) => mask.text(line).slice(0, SUBJECT_LENGTH));
   const more = Number(total) > COMMITS_SHOWN ? "; …" : "";
   return { count: counted(Number(total), "commit"), list: latest ? `: ${subjects.join("; ")}${more}` : "" };
+}
+
+/** These read refs and objects only: no index (so no fsmonitor or filter), diff driver or signature check. */
+type Plumbing = "rev-list" | "rev-parse" | "config";
+
+type Git = (verb: Plumbing, ...args: string[]) => Promise<string | undefined>;
+
+/** The function gives git's output, or undefined where git says no. It throws once the time is up. */
+function plumbingGit(cwd: string, signal: AbortSignal): Git {
+  const git = systemGit(process.env.HOME);
+  if (!git) throw new Error("git is not installed");
+  return async (...args) => {
+    const options = { cwd, env: git.env, signal, killSignal: "SIGKILL" } as const;
+    const running = promisify(execFile)(git.file, [...git.flags, ...args], options);
+    const output = await running.catch(() => signal.throwIfAborted());
+    return output?.stdout.trim();
+  };
 }

@@ -1,10 +1,9 @@
+import { type Effect, type EffectOf, effectsOfKind } from "../effects.ts";
 import type { RuleId } from "../engine/concerns.ts";
-import { type Examined, raises, withInnerParts } from "../engine/examined.ts";
+import type { Examined } from "../engine/examined.ts";
 import type { Facts } from "../facts/facts.ts";
 import type { Word } from "../shell/steps.ts";
 import type { Capability } from "../verdict.ts";
-
-export { raises, withInnerParts };
 
 export const ORDINARY_WORK: Capability = { id: "ordinary-work", label: "ordinary work (relaxed profile)" };
 
@@ -49,4 +48,16 @@ export function throughRunners(invocation: ExaminedCall): ExaminedCall {
 
 export function valuesOf(words: Word[]): string[] {
   return words.map(({ value }) => value);
+}
+
+/** A program that is started by a path is only named like the one whose entry was used, so no grant rests on its effects. */
+export function effectOf<Kind extends Effect["kind"]>(
+  { program, part }: ExaminedCall,
+  kind: Kind,
+): EffectOf<Kind> | undefined {
+  return program.includes("/") ? undefined : effectsOfKind(part, kind)[0];
+}
+
+export function isInCheckout(path: string, facts: Facts): boolean {
+  return facts.exists(`${facts.checkoutOf(path) ?? path}/.git`);
 }

@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import { raises } from "../engine/examined.ts";
 import type { Language } from "../engine/traits.ts";
 import type { Facts } from "../facts/facts.ts";
 import { judgeAccess } from "../paths/access.ts";
@@ -7,7 +8,7 @@ import { traitsOf } from "../programs/index.ts";
 import { isSecretVariable } from "../secrets/names.ts";
 import { isLiteral } from "../shell/value.ts";
 import { isListed } from "../wording.ts";
-import { type ExaminedCall, type Matcher, raises, throughRunners } from "./capability.ts";
+import { type ExaminedCall, type Matcher, throughRunners } from "./capability.ts";
 
 /** Flags before the code that take no value and load nothing. */
 const PLAIN_FLAG = /^(-[BIOuwx]+|--(input-type=\w+|no-warnings|experimental-strip-types))$/;

@@ -1,16 +1,15 @@
 import type { Concern } from "../engine/concerns.ts";
-import type { Examined } from "../engine/examined.ts";
+import { type Examined, raises, withInnerParts } from "../engine/examined.ts";
 import { isApproved, type Policy } from "../engine/weigh.ts";
 import type { Facts } from "../facts/facts.ts";
 import { LimitError } from "../shell/limits.ts";
 import type { Capability, Finding } from "../verdict.ts";
-import { type Context, invocationOf, type Matcher, ORDINARY_WORK, withInnerParts } from "./capability.ts";
+import { type Context, effectOf, invocationOf, type Matcher, ORDINARY_WORK } from "./capability.ts";
 import { runningAnyCode } from "./code.ts";
 import { deleting } from "./deletion.ts";
 import { postingToGitHub } from "./github.ts";
 import { installingAsCommitted } from "./install.ts";
 import { hidesProtectedPush, pushingBranches } from "./push.ts";
-import { readingOverSsh } from "./ssh.ts";
 import { subcommandWithAnyArguments } from "./subcommand.ts";
 import { requestingTheWeb } from "./web.ts";
 
@@ -18,6 +17,15 @@ import { requestingTheWeb } from "./web.ts";
 export const MAX_GRANTABLE_PARTS = 200;
 
 const ordinaryWork: Matcher = () => ({ capabilities: [], lifts: [] });
+
+const readingOverSsh: Matcher = (invocation) => {
+  const ssh = effectOf(invocation, "ssh");
+  if (!ssh?.plain || !raises(invocation.part, "remote-read")) return undefined;
+  return {
+    capabilities: [{ id: `ssh ${ssh.place}`, label: `read-only commands on ${ssh.place}` }],
+    lifts: ["remote-read"],
+  };
+};
 
 /** The first that fits is the one that a card offers. */
 const MATCHERS: Matcher[] = [

@@ -1,16 +1,10 @@
-import type { Examined } from "../engine/examined.ts";
-import { Options } from "../engine/options.ts";
-import type { Facts } from "../facts/facts.ts";
-import { printsCurrentBranch, withHeadSpelledOut } from "../programs/git-remotes.ts";
-import { isLiteral } from "../shell/value.ts";
+import { effectsOfKind, type Push, type PushedRef } from "../effects.ts";
+import { type Examined, raises } from "../engine/examined.ts";
 import { isListed } from "../wording.ts";
-import { branchCreatedBefore, maySwitchBranch } from "./branch-switches.ts";
-import { type Context, invocationOf, raises, valuesOf } from "./capability.ts";
-import { type GitCommand, readGitCommand, repositoryAt } from "./git-command.ts";
+import { repositoryAt } from "./addresses.ts";
+import type { Context } from "./capability.ts";
 
-const PLAIN_FLAGS = "-u -q -v -n --set-upstream --quiet --verbose --dry-run --porcelain --progress --atomic";
-/** They do more than a plain push, but to no other branch. */
-const FURTHER_FLAGS = "-f -d --force --force-if-includes --delete --no-verify --tags --follow-tags";
+const OTHER_GIT_CLIENTS = "gh glab hub jj gt";
 const BRANCH_NAME = /^\w[\w./+@-]*$/;
 
 /** Where a `git push` would go now. */
@@ -32,51 +26,41 @@ interface Repository {
 }
 
 /** Undefined where it cannot be told, as for `--all`, or after a part that may switch branches. */
-export function destinationOf(push: GitCommand, context: Context): Destination | undefined {
-  const { dir } = push;
-  const { facts, neighbours } = context;
-  const printsBranch = push.args.some(printsCurrentBranch);
+export function destinationOf(push: Push, part: Examined, { facts, neighbours }: Context): Destination | undefined {
+  const { dir, printsBranch } = push;
+  if (dir === undefined || push.extra === "unknown") return undefined;
   // A substitution follows neither `git -C` nor `env -C` into another checkout.
-  const isElsewhere = ({ cwd, call }: Examined) =>
-    call?.spellings[0][0] === "git" && facts.checkoutOf(facts.realPath(cwd ?? "/")) !== facts.checkoutOf(dir ?? "/");
-  if (printsBranch && neighbours.some(isElsewhere)) return undefined;
-  const args = push.args.map(withHeadSpelledOut);
-  const options = new Options(args, {
-    switches: `${PLAIN_FLAGS} ${FURTHER_FLAGS}`,
-    optional: "--force-with-lease",
-    values: "-o --push-option",
-  });
-  const settings = dir === undefined ? undefined : facts.git.settings(dir);
-  if (!dir || !settings || !args.every(isLiteral) || options.flags.some(({ listed }) => !listed)) return undefined;
+  const isElsewhere = (other: Examined) =>
+    programOf(other) === "git" && facts.checkoutOf(facts.realPath(other.cwd ?? "/")) !== facts.checkoutOf(dir);
+  const settings = printsBranch && neighbours.some(isElsewhere) ? undefined : facts.git.settings(dir);
+  if (!settings) return undefined;
 
   const setting = (key: string) => settings.get(key);
-  const [named, ...refspecs] = valuesOf(options.operands);
   // What a new branch follows is not in the settings yet.
-  const needsNoUpstream = named !== undefined && !pushesToUpstream(setting);
-  const staysOnBranch = !neighbours.some((part) => maySwitchBranch(part, facts));
-  const created = () => (needsNoUpstream ? branchCreatedBefore(push, context) : undefined);
-  const current = staysOnBranch ? facts.git.branch(dir) : created();
+  const needsNoUpstream = push.remote !== undefined && !pushesToUpstream(setting);
+  const switches = neighbours.filter(maySwitchBranch);
+  const created = needsNoUpstream ? branchCreatedBefore(part, dir, switches) : undefined;
+  const current = switches.length === 0 ? facts.git.branch(dir) : created;
   // git reads the printed name as a refspec, and a branch may be called `+main`.
   if (printsBranch && (current === undefined || plainName(current) !== current)) return undefined;
-  const remote =
-    named ??
-    setting(`branch.${current}.pushremote`) ??
-    setting("remote.pushdefault") ??
-    setting(`branch.${current}.remote`) ??
-    "origin";
+  const chosen = push.remote ?? (current && facts.git.pushRemote(dir, current));
+  if (chosen === undefined) return undefined;
+  const remote = chosen || "origin";
   if (setting(`remote.${remote}.push`) || isOn(setting(`remote.${remote}.mirror`))) return undefined;
-  if (refspecs.length === 0 && setting("push.default") === "matching") return undefined;
+  if (push.refs.length === 0 && setting("push.default") === "matching") return undefined;
 
-  const sources = refspecs.map((refspec) => refspec.split(":", 1)[0] ?? "");
+  const sources = push.refs.map(({ source }) => source);
   const head = `refs/remotes/${remote}/HEAD`;
   const wanted = sources.flatMap((name) => [`refs/heads/${name}`, `refs/tags/${name}`]);
   const refs = facts.git.refs(dir, [head, ...wanted]);
   const repository = { setting, current, remote };
-  const branches = (refspecs.length > 0 ? refspecs : [undefined]).map((each) => branchReached(each, repository));
+  const branches = (push.refs.length > 0 ? push.refs : [{ source: "HEAD" }]).map((each) =>
+    branchReached(each, repository),
+  );
   // A branch that is a link to another sends its commits to that one.
   if (!refs || wanted.some((ref) => refs.get(ref)) || !branches.every((name) => name !== undefined)) return undefined;
 
-  const mayGainTags = neighbours.some((part) => mayMakeTag(part, facts));
+  const mayGainTags = neighbours.some(mayMakeTag);
   const isBranch = (name: string) =>
     name === "HEAD" ||
     (BRANCH_NAME.test(name) &&
@@ -93,13 +77,15 @@ export function destinationOf(push: GitCommand, context: Context): Destination |
     repository: repositoryAt(setting(`remote.${remote}.pushurl`) ?? setting(`remote.${remote}.url`) ?? ""),
     defaultBranch: refs.get(head)?.replace(`refs/remotes/${remote}/`, "") || undefined,
     branches,
-    isPlain: options.flags.every(({ name }) => isListed(name, PLAIN_FLAGS)) && sources.every(isBranch) && !sendsMore,
+    isPlain: push.plain && push.refs.every(({ source, forced }) => isBranch(source) && !forced) && !sendsMore,
   };
 }
 
-/** The branch on the remote that a refspec updates, or that a push without one does. */
-function branchReached(refspec: string | undefined, { setting, current, remote }: Repository): string | undefined {
-  const [source = "HEAD", destination] = refspec?.replace(/^\+/, "").split(":") ?? [];
+/** The branch on the remote that a ref updates. */
+function branchReached(
+  { source, destination }: Omit<PushedRef, "forced">,
+  { setting, current, remote }: Repository,
+): string | undefined {
   const local = /^(HEAD|@)$/i.test(source) ? current : plainName(source);
   if (destination !== undefined) return plainName(destination);
   const followsUpstream = pushesToUpstream(setting) && setting(`branch.${local}.remote`) === remote;
@@ -119,9 +105,38 @@ function isOn(value: string | undefined): boolean {
   return value !== undefined && !/^(false|no|off|0)$/i.test(value);
 }
 
-function mayMakeTag(part: Examined, facts: Facts): boolean {
-  const invocation = invocationOf(part);
-  const git = invocation && readGitCommand(invocation, facts);
-  if (git) return isListed(git.verb, "tag fetch pull update-ref");
+function mayMakeTag(part: Examined): boolean {
+  if (effectsOfKind(part, "tag", "download").length > 0) return true;
+  if (programOf(part) === "git") return raises(part, "destroy") && !part.described;
   return raises(part, "opaque", "runs-code", "unknown-program", "changes-state", "publish");
+}
+
+/** After it, another branch may be checked out, or the same one may follow another remote. */
+export function maySwitchBranch(part: Examined): boolean {
+  if (part.concerns.length === 0) return false;
+  if (!part.call) return raises(part, "opaque", "protected-path");
+  if (effectsOfKind(part, "switch", "branch").length > 0) return true;
+  if (programOf(part) === "git")
+    return (
+      effectsOfKind(part, "stage", "commit", "merge", "stash", "download", "discard", "rewrite", "tag", "push")
+        .length === 0
+    );
+  if (isListed(programOf(part), OTHER_GIT_CLIENTS))
+    return !/^\S+ \S+ (create|comment)$/.test(part.call.subcommand ?? "");
+  return raises(part, "opaque", "runs-code", "unknown-program");
+}
+
+/** The new branch that is sure to be checked out, as in `git switch -c topic && git push origin HEAD`. */
+function branchCreatedBefore(push: Examined, dir: string, [only, other]: Examined[]): string | undefined {
+  if (!only || other || programOf(only) !== "git") return undefined;
+  const [effect] = effectsOfKind(only, "switch");
+  for (let step = push.onlyAfter; step && effect?.dir === dir; step = step.onlyAfter) {
+    // The very same word, and not only the same text.
+    if (step.words[1] === only.call?.args[0]) return effect.creates;
+  }
+  return undefined;
+}
+
+function programOf({ call }: Examined): string {
+  return call?.spellings[0][0] ?? "";
 }

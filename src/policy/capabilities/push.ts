@@ -1,16 +1,14 @@
-import type { Examined } from "../engine/examined.ts";
+import { type Examined, raises, withInnerParts } from "../engine/examined.ts";
 import { exactPattern } from "../engine/patterns.ts";
 import { isLiteral } from "../shell/value.ts";
-import { maySwitchBranch } from "./branch-switches.ts";
-import { type Context, invocationOf, type Matcher, raises, valuesOf, withInnerParts } from "./capability.ts";
-import { isInCheckout, readGitCommand } from "./git-command.ts";
+import { type Context, effectOf, invocationOf, isInCheckout, type Matcher, valuesOf } from "./capability.ts";
 import { isProtectedBranch, namesBranch } from "./protected-branches.ts";
-import { type Destination, destinationOf } from "./push-destination.ts";
+import { type Destination, destinationOf, maySwitchBranch } from "./push-destination.ts";
 
 export const pushingBranches: Matcher = (invocation, context) => {
-  const git = readGitCommand(invocation, context.facts);
-  if (git?.verb !== "push" || !git.dir || !context.facts.projectOf(git.dir)) return undefined;
-  const destination = destinationOf(git, context);
+  const push = effectOf(invocation, "push");
+  if (!push?.dir || !context.facts.projectOf(push.dir)) return undefined;
+  const destination = destinationOf(push, invocation.part, context);
   if (!destination?.isPlain || !/^\w[\w.-]*$/.test(destination.remote)) return undefined;
 
   const { remote, repository, defaultBranch = "main" } = destination;
@@ -32,13 +30,13 @@ export function hidesProtectedPush(part: Examined, context: Context): boolean {
   const parts = withInnerParts(part);
   return parts.some((each) => {
     const invocation = invocationOf(each);
-    const git = invocation && readGitCommand(invocation, facts);
-    if (git?.verb !== "push") return raises(each, "push", "force-push") && !each.call?.inner.length;
+    const push = invocation && effectOf(invocation, "push");
+    if (!push) return raises(each, "push", "force-push") && !each.call?.inner.length;
     const neighbours = [...context.neighbours, ...parts.filter((other) => other !== each && other !== part)];
-    const destination = destinationOf(git, { ...context, neighbours });
+    const destination = destinationOf(push, each, { ...context, neighbours });
     if (destination) return !protectedAmong(destination).every((name) => namesBranch(wordsOf(part), name));
     // Outside a checkout there is nothing to push, unless the same command makes one.
-    return !git.dir || isInCheckout(git.dir, facts) || neighbours.some((other) => maySwitchBranch(other, facts));
+    return !push.dir || isInCheckout(push.dir, facts) || neighbours.some(maySwitchBranch);
   });
 }
 

@@ -1,5 +1,6 @@
 import { isTooBoldForGrant } from "../alarming-words.ts";
 import type { RuleId } from "../engine/concerns.ts";
+import { raises } from "../engine/examined.ts";
 import type { GrantLimits } from "../engine/traits.ts";
 import type { Facts } from "../facts/facts.ts";
 import { isInTemp, isWithin, locate, segmentsOf } from "../paths/places.ts";
@@ -7,7 +8,7 @@ import { findProgram, traitsOf } from "../programs/index.ts";
 import type { Word } from "../shell/steps.ts";
 import { isKnown } from "../shell/value.ts";
 import { isListed } from "../wording.ts";
-import { type ExaminedCall, type Matcher, raises, throughRunners, valuesOf } from "./capability.ts";
+import { type ExaminedCall, type Matcher, throughRunners, valuesOf } from "./capability.ts";
 
 const PLAIN_WORD = /^[a-z][a-z\d:._-]*$/i;
 /** What follows such a subcommand is a command or code of its own. */

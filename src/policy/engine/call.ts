@@ -3,7 +3,7 @@ import type { Effect, Files } from "../effects.ts";
 import type { Facts } from "../facts/facts.ts";
 import { type Access, judgeAccess, type Search } from "../paths/access.ts";
 import { couldMatch, hasWildcard } from "../paths/globs.ts";
-import { asOwnPattern, entriesNamed, filesWritten, reachesAny } from "../paths/named-files.ts";
+import { asOwnPattern, entriesNamed, filesWritten, reachesAny, someWithin } from "../paths/named-files.ts";
 import { outputsAmong } from "../paths/output-flags.ts";
 import { isInTemp, locate } from "../paths/places.ts";
 import { mentionsGateHome } from "../paths/protected-paths.ts";
@@ -18,6 +18,8 @@ import type { EarlierSteps } from "./earlier-steps.ts";
 import type { Inner, Launch, RemoteCommand } from "./examined.ts";
 import type { Flag, Options } from "./options.ts";
 
+/** A program that reads its own output names only a few. */
+const MAX_OUTPUTS = 4;
 const WEB_ADDRESS = /\bhttps?:\/\/[^\s,]+/g;
 
 /** To `replace` a file is to write it without regard to what it held. */
@@ -132,16 +134,23 @@ export class Call {
   rewrites(words: Value[]): void {
     for (const word of words) this.judgePath(word, "write");
     const named = words.map((word) => (word.glob ? word : asOwnPattern(word)));
-    const files = filesWritten(named.length > 0 ? named : [{ value: "." }], this.cwd, this.facts);
+    const files = filesWritten(named, this.cwd, this.facts);
     const folders = files.paths.filter((path) => this.facts.kindOf(path) === "folder");
-    const here = files.paths.every((path) => this.facts.exists(path)) ? [] : [this.realCwd];
-    const paths = files.paths.filter((path) => !folders.includes(path));
-    this.yields({ kind: "edit", paths, within: [...files.within, ...folders, ...here], unknown: files.unknown });
+    const paths = files.paths.filter((path) => this.facts.kindOf(path) !== "folder");
+    const isNamed = words.length > 0 && paths.every((path) => this.facts.exists(path));
+    const { within, unknown } = isNamed ? someWithin() : someWithin(this.facts.projectOf(this.realCwd) ?? this.realCwd);
+    this.yields({
+      kind: "edit",
+      paths,
+      within: [...files.within, ...folders, ...within],
+      unknown: files.unknown || unknown,
+    });
   }
 
   /** It writes over this file, which has been judged already. */
   overwrites(word: Value): void {
-    const isGivenTwice = !word.standIn && this.args.filter(({ value }) => value === word.value).length > 1;
+    const isEarly = this.#report.effects.length < MAX_OUTPUTS;
+    const isGivenTwice = isEarly && !word.standIn && this.args.filter(({ value }) => value === word.value).length > 1;
     const files = filesWritten([word], this.cwd, this.facts);
     if (reachesAny(files))
       this.#report.effects.push({ kind: "overwrite", ...files, ...(isGivenTwice && { alsoRead: word.value }) });

@@ -3,6 +3,7 @@ import { judgeAccess } from "../paths/access.ts";
 import { LostWork } from "../paths/lost-work.ts";
 import { filesWritten } from "../paths/named-files.ts";
 import { locate } from "../paths/places.ts";
+import { yieldInstall } from "../programs/installs.ts";
 import type { Budget } from "../shell/limits.ts";
 import { readShell } from "../shell/read.ts";
 import type { Input, Invocation, Redirect, ShellStep, Word } from "../shell/steps.ts";
@@ -126,6 +127,7 @@ export class Examiner {
     }
     for (const concern of outcome.remote ? this.#remote(outcome.remote) : []) call.add(concern);
 
+    if (outcome.concerns.some(({ rule }) => rule === "install") && !outcome.remote) yieldInstall(call);
     if (call.name !== "cd") call.add(...this.#blocksIn(cwd));
     if (input?.from === "heredoc" && outcome.concerns.some(({ rule }) => !rule.startsWith("project-"))) {
       if (outcome.stem === undefined) call.mentionsIn(input.value);

@@ -160,6 +160,9 @@ function addOnce(findings: Map<string, Finding>, finding: Finding): Finding {
   const earlier = findings.get(key);
   if (!earlier) findings.set(key, finding);
   else if (earlier.cwd !== finding.cwd) delete earlier.cwd;
-  if (earlier && finding.effects) earlier.effects = [...(earlier.effects ?? []), ...finding.effects];
+  if (earlier && finding.effects) {
+    earlier.effects ??= [];
+    for (const effect of finding.effects) earlier.effects.push(effect);
+  }
   return earlier ?? finding;
 }

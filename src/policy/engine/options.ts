@@ -89,6 +89,11 @@ export class Options {
     );
   }
 
+  /** No flag is given but these. */
+  hasOnly(names: string): boolean {
+    return this.flags.every(({ name }) => isListed(name, names));
+  }
+
   mayHave(names: string): boolean {
     return this.find(names).length > 0;
   }

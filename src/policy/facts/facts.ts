@@ -36,6 +36,8 @@ export interface GitFacts {
   untracked(path: string): string[] | undefined;
   /** The branch that is checked out where a folder lies. */
   branch(dir: string): string | undefined;
+  /** The remote that git would push a local branch to. Empty where none is set, undefined for no such branch. */
+  pushRemote(dir: string, branch: string): string | undefined;
   /** The settings in force there, as `git config --list` names them. Undefined where git fails. */
   settings(dir: string): Map<string, string> | undefined;
   /** Those of these full references that exist, each with the one that it points to, or "". Likewise. */
@@ -56,8 +58,6 @@ export interface Facts {
   projectOf(path: string): string | undefined;
   /** The root of the git checkout that holds a folder. */
   checkoutOf(dir: string): string | undefined;
-  /** The checkout that holds a folder has a local branch of this name. */
-  hasBranch(dir: string, name: string): boolean;
   /** Follows links as far as the path exists; the rest keeps its spelling. */
   realPath(path: string): string;
   exists(path: string): boolean;

@@ -94,6 +94,10 @@ export function gitFacts(disk: Disk): GitFacts {
     tracked: (path, commit) => listFiles(path, "--cached", ...(commit ? [`--with-tree=${commit}`] : [])),
     untracked: (path) => listFiles(path, "--others", "--exclude-standard"),
     branch: (dir) => /^refs\/heads\/(.+)/.exec(ask(dir, ["symbolic-ref", "--quiet", "HEAD"])?.[0] ?? "")?.[1],
+    pushRemote(dir, branch) {
+      const ref = `refs/heads/${branch}`;
+      return table(dir, ["for-each-ref", "--format=%(refname)%0a%(push:remotename)%00", ref])?.get(ref);
+    },
     settings: (dir) => table(dir, ["config", "--list", "-z"]),
     refs: (dir, names) => table(dir, ["for-each-ref", "--format=%(refname)%0a%(symref)%00", ...names]),
     findSettings(dir, test) {

@@ -4,7 +4,7 @@ import { readTextFile } from "../../base/config/text-file.ts";
 import { attempt } from "../../base/errors.ts";
 import type { Facts, FolderEntry, Package } from "./facts.ts";
 import { gitFacts } from "./git-facts.ts";
-import { findCheckout, findProject, hasBranch, worktreesOf } from "./project.ts";
+import { findCheckout, findProject, worktreesOf } from "./project.ts";
 
 const MAX_LINKS = 40;
 const MAX_TEXT_BYTES = 1024 * 1024;
@@ -56,7 +56,6 @@ export function machineFacts({ gateHome, userHome, project, startedAt }: KnownPl
       return holdsPath(project) ? project : worktrees(project).find(holdsPath);
     },
     checkoutOf: (dir) => findCheckout(dir) ?? (project && `${dir}/`.startsWith(`${project}/`) ? project : undefined),
-    hasBranch,
     realPath,
     exists: (path) => kindOf(path) !== undefined,
     kindOf,

@@ -23,14 +23,6 @@ export function currentBranch(dir: string): string | undefined {
   return checkout && /^ref: refs\/heads\/(.+)/.exec(firstLine(join(gitFolder(checkout), "HEAD")) ?? "")?.[1];
 }
 
-export function hasBranch(dir: string, name: string): boolean {
-  const checkout = findCheckout(dir);
-  if (!checkout) return false;
-  const common = sharedGitFolder(checkout);
-  const packed = () => attempt(() => readTextFile(join(common, "packed-refs"))) ?? "";
-  return firstLine(join(common, "refs/heads", name)) !== undefined || packed().includes(` refs/heads/${name}\n`);
-}
-
 export function findCheckout(dir: string): string | undefined {
   if (existsSync(join(dir, ".git"))) return dir;
   return dir === dirname(dir) ? undefined : findCheckout(dirname(dir));

@@ -3,7 +3,7 @@ import { type Effect, effectsOfKind } from "../effects.ts";
 import type { Concern } from "../engine/concerns.ts";
 import type { Overwrite } from "../engine/pipelines.ts";
 import type { Facts } from "../facts/facts.ts";
-import type { Value } from "../shell/value.ts";
+import { UNKNOWN, type Value } from "../shell/value.ts";
 import { brief } from "../wording.ts";
 import { isBuildOutput, isLog } from "./build-output.ts";
 import { locate } from "./places.ts";
@@ -32,7 +32,8 @@ export class LostWork {
       if (alsoRead && paths.some((path) => this.#facts.kindOf(path) === "file")) concerns.push(emptied(alsoRead));
     }
     for (const move of effectsOfKind({ effects }, "move")) {
-      const [from, to] = [this.#facts.realPath(move.from), this.#facts.realPath(move.to)];
+      if (move.keepsExisting) continue;
+      const [from, to] = [this.#facts.realPath(move.from ?? UNKNOWN), this.#facts.realPath(move.to)];
       const earlier = this.#moved.get(to) ?? from;
       if (earlier !== from)
         concerns.push(loses(`More than one file is moved onto ${this.#shown(to)}, and only the last is left.`));

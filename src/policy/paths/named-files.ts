@@ -1,7 +1,7 @@
-import { basename, dirname } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import type { Files } from "../effects.ts";
 import type { Facts } from "../facts/facts.ts";
-import { isUnknown, NUMBER, UNKNOWN, type Value } from "../shell/value.ts";
+import { isKnown, isUnknown, NUMBER, UNKNOWN, type Value } from "../shell/value.ts";
 import { expandGlob, hasWildcard } from "./globs.ts";
 
 export const UNKNOWN_FILES: Files = { paths: [], within: [], unknown: true };
@@ -30,6 +30,21 @@ export function asOwnPattern(word: Value): Value {
   return { value: `${word.value.slice(0, word.value.lastIndexOf("/", at) + 1)}**`, glob: true, hidden: true };
 }
 
+export function someWithin(...folders: string[]): Files {
+  return folders.includes(UNKNOWN) ? UNKNOWN_FILES : { paths: [], within: folders, unknown: false };
+}
+
+/** The word is spelled out, and leads through no link to something beneath the project's root. */
+export function isPlainPath(word: Value, dir: string, facts: Facts): boolean {
+  const { value, glob, hidden } = word;
+  const climbsBack = value.replace(/^(\.\.?\/)*/, "").includes("..");
+  if (!isKnown(word) || dir === UNKNOWN || value.includes("**") || value.startsWith("~") || climbsBack) return false;
+  const spelled = resolve(dir, value);
+  const matches = glob ? expandGlob(spelled, hidden === true, facts) : [];
+  const isPlain = (path: string) => facts.realPath(path) === path && (facts.projectOf(path) ?? path) !== path;
+  return (matches?.length === 0 ? [spelled] : matches)?.every(isPlain) ?? false;
+}
+
 export function reachesAny({ paths, within, unknown }: Files): boolean {
   return unknown || paths.length + within.length > 0;
 }
@@ -50,6 +65,8 @@ function entriesOfWord(word: Value, cwd: string, facts: Facts): Files {
   // A bare `**` is the whole folder, and listing it would tell no more.
   const isWhole = firstWild === segments.length - 1 && path.endsWith("/**") && !word.standIn;
   const matches = isWhole ? undefined : expandGlob(path, word.hidden === true, facts);
+  // The shell hands on a pattern that matches nothing.
+  if (matches?.length === 0 && word.glob && !word.standIn && !path.includes("**")) matches.push(path);
   const lastSlash = path.endsWith("/") ? "/" : "";
   const paths = (matches ?? []).map((match) => entryAt(match + lastSlash, facts));
   // Only the nearer part of a tree is searched.

@@ -1,13 +1,14 @@
 import type { Call } from "../engine/call.ts";
 import type { Options } from "../engine/options.ts";
 import { changes, deletes, destroys, program, runs } from "../engine/program.ts";
+import { asOwnPattern } from "../paths/named-files.ts";
 import { coversHome, locate } from "../paths/places.ts";
 import type { Word } from "../shell/steps.ts";
 import { isUnknown } from "../shell/value.ts";
 import { onlyCleans } from "../tasks/cleanup.ts";
 import { briefList } from "../wording.ts";
 import { rsync } from "./rsync.ts";
-import { judgeCopy, judgeMove } from "./transfer.ts";
+import { judgeCopy, judgeMove, yieldRemoval } from "./transfer.ts";
 
 export const files = () => [
   program("ls dir vdir exa eza lsd", {
@@ -54,7 +55,7 @@ export const files = () => [
     asks: ["file -C -m x", "file -f .env"],
   }),
   program("mkdir", {
-    operands: "write",
+    judge: (call, { operands }) => operands.map((folder) => call.judgePath(folder, "write")),
     routine: true,
     values: "-m --mode",
     fileTool: true,
@@ -73,7 +74,7 @@ export const files = () => [
   program("mktemp", {
     strict: true,
     switches: "-d --directory -q",
-    judge: (call, { operands: [template] }) => call.touch(template ?? { value: "/tmp/tmp.X" }, "write"),
+    judge: (call, { operands: [template] }) => call.judgePath(template ?? { value: "/tmp/tmp.X" }, "write"),
     relaxes: ["mktemp -d"],
     asks: ["mktemp -p ~"],
   }),
@@ -148,14 +149,18 @@ export const files = () => [
   }),
   program("rmdir unlink trash trash-put", {
     operands: "mention",
-    judge: (call, { operands }) => call.has(deletes(`removes ${briefList(operands) || "files"}`)),
+    judge(call, options) {
+      call.has(deletes(`removes ${briefList(options.operands) || "files"}`));
+      yieldRemoval(call, options, options.operands, call.name.startsWith("trash"));
+    },
     asks: ["rmdir a"],
   }),
   program("rimraf del del-cli", {
-    judge(call, { operands }) {
+    judge(call, options) {
       // These expand wildcards themselves.
-      const targets = operands.map((word) => ({ ...word, glob: word.glob || word.value.includes("*") }));
+      const targets = options.operands.map((word) => ({ ...word, glob: word.glob || word.value.includes("*") }));
       removeFiles(call, targets, true);
+      yieldRemoval(call, options, options.operands.map(asOwnPattern), true);
     },
     fileTool: true,
     asks: ["rimraf dist"],
@@ -240,6 +245,7 @@ function judgeRemoval(call: Call, options: Options): void {
   const forced =
     options.mayHave("-f --force") || options.valuesOf("--interactive").some(({ value }) => value[0] === "n");
   removeFiles(call, options.operands, recursive);
+  yieldRemoval(call, options, options.operands, recursive);
   // The agent cannot respell a script, so there `rm -rf` is what `rm -r` is.
   if (recursive && forced && call.script === undefined)
     call.raise("rm-recursive-force", `-rf ${targets} removes a tree without a check`);
@@ -249,5 +255,5 @@ function removeFiles(call: Call, targets: Word[], recursive: boolean): void {
   const shown = briefList(targets.map(({ text }) => text));
   if (onlyCleans(call, targets, recursive)) call.cleans(shown);
   else call.has(recursive ? destroys(`removes ${shown} with all that is in it`) : deletes(`removes ${shown}`));
-  for (const target of targets) call.touch(target, recursive ? "write-tree" : "write");
+  for (const target of targets) call.judgePath(target, recursive ? "write-tree" : "write");
 }

@@ -1,10 +1,12 @@
 import { basename } from "node:path";
+import type { Removal } from "../effects.ts";
 import type { Call } from "../engine/call.ts";
 import { destroys, program, runs } from "../engine/program.ts";
 import { couldMatch } from "../paths/globs.ts";
+import { filesWritten, isPlainPath } from "../paths/named-files.ts";
 import { coversHome, locate } from "../paths/places.ts";
 import type { Word } from "../shell/steps.ts";
-import { isLiteral, isUnknown, UNKNOWN, type Value } from "../shell/value.ts";
+import { isKnown, isLiteral, isUnknown, UNKNOWN, type Value } from "../shell/value.ts";
 import { onlyCleans } from "../tasks/cleanup.ts";
 import { isListed } from "../wording.ts";
 import { orHere } from "./files.ts";
@@ -108,6 +110,7 @@ function judgeFind(call: Call): void {
         inner.run(isBatch ? [...words, ...words.slice(-1)] : words);
       }
     } else if (word.value === "-delete") {
+      call.yields(removalBy(term, expression, call));
       const found = standIns(expression, term).map((item) => ({ text: item.value, ...item }));
       if (onlyCleans(call, found, false)) call.cleans("what it finds");
       else call.has(destroys("removes what it finds"), "-delete");
@@ -164,13 +167,25 @@ function requiredNames(terms: Expression["terms"]): string[] | undefined {
   return alternatives(0);
 }
 
-/** Where a plain `find … -delete` looks, and the names of which all that it removes has one, if it needs any. */
-export function deletedByFind(args: Word[]): { roots: Word[]; names?: string[] } | undefined {
-  const { roots, terms, followsLinks } = parse(args);
-  const tests = terms.slice(0, -1);
-  const onlyTests = tests.every(({ word }) => isListed(word.value, `${SWITCHES} ${TESTS}`));
-  if (followsLinks || !onlyTests || terms.at(-1)?.word.value !== "-delete") return undefined;
-  return { roots, names: requiredNames(tests) };
+function removalBy(
+  action: Expression["terms"][number],
+  { roots, terms, followsLinks }: Expression,
+  call: Call,
+): Removal {
+  const tests = terms.slice(0, terms.indexOf(action));
+  const onlyTests = action === terms.at(-1) && tests.every(({ word }) => isListed(word.value, `${SWITCHES} ${TESTS}`));
+  const isPlain = (root: Word) => root.value === "." || isPlainPath(root, call.realCwd, call.facts);
+  const { paths, within, unknown } = filesWritten(roots, call.cwd, call.facts);
+  return {
+    kind: "remove",
+    by: "find",
+    recursive: true,
+    plain: call.name === "find" && onlyTests && !followsLinks && call.args.every(isKnown) && roots.every(isPlain),
+    paths: [],
+    within: [...paths, ...within],
+    unknown: unknown || followsLinks,
+    names: requiredNames(tests),
+  };
 }
 
 /** What `find` prints, as one stand-in a line. */

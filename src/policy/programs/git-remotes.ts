@@ -6,8 +6,8 @@ import { judgeShownRemotes } from "../secrets/git-output.ts";
 import { judgePushedKeys } from "../secrets/new-keys.ts";
 import type { Word } from "../shell/steps.ts";
 import { isLiteral } from "../shell/value.ts";
-import { brief, isListed } from "../wording.ts";
-import { gitDir, isPlainGit } from "./git-checkout.ts";
+import { brief } from "../wording.ts";
+import { gitDir, isPlainGit, yieldRefChange, yieldStep } from "./git-effects.ts";
 import { noteHost } from "./network.ts";
 
 const PLAIN_PUSH_FLAGS = "-u -q -v -n --set-upstream --quiet --verbose --dry-run --porcelain --progress --atomic";
@@ -87,6 +87,10 @@ function reach(call: Call, remote: Word | undefined): void {
 function judgeFetch(call: Call, options: Options): void {
   const [remote, ...refs] = options.operands;
   reach(call, remote);
+  yieldStep(call, "download");
+  if (call.name === "git pull") yieldStep(call, "merge");
+  if (options.mayHave("-r --rebase")) yieldRefChange(call, "rewrite", ["HEAD"]);
+  if (refs.some(({ value }) => value.includes(":"))) yieldRefChange(call, "rewrite");
   for (const ref of refs) {
     // Pruning deletes each local branch under the wildcard that the remote lacks.
     const loses = ref.value.startsWith("+") || (ref.value.includes("*") && options.mayHave("-p --prune"));
@@ -97,24 +101,23 @@ function judgeFetch(call: Call, options: Options): void {
 }
 
 /** How agents often spell `HEAD` in a push. */
-export function printsCurrentBranch({ text, value, standIn }: Word): boolean {
+function printsCurrentBranch({ text, value, standIn }: Word): boolean {
   // Any other value shows that something else stands in for git.
   const isPredicted = standIn === true || value === "";
   return isPredicted && /^("?)\$\(git (branch --show-current|rev-parse --abbrev-ref HEAD)\)\1$/.test(text);
 }
 
-export function withHeadSpelledOut(word: Word): Word {
+function withHeadSpelledOut(word: Word): Word {
   return printsCurrentBranch(word) ? { text: word.text, value: "HEAD" } : word;
 }
 
 function readPush(call: Call, options: Options): Push {
   const [remote, ...refspecs] = options.operands.map(withHeadSpelledOut);
   const deletes = options.mayHave("-d --delete");
-  const hasOnly = (names: string) => options.flags.every(({ name }) => isListed(name, names));
   const isKnown =
     isPlainGit(call) &&
     call.args.map(withHeadSpelledOut).every(isLiteral) &&
-    hasOnly(`${PLAIN_PUSH_FLAGS} ${FURTHER_PUSH_FLAGS}`);
+    options.hasOnly(`${PLAIN_PUSH_FLAGS} ${FURTHER_PUSH_FLAGS}`);
   const tags = options.has("--tags --follow-tags") ? "tags" : undefined;
   return {
     kind: "push",
@@ -128,7 +131,7 @@ function readPush(call: Call, options: Options): Push {
     extra: isKnown ? tags : "unknown",
     forced: options.mayHave("-f --force --force-with-lease --mirror"),
     dryRun: isKnown && options.has("-n --dry-run"),
-    plain: isKnown && hasOnly(PLAIN_PUSH_FLAGS),
+    plain: isKnown && options.hasOnly(PLAIN_PUSH_FLAGS),
     printsBranch: options.operands.some(printsCurrentBranch),
   };
 }

@@ -9,10 +9,21 @@ import { judgeShownSettings } from "../secrets/git-output.ts";
 import { judgeCommittedKeys, judgeStagedKeys } from "../secrets/new-keys.ts";
 import { isSecret } from "../secrets/secret-paths.ts";
 import type { Word } from "../shell/steps.ts";
-import { isLiteral } from "../shell/value.ts";
+import { ANYTHING, isLiteral } from "../shell/value.ts";
 import { brief, briefList } from "../wording.ts";
+import {
+  asPathspec,
+  isPlainGit,
+  refsNamed,
+  yieldDiscard,
+  yieldMoves,
+  yieldRefChange,
+  yieldStep,
+  yieldSwitch,
+} from "./git-effects.ts";
 import { gitHistory } from "./git-history.ts";
 import { gitRemotes } from "./git-remotes.ts";
+import { yieldRemoval } from "./transfer.ts";
 
 const HARMLESS_SETTING =
   /^(color\.[\w.]+|advice\.\w+|core\.(quotepath|abbrev)|diff\.(renames|renamelimit|noprefix|algorithm)|log\.(date|decorate)|user\.(name|email))=|^core\.pager=(cat)?$|^core\.editor=true$|^(pager\.\w+|core\.fsmonitor|log\.showsignature)=false$/i;
@@ -142,6 +153,8 @@ const gitWork = (): Program["commands"] => ({
     reads: "-F --file -t --template --pathspec-from-file",
     unless: { "--amend": changes("rewrites the last commit"), "-n --no-verify": changes("skips the project's hooks") },
     judge(call, options) {
+      yieldStep(call, "commit");
+      if (options.mayHave("--amend")) yieldRefChange(call, "rewrite", ["HEAD"]);
       if (options.mayHave("-a --all -p --patch --interactive --pathspec-from-file")) judgeCommittedKeys(call, []);
       else judgeCommittedKeys(call, options.operands.length > 0 ? options.operands : undefined);
     },
@@ -149,14 +162,23 @@ const gitWork = (): Program["commands"] => ({
   mv: {
     effect: "work",
     does: "moves files",
-    operands: "write-tree",
+    operands: "text",
     unless: { "-f --force": destroys("overwrites a file") },
+    judge(call, options) {
+      for (const word of options.operands) call.judgePath(word, "write-tree");
+      yieldMoves(call, options);
+    },
   },
   rm: {
     strict: true,
     switches: "--cached -r -q",
     operands: "mention",
-    judge: (call, options) => call.has(options.has("--cached") ? "work" : deletes("removes files")),
+    judge(call, options) {
+      call.has(options.has("--cached") ? "work" : deletes("removes files"));
+      yieldStep(call, "stage");
+      const targets = options.operands.map((word) => asPathspec(call, word));
+      if (!options.has("--cached")) yieldRemoval(call, options, targets, options.has("-r"), isPlainGit(call));
+    },
   },
   branch: listsOrCreates({
     switches: `-a -r -v -l -i -q -t --all --remotes --verbose --list --show-current --no-color --no-column --track --no-track ${LIST_FILTERS}`,
@@ -191,32 +213,48 @@ const gitWork = (): Program["commands"] => ({
     values: "-c --create",
     switches: "-q --quiet -t --track --no-track -d --detach",
     unless: { "-f --force --discard-changes -C --force-create": destroys("can discard changes") },
-    judge: (call, options) => call.note("branch", options.valuesOf("-c --create")[0] ?? options.operands[0]),
+    judge(call, options) {
+      call.note("branch", options.valuesOf("-c --create")[0] ?? options.operands[0]);
+      yieldSwitch(call, options, "-c --create", "-C --force-create");
+      if (options.mayHave("-f --force --discard-changes")) yieldDiscard(call);
+    },
   },
   restore: {
     strict: true,
     operands: "mention",
     switches: "-S --staged -q -W --worktree",
     values: "-s --source",
-    judge: (call, options) =>
-      call.has(
-        options.has("-S --staged") && !options.has("-W --worktree")
-          ? "work"
-          : destroys(`discards your changes to ${briefList(options.operands) || "files"}`),
-      ),
+    judge(call, options) {
+      const onlyUnstages = options.has("-S --staged") && !options.has("-W --worktree");
+      call.has(onlyUnstages ? "work" : destroys(`discards your changes to ${briefList(options.operands) || "files"}`));
+      if (options.mayHave("-S --staged")) yieldStep(call, "stage");
+      if (!onlyUnstages || options.mayHave("--worktree")) yieldDiscard(call, options.operands);
+    },
   },
   reset: {
     strict: true,
     switches: "-q --soft --mixed",
     unless: { "--hard --merge --keep": destroys("discards uncommitted changes") },
-    judge(call, { operands: [first], separatorAt }) {
-      call.has(!first || first.value === "HEAD" || separatorAt === 0 ? "work" : changes("can move the branch"));
+    judge(call, options) {
+      const [first] = options.operands;
+      const stays = !first || first.value === "HEAD" || options.separatorAt === 0;
+      call.has(stays ? "work" : changes("can move the branch"));
+      yieldStep(call, "stage");
+      if (!stays) yieldRefChange(call, "rewrite", ["HEAD"]);
+      if (options.mayHave("--hard --merge --keep")) yieldDiscard(call);
     },
   },
   clean: {
     strict: true,
     switches: "-n --dry-run -d -x -X -f --force -q",
-    judge: (call, options) => options.has("-n --dry-run") || call.has(destroys("deletes untracked files")),
+    judge(call, options) {
+      const isUnderstood = options.flags.every(({ listed }) => listed);
+      if (!options.has("-n --dry-run")) call.has(destroys("deletes untracked files"));
+      else if (isUnderstood) return;
+      // After a flag such as `-e`, an operand may be what is spared.
+      const pathspecs = isUnderstood && options.operands.length > 0 ? options.operands : [{ value: "." }];
+      yieldDiscard(call, pathspecs, options.has("-x -X") ? "untracked-and-ignored" : "untracked");
+    },
   },
   stash: {
     effect: "work",
@@ -224,10 +262,21 @@ const gitWork = (): Program["commands"] => ({
     values: "-m --message",
     switches: "-u --include-untracked -k --keep-index -q --quiet --staged",
     unless: { "-a --all": changes("also takes away ignored files") },
+    judge: (call, { operands }) => operands.length === 0 && yieldStep(call, "stash"),
     commands: {
-      "push save pop apply branch": "work",
+      "push save pop apply branch": {
+        effect: "work",
+        judge(call) {
+          yieldStep(call, "stash");
+          if (/ (pop|branch)$/.test(call.name)) yieldRefChange(call, "rewrite", ["refs/stash"]);
+          if (call.name.endsWith(" branch")) yieldStep(call, "switch");
+        },
+      },
       "list show": gitHistory().log,
-      "drop clear": destroys("discards stashed changes"),
+      "drop clear": {
+        effect: destroys("discards stashed changes"),
+        judge: (call) => yieldRefChange(call, "rewrite", ["refs/stash"]),
+      },
     },
   },
   "merge cherry-pick revert": {
@@ -238,6 +287,11 @@ const gitWork = (): Program["commands"] => ({
     values: "-m --message",
     switches: "--ff --ff-only --no-ff --no-edit --no-commit --squash --continue -x -q --quiet",
     unless: { "--abort --skip --quit": deletes("drops the work in progress") },
+    judge(call, options) {
+      yieldStep(call, "merge");
+      if (options.mayHave("--abort")) yieldRefChange(call, "rewrite", ["HEAD"]);
+      if (options.mayHave("--abort --skip")) yieldDiscard(call);
+    },
   },
   rebase: {
     effect: changes("rewrites the branch's commits"),
@@ -245,14 +299,23 @@ const gitWork = (): Program["commands"] => ({
     unless: { "-x --exec -s --strategy": runs(), "--skip": deletes("drops a commit and the work in progress") },
     judge(call, options) {
       for (const script of options.valuesOf("-x --exec")) call.runScript(script);
+      // `git rebase main topic` checks out `topic`, and one that is under way returns to its branch.
+      const stays = options.operands.length === 1 && !options.mayHave("--root");
+      yieldRefChange(call, "rewrite", stays && !options.mayHave("--update-refs") ? ["HEAD"] : undefined);
+      if (!stays) yieldStep(call, "switch");
+      if (options.mayHave("--abort --skip")) yieldDiscard(call);
     },
   },
   apply: {
     strict: true,
     operands: "read",
     switches: "--check --stat --numstat --summary -v -R --reverse --3way --cached --index",
-    judge: (call, options) =>
-      options.has("--check --stat --numstat --summary") || call.has(changes("writes whatever files the patch names")),
+    judge(call, options) {
+      if (options.has("--check --stat --numstat --summary")) return;
+      call.has(changes("writes whatever files the patch names"));
+      yieldStep(call, "stage");
+      call.yields({ kind: "unknown" });
+    },
   },
   worktree: {
     commands: {
@@ -267,6 +330,11 @@ const gitWork = (): Program["commands"] => ({
       "remove prune": {
         effect: deletes("removes a worktree"),
         unless: { "-f --force": destroys("discards its changes") },
+        judge(call, options) {
+          // A worktree also goes by the last part of its path.
+          const named = options.operands.map((word) => (call.facts.exists(call.pathOf(word)) ? word : ANYTHING));
+          if (named.length > 0) yieldRemoval(call, options, named, true);
+        },
       },
     },
   },
@@ -319,7 +387,16 @@ function listsOrCreates(entry: Program): Program {
     optional: `--color --column --abbrev ${entry.optional ?? ""}`,
     judge(call, options) {
       const [name] = options.operands;
-      if (!name || options.has(`-l --list ${LIST_FILTERS}`)) return;
+      const lists = !name || options.has(`-l --list ${LIST_FILTERS}`);
+      const [kind, folder] = call.name === "git tag" ? (["tag", "tags"] as const) : (["branch", "heads"] as const);
+      if (options.mayHave("-d -D -M -C -f --delete --force"))
+        yieldRefChange(
+          call,
+          kind,
+          refsNamed(`refs/${options.has("-r --remotes") ? "remotes" : folder}/`, options.operands),
+        );
+      else if (!lists) yieldRefChange(call, kind, []);
+      if (lists) return;
       call.has(call.name === "git tag" ? changes("makes a tag, which can start a release") : "work");
       if (call.name === "git branch") call.note("branch", name);
     },
@@ -331,21 +408,41 @@ function judgeCheckout(call: Call, options: Options): void {
   const [created] = options.valuesOf("-b");
   const [target, ...others] = options.operands;
   const switches = created || options.has("--detach -t --track") || (target && isBranch(target, call));
-  if (!switches || others.length > 0 || options.separatorAt !== undefined)
-    call.has(destroys("can overwrite changed files"));
+  const overwrites = !switches || others.length > 0 || options.separatorAt !== undefined;
+  if (overwrites) call.has(destroys("can overwrite changed files"));
   else if (target?.value !== "-") call.note("branch", created ?? target);
+
+  const pathspecs = overwrites && !options.mayHave("-B --orphan") ? pathspecsOfCheckout(call, options) : [];
+  // A lone word that is no file now may be a commit, or a file that was deleted.
+  const mayBeCommit =
+    target && !others[0] && options.separatorAt === undefined && !call.facts.exists(call.pathOf(target));
+  const maySwitch = pathspecs.length === 0 || mayBeCommit;
+  if (maySwitch) yieldSwitch(call, options, "-b", "-B");
+  if (maySwitch && options.mayHave("-f --force -m --merge -p --patch")) yieldDiscard(call);
+  else if (pathspecs.length > 0) yieldDiscard(call, pathspecs);
+}
+
+/** The first of several operands is the commit to take them from, unless it is a file. */
+function pathspecsOfCheckout(call: Call, { operands, separatorAt }: Options): Word[] {
+  const [first, second] = operands;
+  const startsWithCommit =
+    first && second && isLiteral(first) && !/^:|[*?[]/.test(first.value) && !call.facts.exists(call.pathOf(first));
+  return operands.slice(separatorAt ?? (startsWithCommit ? 1 : 0));
 }
 
 function isBranch(word: Word, call: Call): boolean {
   const { facts } = call;
   if (!isLiteral(word) || word.value.includes("..") || facts.exists(call.pathOf(word))) return false;
-  if (USUAL_BRANCH.test(word.value) || facts.hasBranch(call.realCwd, word.value)) return true;
+  if (USUAL_BRANCH.test(word.value)) return true;
+  const ref = `refs/heads/${word.value}`;
+  if (facts.git.refs(call.realCwd, [ref])?.has(ref)) return true;
   // A remote's branch, a tag, or a branch that the same command makes: with no file of that name, none is overwritten.
   return /^\w[\w./-]*$/.test(word.value) && facts.git.tracked(call.pathOf(word))?.length === 0;
 }
 
 /** A secret that git does not ignore would go into the next commit, and from there to a remote. */
 function judgeAdd(call: Call, options: Options): void {
+  yieldStep(call, "stage");
   const { facts } = call;
   const named = options.operands.filter(({ value }) => !/^:(!|\^|\(exclude)/.test(value));
   for (const word of named) call.touch(word, "read");

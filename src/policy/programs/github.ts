@@ -12,7 +12,8 @@ import {
   sends,
 } from "../engine/program.ts";
 import type { GrantLimits } from "../engine/traits.ts";
-import { isUnknown } from "../shell/value.ts";
+import { isLiteral, isUnknown } from "../shell/value.ts";
+import { isListed } from "../wording.ts";
 import { bare, reads } from "./entry-kinds.ts";
 import { judgeFilter } from "./text-languages.ts";
 
@@ -23,13 +24,16 @@ const FORGE_GRANTS: GrantLimits = {
   refuses: /^(-\w*R|--repo|https?:|[\w.-]+\/[\w.-]+#)/,
 };
 
+const PROSE = "-t --title -b --body";
+const DETAILS = "-B --base -H --head -l --label -a --assignee -r --reviewer -m --milestone";
+const PLAIN_POST_FLAGS = `${PROSE} ${DETAILS} -R --repo -F --body-file -d --draft -f --fill --fill-first --fill-verbose`;
 const FIELDS = "-f -F --field --raw-field";
 
 export function github() {
   const views: Program = { judge: judgeView };
   const posts: Program = {
     effect: changes("posts to GitHub"),
-    values: "-t --title -b --body",
+    values: PROSE,
     reads: "-F --body-file",
   };
   return [
@@ -43,7 +47,8 @@ export function github() {
           judge: judgeView,
           commands: {
             "view list ls status diff checks": views,
-            "create comment review": posts,
+            "create comment": { ...posts, values: `${PROSE} ${DETAILS}`, judge: judgePost },
+            review: posts,
             "edit ready close reopen": { ...posts, effect: changes("changes it on GitHub") },
             checkout: changes("switches branches"),
             merge: publishes("merges into a shared branch"),
@@ -172,6 +177,27 @@ function judgeView(call: Call, options: Options): void {
       /^(\w+:\/\/|\w+@)(?!(api\.)?github\.com[/:])|^(?!github\.com\/)[\w-]+\.[\w.-]+\/[^/]+\/[^/]+$/.test(value),
     );
   if (elsewhere) call.has(connects("reaches a host other than GitHub"));
+}
+
+function judgePost(call: Call, options: Options): void {
+  for (const word of options.valuesOf(DETAILS)) call.touch(word, "mention");
+  const flags = [...call.outerFlags, ...options.flags];
+  const repositories = flags.flatMap(({ name, value }) => (isListed(name, "-R --repo") && value) || []);
+  const addresses = options.operands.filter(({ value }) => /[:#]/.test(value));
+  const prose = options.sureValuesOf(PROSE);
+  const isKnown = [...repositories, ...call.args].every((word) => isLiteral(word) || prose.includes(word));
+  call.yields({
+    kind: "github-post",
+    repositories: [
+      ...repositories.map(({ value }) => withHost(value)),
+      ...addresses.map(({ value }) => value.replace(/\/(pull|issues)\/\d+$/, "")),
+    ],
+    plain: isKnown && options.unclear.length === 0 && flags.every(({ name }) => isListed(name, PLAIN_POST_FLAGS)),
+  });
+}
+
+export function withHost(repository: string): string {
+  return /^[^/:]+\/[^/]+$/.test(repository) ? `github.com/${repository}` : repository;
 }
 
 function judgeApi(call: Call, options: Options): void {

@@ -1,13 +1,20 @@
 import { isLoopbackHost, isLoopbackUrl } from "../../base/loopback.ts";
+import type { Fetch } from "../effects.ts";
 import type { Call } from "../engine/call.ts";
 import type { Options } from "../engine/options.ts";
 import { connects, program, runs, sends } from "../engine/program.ts";
+import { judgeAccess } from "../paths/access.ts";
 import type { Word } from "../shell/steps.ts";
-import { isLiteral } from "../shell/value.ts";
+import { isKnown, isLiteral } from "../shell/value.ts";
 import { brief } from "../wording.ts";
 
 const CURL_SENDS =
   "-d -F -T --data --data-raw --data-binary --data-ascii --data-urlencode --json --form --form-string --upload-file";
+/** These send or save something under a name that is not judged. */
+const CURL_UNFOLLOWED = "-O -K -T --config --upload-file --data-ascii --form-string";
+const PLAIN_HEADER = /^(accept(-language|-encoding)?|user-agent|cache-control|range|content-type):/i;
+const PLAIN_WGET_FLAGS = "-q -S -O -T -t --quiet --spider --server-response --output-document --timeout --tries";
+const WGET_SENDS = "--post-data --post-file --body-data --body-file --method";
 
 export const network = () => [
   program("curl", {
@@ -39,11 +46,14 @@ export const network = () => [
   }),
   program("wget http https xh aria2c", {
     effect: connects(),
-    values: "-o -P -T -t --header",
+    values: "-o -P -T -t --header --timeout --tries",
     writes: "-O --output-document",
-    unless: { "--post-data --post-file --body-data --body-file --method": sends() },
-    judge: (call, { operands }) =>
-      operands.map((word) => /[.:]/.test(word.value) && !word.value.includes("=") && noteHost(call, word)),
+    unless: { [WGET_SENDS]: sends() },
+    judge(call, options) {
+      for (const word of options.operands)
+        if (/[.:]/.test(word.value) && !word.value.includes("=")) noteHost(call, word);
+      if (call.name === "wget") readWget(call, options);
+    },
     asks: ["wget https://example.com/a"],
   }),
   program("scp sftp lftp ncftpput rclone", {
@@ -85,8 +95,62 @@ export const network = () => [
 
 /** The host in a URL, `user@host:path` or a bare name. */
 export function noteHost(call: Call, word: Word): void {
-  const host = /^(\[[\da-f:]+\]|\w[\w.-]*)(:|$)/i.exec(authorityOf(word))?.[1];
-  if (host && !word.standIn) call.note("host", { value: host.toLowerCase() });
+  call.note("host", { value: hostOf(word) ?? "" });
+}
+
+function hostOf(word: Word): string | undefined {
+  return word.standIn ? undefined : /^(\[[\da-f:]+\]|\w[\w.-]*)(:|$)/i.exec(authorityOf(word))?.[1]?.toLowerCase();
+}
+
+/** What is read alike of any request. */
+function requestTo(
+  urls: Word[],
+  outputs: Word[],
+  call: Call,
+  { flags }: Options,
+): Pick<Fetch, "kind" | "urls" | "hosts" | "saves" | "plain"> {
+  return {
+    kind: "fetch",
+    urls: urls.map(({ value }) => value),
+    hosts: urls.flatMap((url) => hostOf(url) ?? []),
+    saves: outputs.some(({ value }) => value !== "-" && value !== "/dev/null"),
+    plain: call.args.every(isKnown) && flags.every(({ value }) => !value || isLiteral(value)),
+  };
+}
+
+function readWget(call: Call, options: Options): void {
+  const outputs = options.sureValuesOf("-O --output-document");
+  const request = requestTo(options.operands, outputs, call, options);
+  const picksName = outputs.length === 0 && !options.has("--spider");
+  const plain = request.plain && options.hasOnly(PLAIN_WGET_FLAGS) && !picksName;
+  const method = options.mayHave(WGET_SENDS) ? (options.valuesOf("--method")[0]?.value ?? "POST") : "GET";
+  const onlyReads = options.hasOnly(PLAIN_WGET_FLAGS);
+  call.yields({ ...request, method, onlyReads, followsRedirects: true, saves: request.saves || picksName, plain });
+  if (!plain) call.yields({ kind: "unknown" });
+}
+
+function readCurl(call: Call, options: Options, urls: Word[]): void {
+  const given = (names: string) => options.sureValuesOf(names).map(({ value }) => value);
+  const request = requestTo(urls, options.sureValuesOf("-o -D --output --dump-header"), call, options);
+  const filesSent = given(CURL_SENDS).flatMap((text) => /^(?:[\w-]*=?@|[\w-]+=<)([^;]+)/.exec(text)?.[1] ?? []);
+  const isFollowed =
+    options.flags.every(({ listed }) => listed) &&
+    !options.has(CURL_UNFOLLOWED) &&
+    !given("-H --header -w --write-out").some((text) => /^@|%output/.test(text));
+  const isGuarded = (value: string) => judgeAccess({ value }, "read", call.cwd, call.facts).length > 0;
+  call.yields({
+    ...request,
+    method: changingMethod(options) ?? "GET",
+    onlyReads:
+      !options.has(`${CURL_SENDS} -u --user`) &&
+      changingMethod(options) === undefined &&
+      given("-H --header").every((header) => PLAIN_HEADER.test(header)) &&
+      given("-H --header -A").every((header) => !/[\r\n]/.test(header)),
+    followsRedirects: options.has("-L --location"),
+    saves: request.saves || options.has("-O"),
+    plain: request.plain && isFollowed && !filesSent.some(isGuarded),
+  });
+  if (!isFollowed) call.yields({ kind: "unknown" });
 }
 
 /** The host and port of an address, without its login. */
@@ -106,6 +170,7 @@ function changingMethod(options: Options): string | undefined {
 function judgeCurl(call: Call, options: Options): void {
   const urls = [...options.operands, ...options.valuesOf("--url")];
   for (const url of urls) noteHost(call, url);
+  readCurl(call, options, urls);
   // A form's field names its file as in `a=@FILE;type=text/plain` or `a=<FILE`.
   for (const body of options.valuesOf(CURL_SENDS))
     call.touch({ ...body, value: body.value.replace(/^@/, "").replace(/[;<]/g, ",") }, "mention");

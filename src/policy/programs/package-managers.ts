@@ -249,7 +249,12 @@ function runScriptOrTool(call: Call, [word, ...given]: Word[], selection: Select
   if (isOther && manager === "bun" && /[/.]/.test(word.value)) runProjectFile(call, word, args);
   else if (isOther && isTool(word.value, call)) runTool(call, [word, ...args], selection.kind !== "nearest");
   else runPackageScript(call, word, args, tasks);
-  if (selection.kind === "nearest") call.executes(`${packages[0]?.dir ?? call.realCwd}/package.json`);
+  if (selection.kind !== "nearest") return;
+  call.executes(`${packages[0]?.dir ?? call.realCwd}/package.json`);
+  for (const name of tasks.length > 0 ? [`pre${word.value}`, word.value, `post${word.value}`] : []) {
+    const body = packages[0]?.scripts[name];
+    if (body !== undefined) call.yields({ kind: "script", name, body, from: call.cwd });
+  }
 }
 
 /** A script that calls a name which is no script means a program. */

@@ -1,4 +1,5 @@
 import { destroys, type NamedProgram, program, sends } from "../engine/program.ts";
+import { someWithin } from "../paths/named-files.ts";
 import { UNKNOWN } from "../shell/value.ts";
 import { onlyCleans } from "../tasks/cleanup.ts";
 import { noteHost } from "./network.ts";
@@ -20,9 +21,11 @@ export function rsync(): NamedProgram {
         return;
       }
       judgeCopy(call, options);
-      if (options.mayHave("--delete --delete-excluded") && !onlyCleans(call, options.operands.slice(-1), true)) {
-        call.has(destroys("deletes what the source does not have"), "--delete");
-      }
+      if (!options.mayHave("--delete --delete-excluded")) return;
+      const target = options.operands.slice(-1);
+      if (!onlyCleans(call, target, true)) call.has(destroys("deletes what the source does not have"), "--delete");
+      const within = someWithin(...target.map((word) => call.pathOf(word)));
+      call.yields({ kind: "remove", by: call.name, recursive: true, plain: false, ...within });
     },
     fileTool: true,
     relaxes: ["rsync -av --exclude '*.map' src/ dist/"],

@@ -2,12 +2,15 @@ import { scan } from "../engine/apply.ts";
 import type { Call } from "../engine/call.ts";
 import type { Options } from "../engine/options.ts";
 import { connects, program, runs, sends } from "../engine/program.ts";
+import { isLiteral } from "../shell/value.ts";
 import { brief } from "../wording.ts";
 import { noteHost } from "./network.ts";
 
 /** Any other `-o` can run a program here, forward something or pick another host. */
 const PLAIN_SETTING =
   /^(BatchMode|Connect(Timeout|ionAttempts)|IdentitiesOnly|LogLevel|Port|ServerAlive\w+|StrictHostKeyChecking|User)[= ][\w.-]+$/i;
+/** Of those, the ones that leave the machine, the login and the check of its key as they are. */
+const SAME_PLACE_SETTING = /^(BatchMode|Connect(Timeout|ionAttempts)|ServerAlive\w+|LogLevel)[= ]\w+$/i;
 
 const FLAGS = {
   inOrder: true,
@@ -52,6 +55,16 @@ function judgeSsh(call: Call, before: Options): void {
     if (!PLAIN_SETTING.test(setting.value))
       call.has(runs("can run a program or pick another host"), `-o ${setting.value.split(/[= ]/, 1)[0]}`);
   }
+
+  const given = (flag: string) => before.sureValuesOf(flag).map(({ value }) => value);
+  const place = [...given("-l").map((user) => `${user}@`), host.value, ...given("-p").map((port) => `:${port}`)];
+  const isPlain =
+    before.hasOnly("-q -n -t -T -4 -6 -p -l -o") && given("-o").every((each) => SAME_PLACE_SETTING.test(each));
+  call.yields({
+    kind: "ssh",
+    place: place.join(""),
+    plain: isPlain && call.args.every(isLiteral) && !rest[0]?.value.startsWith("-"),
+  });
 
   if (call.input && call.input.from !== "heredoc") call.has(sends(`sends its input to ${brief(host)}`));
   if (after.operands.length > 0) {

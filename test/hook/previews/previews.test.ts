@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
 import { preview } from "../../../src/hook/previews/previews.ts";
 import { Mask } from "../../../src/policy/secrets/mask.ts";
+import { judge } from "../../policy/judge.ts";
 import { sandbox } from "../../support/fixtures.ts";
 
 afterEach(() => vi.unstubAllEnvs());
@@ -11,19 +12,15 @@ afterEach(() => vi.unstubAllEnvs());
 function project() {
   const box = sandbox();
   vi.stubEnv("HOME", box.userHome);
-  const finding = (text) => ({
-    decision: "ask",
-    text,
-    cwd: box.project,
-    words: /[*$]/.test(text) ? undefined : text.split(" "),
-  });
+  const findings = (text) =>
+    judge(text, { cwd: box.project, userHome: box.userHome }).findings.map((each) => ({ ...each, decision: "ask" }));
   const identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"];
   return {
     ...box,
     add: (name, content = "") => box.write(join(box.project, name), content),
     git: (...args) => execFileSync("git", [...identity, ...args], { cwd: box.project, env: box.env, stdio: "pipe" }),
     shown: async (...texts) =>
-      (await preview(texts.map(finding), new Mask(() => []))).map((line) => line.replace(/\b[\da-f]{7}\b/g, "#")),
+      (await preview(texts.flatMap(findings), new Mask(() => []))).map((line) => line.replace(/\b[\da-f]{7}\b/g, "#")),
   };
 }
 

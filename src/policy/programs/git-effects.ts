@@ -1,0 +1,77 @@
+import { basename, join } from "node:path";
+import type { Discard, Files, GitStep, RefChange } from "../effects.ts";
+import type { Call } from "../engine/call.ts";
+import type { Options } from "../engine/options.ts";
+import { asOwnPattern, someWithin, UNKNOWN_FILES } from "../paths/named-files.ts";
+import type { Word } from "../shell/steps.ts";
+import { isLiteral, UNKNOWN, type Value } from "../shell/value.ts";
+import { isListed } from "../wording.ts";
+
+/** The folder that a subcommand of git works in, unless git may have been pointed elsewhere. */
+export function gitDir({ outerFlags, realCwd }: Call): string | undefined {
+  const isPointedAway = outerFlags.some(({ name, value }) =>
+    /^(--(git|work|name|bare)|core\.worktree)/i.test(name === "-c" ? (value?.value ?? "") : name),
+  );
+  const folders = outerFlags.filter(({ name }) => name === "-C");
+  return isPointedAway || folders.length > 1 || realCwd === UNKNOWN ? undefined : realCwd;
+}
+
+/** It runs in a known folder, with the settings that are found there. */
+export function isPlainGit(call: Call): boolean {
+  return gitDir(call) !== undefined && call.outerFlags.every(({ name }) => isListed(name, "-C -P --no-pager"));
+}
+
+export function yieldStep(call: Call, kind: GitStep["kind"] | "switch"): void {
+  call.yields({ kind, dir: gitDir(call) });
+}
+
+export function yieldRefChange(call: Call, kind: RefChange["kind"], refs?: string[]): void {
+  call.yields({ kind, dir: gitDir(call), refs });
+}
+
+/** Without pathspecs, it is for the whole checkout. */
+export function yieldDiscard(call: Call, pathspecs: Value[] = [], of: Discard["of"] = "changes"): void {
+  call.yields({ kind: "discard", dir: gitDir(call), of, ...filesOf(call, pathspecs) });
+}
+
+/** `creates` lists the flags that name a new branch, and `resets` those that may name one that exists. */
+export function yieldSwitch(call: Call, options: Options, creates: string, resets: string): void {
+  const [name, second] = options.sureValuesOf(creates);
+  const isSure = isPlainGit(call) && call.args.every(isLiteral) && options.hasOnly(`${creates} -q --quiet --no-track`);
+  call.yields({ kind: "switch", dir: gitDir(call), creates: isSure && !second ? name?.value : undefined });
+  if (options.mayHave(resets)) yieldRefChange(call, "branch");
+}
+
+export function yieldMoves(call: Call, options: Options): void {
+  yieldStep(call, "stage");
+  const [target] = call.entries(options.operands.slice(-1)).paths;
+  const sources = call.entries(options.operands.slice(0, -1));
+  if (target === undefined || sources.within.length > 0) call.yields({ kind: "unknown" });
+  if (target === undefined) return;
+  const keepsExisting = !options.mayHave("-f --force");
+  for (const from of sources.paths) {
+    const to = call.facts.kindOf(target) === "folder" ? join(target, basename(from)) : target;
+    call.yields({ kind: "move", from, to, keepsExisting });
+    if (!keepsExisting) call.overwrites({ value: to });
+  }
+}
+
+/** Undefined unless each name is known. */
+export function refsNamed(prefix: string, names: Word[]): string[] | undefined {
+  const isName = (word: Word) => isLiteral(word) && !/^-$|@/.test(word.value);
+  return names.every(isName) ? names.map(({ value }) => prefix + value) : undefined;
+}
+
+/** git expands wildcards itself, and a leading colon can reach the whole checkout. */
+export function asPathspec(call: Call, word: Value): Value {
+  const checkout = call.facts.checkoutOf(call.realCwd) ?? call.realCwd;
+  if (gitDir(call) === undefined) return { value: UNKNOWN };
+  return asOwnPattern(word.value.startsWith(":") ? { value: `${checkout}/*` } : word);
+}
+
+function filesOf(call: Call, pathspecs: Value[]): Files {
+  const dir = gitDir(call);
+  if (dir === undefined) return UNKNOWN_FILES;
+  if (pathspecs.length === 0) return someWithin(call.facts.checkoutOf(dir) ?? dir);
+  return call.entries(pathspecs.map((word) => asPathspec(call, word)));
+}
