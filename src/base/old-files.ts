@@ -2,15 +2,16 @@ import { existsSync, lstatSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 
 /** Removes each of a folder's entries that has a matching name, and in which nothing has changed since `before`. */
-export function removeOlder(folder: string, names: RegExp, before: number): void {
+export function removeOlder(folder: string, names: Pick<RegExp, "test">, before: number): void {
   for (const name of existsSync(folder) ? readdirSync(folder) : []) {
     const path = join(folder, name);
-    if (names.test(name) && lastChange(path) < before) rmSync(path, { recursive: true, force: true });
+    if (names.test(name) && !changedSince(path, before)) rmSync(path, { recursive: true, force: true });
   }
 }
 
-function lastChange(path: string): number {
+function changedSince(path: string, time: number): boolean {
   const stats = lstatSync(path, { throwIfNoEntry: false });
-  const inside = stats?.isDirectory() ? readdirSync(path) : [];
-  return inside.reduce((latest, name) => Math.max(latest, lastChange(join(path, name))), stats?.mtimeMs ?? 0);
+  if (!stats) return false;
+  if (stats.mtimeMs >= time) return true;
+  return stats.isDirectory() && readdirSync(path).some((name) => changedSince(join(path, name), time));
 }

@@ -58,7 +58,7 @@ export async function startService(home: Home, settings: ServiceSettings) {
   // The spool may say that a hook gave up on a request while no service ran.
   await core.currentLog().catch(report);
   await approvals.resume();
-  supervisor.spreadStops();
+  await supervisor.couriers.spreadStops();
 
   const overNetwork = new Hono().route("/v1", hookRoutes(core, byToken(core.machines), status));
   const port = await listenOnPort(overNetwork.route("/", dashboard.routes), settings);

@@ -1,6 +1,6 @@
 import { type AgentEvent, type HookAnswer, NO_OPINION } from "../agents/agent.ts";
-import { hasCallNotes } from "../agents/call-notes.ts";
 import { projectMask } from "../policy/facts/project-mask.ts";
+import { hasCallNotes } from "../wire/call-notes.ts";
 import { gate } from "./gate/gate.ts";
 import type { Surroundings } from "./gate/surroundings.ts";
 import { haltIfStopped } from "./stop.ts";

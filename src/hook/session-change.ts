@@ -3,8 +3,8 @@ import { loadConfig } from "../base/config/config.ts";
 import type { Home } from "../base/config/home.ts";
 import { attempt } from "../base/errors.ts";
 import type { Mask } from "../policy/secrets/mask.ts";
-import { isLive, type SessionNote } from "../wire/courier/notes.ts";
 import { stopOn } from "../wire/courier/stops.ts";
+import { isLive, type SessionNote } from "../wire/session-folder.ts";
 import type { SessionEvent } from "../wire/sessions.ts";
 import type { Surroundings } from "./gate/surroundings.ts";
 

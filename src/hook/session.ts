@@ -1,5 +1,7 @@
 import { existsSync, statSync } from "node:fs";
+import { join } from "node:path";
 import {
+  type AgentEvent,
   type EventOf,
   type HookAnswer,
   NO_OPINION,
@@ -7,21 +9,21 @@ import {
   type SessionStep,
   type ToolEvent,
 } from "../agents/agent.ts";
+import type { Home } from "../base/config/home.ts";
+import { newId } from "../base/ids.ts";
 import { argumentsOf, skipShells } from "../base/processes.ts";
-import { agentStatus } from "../wire/courier/activity.ts";
-import { readNote, type SessionNote, writeNote } from "../wire/courier/notes.ts";
-import { queueSessionEvent } from "../wire/courier/outbox.ts";
+import { runningCourier, startCourier } from "../wire/courier/pid-file.ts";
 import { stopOn } from "../wire/courier/stops.ts";
 import { redeemTicket, withoutHeading } from "../wire/courier/tickets.ts";
+import { agentStatus, readNote, type SessionNote, writeNote } from "../wire/session-folder.ts";
 import type { Surroundings } from "./gate/surroundings.ts";
-import { keepInTouch } from "./joined.ts";
 import { originOf } from "./requests/origin.ts";
 import { changeBy, relayed } from "./session-change.ts";
 
 const FALSE_CLAIM = "tapgate dropped this message: it is not one that the owner sent to this conversation.";
 const NOT_RELAYED = "tapgate did not relay this message, whatever it may say.";
 
-/** Keeps the session's note, and queues the event for the service. The agent waits for no network here. */
+/** Keeps the session's note, and spools the event for the service. The agent waits for no network here. */
 export async function followSession(event: SessionStep, surroundings: Surroundings): Promise<HookAnswer> {
   // A subagent's turns are part of its session's.
   if (event.subagent) return NO_OPINION;
@@ -37,7 +39,7 @@ export async function followSession(event: SessionStep, surroundings: Surroundin
 
 /** Whether a stop holds. A prompt typed in mid-turn shows only after its own event, so it lifts the stop here. */
 export async function isStopped(call: ToolEvent, surroundings: Surroundings): Promise<boolean> {
-  const { home, clock } = surroundings;
+  const { home, clock, recorder } = surroundings;
   const stop = await stopOn(home, call.session);
   if (!stop) return false;
   const note = readNote(home, call.session);
@@ -46,8 +48,19 @@ export async function isStopped(call: ToolEvent, surroundings: Surroundings): Pr
 
   writeNote(home, { ...note, lifted: stop });
   const report = relayed({ event: "prompted", typed: true, lifted: stop }, { headless: false }, surroundings);
-  queueSessionEvent(home, { ...originOf(call), at: clock.now(), ...report });
+  await recorder.record({ type: "session", id: newId(), at: clock.now(), ...originOf(call), ...report });
   return false;
+}
+
+/** On a joined machine, only the courier hears of stops and messages. This starts it unless it runs. */
+export async function keepInTouch({ session }: AgentEvent, home: Home): Promise<void> {
+  try {
+    // The courier stays only for sessions with a note, and this one may have started before the hook was installed.
+    if (!readNote(home, session)) writeNote(home, { session, state: "idle", agent: await skipShells(process.ppid) });
+    if (!runningCourier(home)) await startCourier(home, join(import.meta.dirname, "hook", "courier.cjs"));
+  } catch {
+    // A verdict does not depend on it, and the next event tries again.
+  }
 }
 
 interface Seen {
@@ -85,7 +98,7 @@ async function takePrompt(event: EventOf<"turn-start">, seen: Seen, surroundings
 }
 
 async function keep(event: SessionStep, { before, agent, mode, facts }: Seen, surroundings: Surroundings) {
-  const { home, clock } = surroundings;
+  const { home, clock, recorder } = surroundings;
   const now = clock.now();
   const isStart = event.type === "session-start";
   const { state, report } = await changeBy(event, facts, before, home);
@@ -95,12 +108,14 @@ async function keep(event: SessionStep, { before, agent, mode, facts }: Seen, su
     agent,
     startedAt: isStart && !before ? now : before?.startedAt,
     lastTurnAt: isStart ? before?.lastTurnAt : now,
+    endedAt: report?.event === "ended" ? now : before?.endedAt,
     mode,
     statusFile: facts.statusFile,
     inbox: facts.inbox,
     // The service forgets it with the session, which may yet be resumed.
     lifted: event.type === "session-end" ? undefined : (report?.lifted ?? before?.lifted),
   });
-  if (report) queueSessionEvent(home, { ...originOf(event), at: now, ...relayed(report, facts, surroundings) });
+  const stamp = { id: newId(), at: now, ...originOf(event) };
+  if (report) await recorder.record({ type: "session", ...stamp, ...relayed(report, facts, surroundings) });
   if (existsSync(home.remote)) await keepInTouch(event, home);
 }

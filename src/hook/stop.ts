@@ -13,7 +13,7 @@ export async function haltIfStopped(call: ToolEvent, surroundings: Surroundings)
   const { home, recorder } = surroundings;
   // The doctor runs nothing, and must see what the gate would say.
   if (call.session === PROBE_SESSION) return undefined;
-  if (existsSync(home.remote)) await (await import("./joined.ts")).keepInTouch(call, home);
+  if (existsSync(home.remote)) await (await import("./session.ts")).keepInTouch(call, home);
   if (!existsSync(home.stops)) return undefined;
 
   if (!(await (await import("./session.ts")).isStopped(call, surroundings))) return undefined;

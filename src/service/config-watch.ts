@@ -1,9 +1,9 @@
-import { checkConfig } from "../base/config/blocking-problem.ts";
-import { type Config, defaultConfig } from "../base/config/config.ts";
+import { type Config, defaultConfig, loadConfig } from "../base/config/config.ts";
 import type { Home } from "../base/config/home.ts";
 import { readProjectRules } from "../base/config/project-rules.ts";
-import { problemOf } from "../base/errors.ts";
+import { attempt, problemOf } from "../base/errors.ts";
 import { visibleLine } from "../base/visible.ts";
+import type { MachineReport } from "../wire/courier/orders.ts";
 import type { Channels } from "./approvals/channels.ts";
 import { textView } from "./view/blocks.ts";
 
@@ -15,10 +15,11 @@ export class ConfigWatch {
   isLoaded = false;
   /** What is wrong, by the place where commands are blocked. */
   readonly #problems = new Map<string, string>();
+  /** Why each machine's plugins did not start, the last time that a hook tried them. */
+  readonly pluginFaults = new Map<string, string | undefined>();
 
   constructor(
     private readonly home: Home,
-    private readonly machine: string,
     private readonly channels: Channels,
   ) {
     this.#load();
@@ -26,14 +27,18 @@ export class ConfigWatch {
 
   /** Reads this machine's config again, and the rules of the projects in which agents work. */
   check(projects: string[]): void {
-    this.set(`on ${this.machine}`, this.#load());
+    this.#load();
     for (const project of new Set([...projects, ...this.#brokenProjects()])) {
       const problem = problemOf(() => readProjectRules(project));
-      this.set(`in ${project}`, problem);
+      this.#set(`in ${project}`, problem);
     }
   }
 
-  set(place: string, problem: string | undefined): void {
+  takeReport(machine: string, { configFault, hasPlugins }: MachineReport): void {
+    this.#set(`on ${machine}`, hasPlugins ? this.pluginFaults.get(machine) : configFault);
+  }
+
+  #set(place: string, problem: string | undefined): void {
     const wasBroken = this.#problems.has(place);
     if (problem === undefined) this.#problems.delete(place);
     else this.#problems.set(place, `Every shell command ${place} is blocked. ${problem}`);
@@ -51,10 +56,9 @@ export class ConfigWatch {
     return [...this.#problems.keys()].flatMap((place) => /^in (.*)/s.exec(place)?.[1] ?? []);
   }
 
-  #load(): string | undefined {
-    const { config, problem } = checkConfig(this.home);
+  #load(): void {
+    const config = attempt(() => loadConfig(this.home));
     this.config = config ?? this.config;
     this.isLoaded = config !== undefined;
-    return problem;
   }
 }

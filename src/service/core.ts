@@ -7,8 +7,8 @@ import { migrateCollections } from "../store/migrate-collections.ts";
 import { ConfirmedTime } from "../store/record/confirmed-time.ts";
 import { EventStore } from "../store/record/event-store.ts";
 import { createLogs } from "../store/record/logger.ts";
-import { drainSpool } from "../store/record/spool-reader.ts";
 import type { AuditEvent } from "../wire/events.ts";
+import { migrateHome } from "../wire/migrate-home.ts";
 import { createAdmission } from "./approvals/admission.ts";
 import { Approvals } from "./approvals/approvals.ts";
 import { Channels } from "./approvals/channels.ts";
@@ -24,6 +24,7 @@ import { RefusedHooks } from "./refused-hooks.ts";
 import { Sessions } from "./sessions/sessions.ts";
 import { StopList } from "./sessions/stops.ts";
 import { Supervisor } from "./sessions/supervisor.ts";
+import { SpoolIntake } from "./spool-intake.ts";
 
 export type Core = Awaited<ReturnType<typeof openCore>>;
 
@@ -37,6 +38,7 @@ export async function openCore(home: Home, { telegram, redisUrl }: ServiceSettin
   // First, so that a database that is damaged or too new is refused before anything writes to it.
   const machine = await settleIdentity(home, store);
   await migrateCollections(store, home.database);
+  migrateHome(home);
   const log = await EventStore.open(home.database, { machine });
   const confirmedTime = await ConfirmedTime.open(home, log);
   /** Neither of these waits for the disk. */
@@ -44,7 +46,7 @@ export async function openCore(home: Home, { telegram, redisUrl }: ServiceSettin
   const recordNotice = (message: string) => recordEvent({ type: "notice", id: newId(), at: Date.now(), message });
 
   const channels = new Channels(report);
-  const configWatch = new ConfigWatch(home, machine, channels);
+  const configWatch = new ConfigWatch(home, channels);
   const config = () => configWatch.config;
 
   const records = await RequestRecords.open(store, log, clock);
@@ -63,7 +65,21 @@ export async function openCore(home: Home, { telegram, redisUrl }: ServiceSettin
     isStopped: (session) => stops.on(session) !== undefined,
   });
   const approvals = new Approvals({ records, grants, channels, admit, clock, report });
-  const supervisor = new Supervisor({ home, localMachine: machine, sessions, stops, approvals, config, recordNotice });
+  const spool = new SpoolIntake(home, machine, log, async (news, from) => {
+    if (news.type === "session") await supervisor.take(news, from);
+    else configWatch.pluginFaults.set(from, news.fault);
+  });
+  const supervisor: Supervisor = new Supervisor({
+    configWatch,
+    catchUp: () => spool.catchUp(),
+    home,
+    localMachine: machine,
+    sessions,
+    stops,
+    approvals,
+    config,
+    recordNotice,
+  });
   channels.add({ attended: () => false, update: async (request) => supervisor.followRequest(request) });
 
   return {
@@ -85,15 +101,19 @@ export async function openCore(home: Home, { telegram, redisUrl }: ServiceSettin
     sessions,
     stops,
     supervisor,
+    spool,
     hookNotices: new HookNotices(approvals, channels),
     report,
     recordEvent,
     recordNotice,
     /** The log, with all that hooks have spooled so far. */
     async currentLog() {
-      await drainSpool(home, log);
+      await spool.empty();
       return log;
     },
-    close: () => Promise.allSettled([store.close(), log.close(), logs.close()]),
+    async close() {
+      await Promise.allSettled([spool.recordHeard(), sessions.saved()]);
+      await Promise.allSettled([store.close(), log.close(), logs.close()]);
+    },
   };
 }

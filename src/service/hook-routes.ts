@@ -3,9 +3,17 @@ import { RESPONSE_ALREADY_SENT } from "@hono/node-server/utils/response";
 import { Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { messageOf, UserError } from "../base/errors.ts";
+import { hookTotalsOf } from "../store/record/hook-stats.ts";
 import { recentRefusals, unseenSubjects } from "../store/record/queries/precedents.ts";
-import { recordLines } from "../store/record/spool-reader.ts";
-import { cancellation, listedGrant, MAX_BODY_BYTES, PROTOCOL_HEADER, type ServiceStatus } from "../wire/protocol.ts";
+import { courierReport } from "../wire/courier/orders.ts";
+import {
+  cancellation,
+  listedGrant,
+  MAX_BODY_BYTES,
+  PROTOCOL_HEADER,
+  type ServiceStatus,
+  sessionNotice,
+} from "../wire/protocol.ts";
 import { type AskReply, type AskRequest, askRequest } from "../wire/request.ts";
 import { streamAnswer, whileBusy } from "./answer-stream.ts";
 import type { Placement } from "./approvals/approvals.ts";
@@ -14,15 +22,14 @@ import { bodyOf, type CallerEnv, type Identify } from "./callers.ts";
 import type { Core } from "./core.ts";
 import type { Grants } from "./grants/grants.ts";
 import { describeTerms } from "./grants/terms.ts";
-import { sessionRoutes } from "./session-routes.ts";
 
 const UNKNOWN_TOKEN =
   "This machine's token is missing or revoked. Get a new one with `tapgate machine add`, and join again.";
 const CANCELLATION_NOTES = { "agent-gone": undefined, "answered-at-desk": "it was answered in the agent's terminal" };
 
-/** All that the hook's side can do: submit, wait and report. No route here can say yes. */
+/** All that the hook's side can do: submit, wait and report. No route here can say yes, or write to a session. */
 export function hookRoutes(core: Core, identify: Identify, status: () => ServiceStatus) {
-  const { home, log, approvals, sessions, supervisor } = core;
+  const { log, approvals, sessions, supervisor } = core;
 
   async function withFirstTimes(ask: AskRequest): Promise<AskRequest> {
     const unseen = await unseenSubjects(log, ask.subjects).catch(() => []);
@@ -78,11 +85,25 @@ export function hookRoutes(core: Core, identify: Identify, status: () => Service
         !c.env.incoming.socket.destroyed && (await approvals.confirm(c.req.param("id"), c.var.caller.machine));
       return holds ? c.json({}) : c.text("No approval holds for that request.", 409);
     })
-    .route("/", sessionRoutes(core))
-    .post("/events", async (c) => {
-      await recordLines(home, log, (await c.req.text()).split("\n"), c.var.caller.machine);
+    .post("/notices", async (c) => {
+      const notice = { ...(await bodyOf(c, sessionNotice)), machine: c.var.caller.machine };
+      await supervisor.catchUp();
+      const isNews = core.hookNotices.add({ ...notice, task: sessions.find(notice)?.task });
+      if (isNews && notice.kind === "waiting") sessions.setWaiting(notice, true);
       return c.json({});
     })
+    .post("/events", async (c) => {
+      await core.spool.deliver((await c.req.text()).split("\n"), c.var.caller.machine);
+      return c.json({});
+    })
+    .post("/courier", async (c) => {
+      const { machine, isLocal } = c.var.caller;
+      if (isLocal) return c.text("The service is its own machine's courier.", 400);
+      const report = await bodyOf(c, courierReport);
+      supervisor.takeReport(machine, report);
+      return c.json(await supervisor.couriers.exchange(machine, report, c.req.raw.signal));
+    })
+    .get("/hook-stats", async (c) => c.json(await hookTotalsOf(log, c.var.caller.machine)))
     .get("/refusals", async (c) => {
       return c.json(
         await recentRefusals(log, { machine: c.var.caller.machine, project: c.req.query("project") ?? "" }),

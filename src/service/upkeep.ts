@@ -1,20 +1,21 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { dropAbandonedNotes } from "../agents/call-notes.ts";
 import { removeOlder } from "../base/old-files.ts";
 import { DAY_MS } from "../store/record/periods.ts";
 import { prune } from "../store/record/prune.ts";
 import { removeDamagedLines } from "../store/record/spool-reader.ts";
+import { migrateHome } from "../wire/migrate-home.ts";
+import { removeOldSessions } from "../wire/session-folder.ts";
 import { removeExportDrafts, removeOldExports, removeRestoreDrafts } from "./archive/leftovers.ts";
 import type { Core } from "./core.ts";
 
 const SWEEP_MS = 200;
-const DRAIN_MS = 2000;
+const CHECK_MS = 2000;
 /** Also the most running time that the confirmed time can miss at a stop. */
 const PRUNE_MS = 15 * 60_000;
 
 /** Does what has become due, keeps the spool empty, and forgets what has grown too old. */
 export function startUpkeep(core: Core): void {
-  const { confirmedTime, configWatch, approvals, sessions, supervisor, hookNotices, report } = core;
+  const { confirmedTime, configWatch, approvals, sessions, supervisor, spool, hookNotices, report } = core;
   async function repeat(pauseMs: number, chore: () => Promise<unknown>): Promise<never> {
     for (;;) {
       await chore().catch(report);
@@ -26,13 +27,15 @@ export function startUpkeep(core: Core): void {
     await supervisor.catchUp();
     sessions.tellDue();
   });
-  void repeat(DRAIN_MS, () => supervisor.checkLiveness());
-  void repeat(DRAIN_MS, async () => {
-    const local = sessions.list().filter(({ machine }) => machine === core.machine);
-    configWatch.check(local.filter(({ gone }) => !gone).map(({ project }) => project));
+  void repeat(SWEEP_MS, () => spool.recordHeard());
+  void repeat(CHECK_MS, () => supervisor.checkMachines());
+  void repeat(CHECK_MS, async () => {
+    const local = sessions.current().filter(({ machine, gone }) => machine === core.machine && !gone);
+    configWatch.check(local.map(({ project }) => project));
     hookNotices.sendDue();
     approvals.retryClosing();
-    await core.currentLog();
+    // The hook is replaced only after the service, and writes in its own format until then.
+    migrateHome(core.home);
   });
   void repeat(PRUNE_MS, async () => {
     await pruneAll(core, confirmedTime.read());
@@ -46,7 +49,7 @@ async function pruneAll({ home, log, configWatch, records, grants, sessions, rep
     () => records.prune(now),
     () => grants.prune(now),
     () => sessions.prune(now),
-    () => dropAbandonedNotes(home, now),
+    () => removeOldSessions(home, now),
     () => removeExportDrafts(home, now),
     () => removeRestoreDrafts(home),
     () => removeOlder(home.dir, /\.\d+\.tmp$/, now - DAY_MS),

@@ -74,6 +74,13 @@ const MIGRATIONS: string[][] = [
        DELETE FROM texts WHERE at = old.at AND seq = old.seq;
      END`,
   ],
+  [
+    // The timings of the latest hook processes: those of some ten thousand tool calls.
+    "CREATE TABLE timings (seq INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, machine TEXT NOT NULL, runs TEXT NOT NULL)",
+    `CREATE TRIGGER bound_timings AFTER INSERT ON timings BEGIN
+       DELETE FROM timings WHERE seq <= new.seq - 20000;
+     END`,
+  ],
 ];
 
 /** SQLite ends a JSON string at a NUL, so each becomes ␀. Escaped backslashes go first, as one may precede "u0000". */

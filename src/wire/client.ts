@@ -6,9 +6,11 @@ import type { Home } from "../base/config/home.ts";
 import { readJsonFile } from "../base/config/json-file.ts";
 import { codeOf, messageOf, UserError } from "../base/errors.ts";
 import { CONNECT_ATTEMPT_MS } from "../base/time-limit.ts";
+import { type CourierReport, courierOrders } from "./courier/orders.ts";
 import {
   type Cancellation,
   HEARTBEAT_MS,
+  hookTotals,
   listedGrant,
   PROTOCOL,
   PROTOCOL_HEADER,
@@ -18,7 +20,6 @@ import {
 } from "./protocol.ts";
 import { type Remote, refusePlainHttp, remoteSchema } from "./remote.ts";
 import { type AskReply, type AskRequest, askReply } from "./request.ts";
-import { type CourierReport, courierOrders, type SessionEvent } from "./sessions.ts";
 
 const FIRST_BYTE_MS = 8000;
 /** The service's own. A proxy answers much else, 404 included, while the service behind it restarts. */
@@ -90,7 +91,6 @@ export function serviceClient(home: Home, remote: Remote | undefined = readJsonF
     cancel: (id: string, why: Cancellation["why"], signal: AbortSignal) =>
       post(`/v1/requests/${id}/cancel`, JSON.stringify({ why }), signal),
     notify: (notice: SessionNotice, signal: AbortSignal) => post("/v1/notices", JSON.stringify(notice), signal),
-    reportSession: (event: SessionEvent, signal: AbortSignal) => post("/v1/sessions", JSON.stringify(event), signal),
     /** Waits a few seconds where there is nothing new. */
     takeOrders: async (report: CourierReport, signal: AbortSignal) =>
       courierOrders.parse(await json(await open("POST", "/v1/courier", JSON.stringify(report), signal))),
@@ -98,6 +98,7 @@ export function serviceClient(home: Home, remote: Remote | undefined = readJsonF
     deliver: (lines: string, signal?: AbortSignal) => post("/v1/events", lines, signal),
     refusals: async (project: string, signal: AbortSignal) =>
       refusals.parse(await get(`/v1/refusals?${new URLSearchParams({ project })}`, signal)),
+    hookStats: async () => z.array(hookTotals).parse(await get("/v1/hook-stats")),
     grants: async () => z.array(listedGrant).parse(await get("/v1/grants")),
     revokeGrant: (id: string) => post(`/v1/grants/${encodeURIComponent(id)}/revoke`, ""),
     status: async () => serviceStatus.parse(await get("/v1/status")),

@@ -1,5 +1,4 @@
 import { jsonLine } from "../base/json-line.ts";
-import type { AuditEvent } from "./events.ts";
 
 /** Small enough to cross a slow link in the second that a hook can spare. */
 export const MAX_EVENT_BYTES = 64 * 1024;
@@ -9,7 +8,7 @@ const LONGEST_TEXT = 60_000;
 const CHARACTERS_PER_ITEM = 32;
 
 /** The event itself where it fits, or else a copy whose longest texts and lists are cut until it does. */
-export function bounded<Event extends AuditEvent>(event: Event): Event {
+export function bounded<Event extends object>(event: Event): Event {
   let fitted = event;
   for (let length = LONGEST_TEXT; Buffer.byteLength(jsonLine(fitted)) > MAX_EVENT_BYTES; length /= 2) {
     fitted = shortened(event, length) as Event;

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
-import { auditEvent, origin } from "./events.ts";
-import { sessionSummary } from "./sessions.ts";
+import { auditEvent, id, origin } from "./events.ts";
+import { sessionEvent, sessionSummary } from "./sessions.ts";
 
 /** Hook and service are upgraded together. Raise this when either would misread the other. */
 export const PROTOCOL = 3;
@@ -18,10 +18,35 @@ export const sessionNotice = z.object({
   message: z.string(),
 });
 
-/** Only the service itself can record that a person decided. */
-export const spooledEvent = auditEvent.check(
-  z.refine((event) => event.type !== "decision" || !["approved", "denied"].includes(event.outcome)),
-);
+/** A hook's name, source, event, milliseconds, and whether it failed. */
+const hookTiming = z.tuple([z.string(), z.string(), z.string(), z.number(), z.boolean()]);
+
+/** What the service acts on, and the record does not keep. */
+export const news = z.discriminatedUnion("type", [
+  sessionEvent,
+  /** Only a hook runs the plugins, so it says how their start went. */
+  z.object({ type: z.literal("plugin-start"), id, fault: z.optional(z.string()) }),
+]);
+
+/** One line of the spool. */
+export const spoolEntry = z.union([
+  // Only the service itself can record that a person decided.
+  auditEvent.check(z.refine((event) => event.type !== "decision" || !["approved", "denied"].includes(event.outcome))),
+  z.object({ type: z.literal("timings"), id, runs: z.array(hookTiming) }),
+  news,
+]);
+
+/** One line of `tapgate hooks stats`. Times are in milliseconds. */
+export const hookTotals = z.object({
+  name: z.string(),
+  source: z.string(),
+  event: z.string(),
+  executions: z.number(),
+  failures: z.number(),
+  totalExecutionTime: z.number(),
+  averageTime: z.number(),
+  longestTime: z.number(),
+});
 
 export const refusals = z.array(z.object({ command: z.string(), note: z.optional(z.string()) }));
 
@@ -63,5 +88,9 @@ export const serviceStatus = z.object({
 export type Cancellation = z.output<typeof cancellation>;
 export type SessionNotice = z.output<typeof sessionNotice>;
 export type ListedGrant = z.output<typeof listedGrant>;
+export type News = z.output<typeof news>;
+export type SpoolEntry = z.output<typeof spoolEntry>;
+export type HookTiming = z.output<typeof hookTiming>;
+export type HookTotals = z.output<typeof hookTotals>;
 export type Refusals = z.output<typeof refusals>;
 export type ServiceStatus = z.output<typeof serviceStatus>;

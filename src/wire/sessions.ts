@@ -1,11 +1,10 @@
 import * as z from "zod/mini";
 import { id, origin } from "./events.ts";
 
-/**
- * What a hook learnt of its session. All text in it is masked and bounded. It waits in the home until the service reads
- * it, or a joined machine's courier posts it to `/v1/sessions`. So it can arrive late, and at worst twice.
- */
+/** What a hook learnt of its session. All text in it is masked and bounded. It can arrive late, and twice. */
 export const sessionEvent = z.object({
+  type: z.literal("session"),
+  id,
   ...origin.shape,
   /** When it happened, by its own machine's clock. */
   at: z.number(),
@@ -36,6 +35,8 @@ export const stops = z.object({
   all: z.optional(id),
   /** Null exempts a session from `all`. */
   sessions: z.record(z.string(), z.nullable(id)),
+  /** When each exemption began, by the clock of the session's machine. It lapses with the session's next end. */
+  exemptSince: z.optional(z.record(z.string(), z.number())),
 });
 
 /** What became of a message to a session. */
@@ -59,25 +60,6 @@ export const delivery = z.enum([
   "unreachable",
 ]);
 
-/** `POST /v1/courier`: a joined machine reports, and waits a few seconds for its next orders. */
-export const courierReport = z.object({
-  /** The sessions whose agent still runs. */
-  live: z.array(z.string()),
-  /** What the agents themselves say that they are doing, by session. No event tells of an interrupted turn. */
-  activity: z.optional(z.record(z.string(), z.enum(["idle", "busy", "waiting"]))),
-  /** The stops that hold there now. */
-  stops,
-  /** Why every command is blocked there, while it is. */
-  problem: z.optional(z.string()),
-  deliveries: z.array(z.object({ id, delivery })),
-});
-
-/** Each message is handed out once, so one that is lost on the way is never delivered twice. */
-export const courierOrders = z.object({
-  stops,
-  messages: z.array(z.object({ id, session: z.string(), text: z.string() })),
-});
-
 /** One line of a list of sessions. */
 export const sessionSummary = z.object({
   key: z.string(),
@@ -93,5 +75,3 @@ export type SessionState = SessionSummary["state"];
 export type SessionEvent = z.output<typeof sessionEvent>;
 export type Stops = z.output<typeof stops>;
 export type Delivery = z.output<typeof delivery>;
-export type CourierReport = z.output<typeof courierReport>;
-export type CourierOrders = z.output<typeof courierOrders>;

@@ -9,6 +9,7 @@ import { readRegularFile } from "../base/regular-file.ts";
 import type { ServiceClient } from "./client.ts";
 import { bounded, cutMiddle, MAX_EVENT_BYTES } from "./event-size.ts";
 import { auditEvent } from "./events.ts";
+import { migrateHome } from "./migrate-home.ts";
 import { sealSpool } from "./spool.ts";
 
 /** Batches start small, so that even a slow link gets one through, and double while they arrive. */
@@ -23,8 +24,12 @@ type Progress = z.output<typeof progressSchema>;
 /** `warning` is for the person at the agent. */
 export type SpoolDelivery = { state: "done" | "unfinished" } | { state: "failed"; warning: string };
 
-/** Hands a joined machine's records to the service, from where the last attempt stopped. */
-export async function deliverSpool(home: Home, client: ServiceClient, signal: AbortSignal): Promise<SpoolDelivery> {
+/** Hands a joined machine's spool to the service, from where the last attempt stopped. */
+export async function deliverSpool(
+  home: Home,
+  client: Pick<ServiceClient, "deliver">,
+  signal: AbortSignal,
+): Promise<SpoolDelivery> {
   let progress = readProgress(home);
   let delivered = 0;
 
@@ -34,7 +39,7 @@ export async function deliverSpool(home: Home, client: ServiceClient, signal: Ab
     for (let start = progress.file === file ? progress.sentBytes : 0; start < content.length; ) {
       const batchBytes = Math.min(FIRST_BATCH_BYTES * 2 ** delivered, LARGEST_BATCH_BYTES);
       const end = content.indexOf("\n", start + batchBytes) + 1 || content.length;
-      await client.deliver(content.toString("utf8", start, end), signal);
+      await client.deliver(content.toString("utf8", start, end).split("\n").map(boundedLine).join("\n"), signal);
       delivered++;
       start = end;
       progress = { file, sentBytes: end };
@@ -44,9 +49,10 @@ export async function deliverSpool(home: Home, client: ServiceClient, signal: Ab
   }
 
   try {
+    migrateHome(home);
     // The first round may find only what an earlier attempt sealed.
     for (let round = 0; round < 2; round++) {
-      for (const path of sealSpool(home)) await deliverFile(withoutHugeLines(path));
+      for (const path of sealSpool(home)) await deliverFile(path);
     }
     rmSync(progressFile(home), { force: true });
     return { state: "done" };
@@ -67,29 +73,7 @@ export function backlogOf(home: Home): { bytes: number; fault?: string } {
   return { bytes: names.reduce((sum, name) => sum + unsent(name), 0), fault };
 }
 
-/**
- * An older hook spooled events of any size. Cutting them may use up an attempt's time, so the result is kept,
- * under a new name since the old one's progress does not fit it. Gives the file to deliver.
- */
-function withoutHugeLines(path: string): string {
-  const content = readRegularFile(path);
-  if (!hasHugeLine(content)) return path;
-  const cut = path.replace(/(\.jsonl)?$/, "-cut.jsonl");
-  writePrivateFile(cut, content.toString().split("\n").map(boundedLine).join("\n"));
-  rmSync(path, { force: true });
-  return cut;
-}
-
-function hasHugeLine(content: Buffer): boolean {
-  for (let start = 0; content.length - start > MAX_EVENT_BYTES; ) {
-    const next = content.lastIndexOf("\n", start + MAX_EVENT_BYTES) + 1;
-    if (next <= start) return true;
-    start = next;
-  }
-  return false;
-}
-
-/** What is no event still goes, for the service to set aside and report. */
+/** Format 1 spooled events of any size. What is no event still goes, for the service to set aside and report. */
 function boundedLine(line: string): string {
   if (Buffer.byteLength(line) <= MAX_EVENT_BYTES) return line;
   try {
@@ -103,7 +87,7 @@ function progressFile(home: Home): string {
   return join(home.spool, "delivery.json");
 }
 
-// Progress that cannot be read or kept costs only a repeat: the log ignores the events that it already has.
+// Progress that cannot be read or kept costs only a repeat: the service ignores the entries that it already has.
 function readProgress(home: Home): Progress {
   return attempt(() => readJsonFile(progressFile(home), progressSchema)) ?? { file: "", sentBytes: 0 };
 }

@@ -1,3 +1,4 @@
+// The one way from a hook to the service for all that needs no answer. No agent waits for it, and no restart loses it.
 import { closeSync, existsSync, fstatSync, readdirSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Home, makePrivateFolder, PRIVATE_FILE } from "../base/config/home.ts";
@@ -6,17 +7,19 @@ import { newId } from "../base/ids.ts";
 import { jsonLine } from "../base/json-line.ts";
 import { openForAppending } from "../base/regular-file.ts";
 import { bounded } from "./event-size.ts";
-import type { AuditEvent } from "./events.ts";
+import type { SpoolEntry } from "./protocol.ts";
 
 const SPOOL_CAP_BYTES = 64 * 1024 * 1024;
+const BACKLOG_BYTES = 16 * 1024 * 1024;
+const BACKLOG_FILES = 200;
 const OPEN_FILE = "events.jsonl";
-const SEALED_PREFIX = "sealed-";
+export const SEALED_PREFIX = "sealed-";
 
 /** The session in which `doctor` tries the hook. No agent made those calls, so stats leave them out. */
 export const PROBE_SESSION = "tapgate-doctor";
 
 /** Appends one event, cut to size. Throws where the spool is full or cannot be written. */
-export function appendToSpool(home: Home, event: AuditEvent): void {
+export function appendToSpool(home: Home, event: SpoolEntry): void {
   const path = join(home.spool, OPEN_FILE);
   if (!existsSync(home.spool)) makePrivateFolder(home.spool);
   const file = openForAppending(path, PRIVATE_FILE);
@@ -27,7 +30,7 @@ export function appendToSpool(home: Home, event: AuditEvent): void {
     let lines = `\n${jsonLine(bounded(event))}`;
     if (size + Buffer.byteLength(lines) >= SPOOL_CAP_BYTES) lines += jsonLine(capNotice());
     writeFileSync(file, lines);
-    // A reader may have sealed and read the file since we opened it. The log drops the copy, if it is one.
+    // A reader may have sealed and read the file since we opened it. The service drops the copy, if it is one.
     if (statSync(path, { throwIfNoEntry: false })?.ino !== ino) appendToSpool(home, event);
   } finally {
     closeSync(file);
@@ -35,24 +38,35 @@ export function appendToSpool(home: Home, event: AuditEvent): void {
 }
 
 /**
- * Files of JSON lines that are ready to be read, oldest first. Delete each once its events are safe elsewhere.
- * The open file is sealed only when no older one waits, so that the cap bounds the whole spool.
+ * Files of JSON lines that are ready to be read, oldest first. Delete each once its entries are safe elsewhere.
+ * Behind a backlog the open file stays open, so that its cap bounds the whole spool.
  */
 export function sealSpool(home: Home): string[] {
-  if (!existsSync(home.spool)) return [];
-  const waiting = readdirSync(home.spool).filter((name) => name.startsWith(SEALED_PREFIX));
-  if (waiting.length > 0) return waiting.sort().map((name) => join(home.spool, name));
-  const sealed = join(home.spool, `${SEALED_PREFIX}${newId()}.jsonl`);
+  const open = join(home.spool, OPEN_FILE);
   try {
-    renameSync(join(home.spool, OPEN_FILE), sealed);
-    return [sealed];
+    if (existsSync(open) && !isBacklog(sealedFiles(home))) {
+      renameSync(open, join(home.spool, `${SEALED_PREFIX}${newId()}.jsonl`));
+    }
   } catch (error) {
-    if (codeOf(error) === "ENOENT") return [];
-    throw error;
+    // Another reader has just sealed it.
+    if (codeOf(error) !== "ENOENT") throw error;
   }
+  return sealedFiles(home);
 }
 
-function capNotice(): AuditEvent {
-  const message = "The spool reached its size cap. Local decisions from then until it was emptied are not on record.";
+export function isBacklog(files: string[]): boolean {
+  const sizeOf = (path: string) => statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+  return files.length >= BACKLOG_FILES || files.reduce((sum, path) => sum + sizeOf(path), 0) >= BACKLOG_BYTES;
+}
+
+function sealedFiles(home: Home): string[] {
+  const names = existsSync(home.spool) ? readdirSync(home.spool) : [];
+  const sealed = names.filter((name) => name.startsWith(SEALED_PREFIX) && name.endsWith(".jsonl"));
+  return sealed.sort().map((name) => join(home.spool, name));
+}
+
+function capNotice(): SpoolEntry {
+  const message =
+    "The spool reached its size cap. Local decisions and what sessions did, from then until it was emptied, are lost.";
   return { id: newId(), at: Date.now(), type: "notice", message };
 }

@@ -1,8 +1,8 @@
 // What each real client tells of its turns, and how it takes a stop. No service runs: the hook needs none for either.
 import { describe, expect, test } from "vitest";
 import { inspectProcess } from "../../src/base/processes.ts";
-import { readNote } from "../../src/wire/courier/notes.ts";
 import { applyStops } from "../../src/wire/courier/stops.ts";
+import { readNote } from "../../src/wire/session-folder.ts";
 import { until } from "../support/sandbox.ts";
 import { sessionEvents } from "../support/sessions.ts";
 import { gatedAgent } from "./agent.ts";

@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { expect, test } from "vitest";
-import { courierOnDuty } from "../../src/wire/courier/duty.ts";
+import { runningCourier } from "../../src/wire/courier/pid-file.ts";
 import { gate } from "../support/gate.ts";
 import { joinMachine } from "../support/machines.ts";
 import { freePort } from "../support/ports.ts";
@@ -44,8 +44,8 @@ test("one courier serves all sessions, is replaced if killed, and leaves with th
   await statesBecome(service, "idle", "idle", "idle");
   await until("one courier to be left", () => couriersIn(there) === 1);
 
-  process.kill(courierOnDuty(there.home), "SIGKILL");
-  await until("it to be gone", () => !courierOnDuty(there.home));
+  process.kill(runningCourier(there.home), "SIGKILL");
+  await until("it to be gone", () => !runningCourier(there.home));
   expect(await agents[0].bash("pwd")).toBe("allow");
   expect(couriersIn(there)).toBe(1);
 
@@ -76,4 +76,17 @@ test("a machine's own relay setting holds, whatever the service's says", async (
   const list = await telegram.ask("sessions");
   expect((await telegram.ask("go on", { replyTo: list })).text).toMatch(/Not delivered.*relay/);
   expect(telegram.messages.filter(({ text }) => /private|Failed/.test(text))).toEqual([]);
+});
+
+test("a joined machine's timings and plugin faults reach the service", async () => {
+  const { box, telegram, there } = await joined();
+  const agent = await startSession(there);
+  await agent.bash("pwd");
+  const stats = async (machine) => JSON.parse((await machine.cli(["hooks", "stats", "--json"])).stdout);
+  expect(await stats(there)).toContainEqual(expect.objectContaining({ name: "policy", executions: 1 }));
+  expect(await stats(box)).toEqual([]);
+
+  there.configure({ plugins: ["./missing.mjs"] });
+  expect(await agent.bash("pwd")).toBe("deny");
+  await telegram.message(/on server is blocked.*missing\.mjs/s);
 });

@@ -21,7 +21,7 @@ const HOOK_ROUTES = [
   "POST /v1/requests/x/cancel",
   "POST /v1/notices",
   "POST /v1/events",
-  "POST /v1/sessions",
+  "GET /v1/hook-stats",
   "POST /v1/courier",
   "GET /v1/refusals",
   "GET /v1/status",

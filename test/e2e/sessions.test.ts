@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { serviceClient } from "../../src/wire/client.ts";
-import { queueSessionEvent } from "../../src/wire/courier/outbox.ts";
+import { appendToSpool } from "../../src/wire/spool.ts";
 import { TOKEN } from "../hook/gate/agent.ts";
 import { sandbox } from "../support/fixtures.ts";
 import { gate } from "../support/gate.ts";
@@ -108,10 +108,9 @@ test("a headless run is told of only if it fails or runs long", async () => {
   await broken.send("SessionEnd");
   await telegram.message(/Failed.*A broken run.*exited before/s);
 
-  const long = { agent: "droid", session: "long", project: box.project, headless: true };
-  queueSessionEvent(box.home, { ...long, event: "started", at: Date.now() - 6 * 60_000 });
-  await sleep(2);
-  queueSessionEvent(box.home, { ...long, event: "finished", at: Date.now(), text: "At last." });
+  const long = { type: "session", agent: "droid", session: "long", project: box.project, headless: true };
+  appendToSpool(box.home, { ...long, id: "start", event: "started", at: Date.now() - 6 * 60_000 });
+  appendToSpool(box.home, { ...long, id: "end", event: "finished", at: Date.now(), text: "At last." });
   await telegram.message(/Finished after 6.*At last/s);
   expect(notices(telegram)).toHaveLength(2);
 });

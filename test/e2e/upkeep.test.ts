@@ -37,7 +37,7 @@ const column = async (box, statement) =>
 test("starts with the clock a year ahead erase no event, request, late approval, grant or file", async () => {
   const box = sandbox();
   unpackHome(box);
-  const files = ["exports/tapgate-2026-03-01-140509.csv", "calls/a.json/desk/b.json"].map((name) =>
+  const files = ["exports/tapgate-2026-03-01-140509.csv", "sessions/a/dialogs/b.json"].map((name) =>
     leave(box, name, 0),
   );
   const stored = async () => [
@@ -75,7 +75,7 @@ test("old exports, drafts, notes and damaged lines go, and what is recent or the
     "exports/tapgate-2026-03-01-140509-2.csv": 91,
     "exports/.draft-a/tapgate.db": 2,
     ".restoring-a/tapgate.db": 0,
-    "calls/killed.json/desk/a.json": 9,
+    "sessions/killed/dialogs/a.json": 9,
     "spool/damaged-a.txt": 91,
     "config.json.123.tmp": 2,
   });
@@ -83,22 +83,23 @@ test("old exports, drafts, notes and damaged lines go, and what is recent or the
     "exports/tapgate-2026-03-02-140509.tar.gz": 89,
     "exports/before-the-move.tar.gz": 400,
     "replaced-2026-03-01-140509-a/tapgate.db": 400,
-    "calls/long.json/desk/new.json": 0,
-    "calls/long.json/metadata/old.json": 30,
+    "sessions/long/dialogs/new.json": 0,
+    "sessions/long/metadata/old.json": 30,
     "spool/damaged-b.txt": 89,
   });
   await pruneOnce(box);
   expect([...going, ...staying].filter(existsSync)).toEqual(staying);
-  expect(readdirSync(box.home.calls)).toEqual(["long.json"]);
+  expect(readdirSync(box.home.sessions)).toEqual(["long"]);
 });
 
 test("a joined machine, which has no service, drops abandoned notes when a session ends", async () => {
   const box = sandbox();
   box.write(box.home.remote, { url: "http://127.0.0.1:1", token: "t" });
-  leave(box, "calls/killed.json/desk/a.json", 9);
-  leave(box, "calls/running.json/desk/a.json", 1);
+  leave(box, "sessions/killed/dialogs/a.json", 9);
+  leave(box, "sessions/running/dialogs/a.json", 1);
   await startHook(box, { hook_event_name: "SessionEnd", session_id: "s", cwd: box.project }).answer;
-  expect(readdirSync(box.home.calls)).toEqual(["running.json"]);
+  await until("the courier to clear up", () => !existsSync(join(box.home.sessions, "killed")));
+  expect(readdirSync(box.home.sessions)).toContain("running");
 });
 
 test.each([

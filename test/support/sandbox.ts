@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { locateHome } from "../../src/base/config/home.ts";
-import { courierOnDuty } from "../../src/wire/courier/duty.ts";
+import { runningCourier } from "../../src/wire/courier/pid-file.ts";
 
 export const built = (name: string) => fileURLToPath(new URL(`../../dist/${name}`, import.meta.url));
 
@@ -71,7 +71,7 @@ export function createSandbox() {
       for (const { child } of started) child.kill("SIGKILL");
       await Promise.allSettled(started.map(({ finished }) => finished));
       // On a joined machine, the hooks have started this one.
-      const courier = courierOnDuty(home);
+      const courier = runningCourier(home);
       if (courier) process.kill(courier, "SIGKILL");
       rmSync(root, { recursive: true, force: true });
     },

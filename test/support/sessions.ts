@@ -1,14 +1,17 @@
 import { fileURLToPath } from "node:url";
-import { drainSessionEvents } from "../../src/wire/courier/outbox.ts";
+import { linesOf } from "../../src/store/record/spool-reader.ts";
+import { sealSpool } from "../../src/wire/spool.ts";
 import type { SessionEvent } from "../../src/wire/sessions.ts";
 import { built, type Sandbox, until } from "./sandbox.ts";
 
-/** What the hooks have queued for the service, in a home where none runs. */
+/** What the hooks have spooled for the service, in a home where none runs. */
 export function sessionEvents(box: Sandbox) {
-  const seen: SessionEvent[] = [];
   async function all() {
-    await drainSessionEvents(box.home, async (event) => void seen.push(event));
-    return seen;
+    const entries = [];
+    for (const path of sealSpool(box.home)) {
+      for await (const line of linesOf(path)) if (line) entries.push(JSON.parse(line));
+    }
+    return entries.filter(({ type }) => type === "session");
   }
   return {
     all,

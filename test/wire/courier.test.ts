@@ -1,15 +1,15 @@
 import { once } from "node:events";
-import { existsSync, readdirSync, utimesSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { inspectProcess } from "../../src/base/processes.ts";
 import { deliverMessage } from "../../src/wire/courier/deliver.ts";
-import { liveSessions, type SessionNote, sessionFolder, writeNote } from "../../src/wire/courier/notes.ts";
-import { drainSessionEvents, queueSessionEvent } from "../../src/wire/courier/outbox.ts";
+import { carryOut, reportOn } from "../../src/wire/courier/courier.ts";
 import { applyStops, stopOn } from "../../src/wire/courier/stops.ts";
 import { issueTicket, redeemTicket } from "../../src/wire/courier/tickets.ts";
+import { liveSessions, removeOldSessions, type SessionNote, sessionFolder, writeNote } from "../../src/wire/session-folder.ts";
 import { sandbox } from "../support/fixtures.ts";
 
 /** A session whose agent is a real process, with an inbox that this test listens on. */
@@ -33,7 +33,7 @@ async function session(more: Partial<SessionNote> = {}, { reads = true } = {}) {
 describe("live sessions", () => {
   test("a killed agent is no longer live", async () => {
     const { home, running } = await session();
-    expect(await liveSessions(home)).toEqual(["one"]);
+    expect(await liveSessions(home)).toMatchObject([{ session: "one" }]);
     running.child.kill("SIGKILL");
     await running.finished;
     expect(await liveSessions(home)).toEqual([]);
@@ -46,11 +46,22 @@ describe("live sessions", () => {
     expect(await liveSessions(home)).toEqual([]);
   });
 
+  test("only those that may still run are looked at, and one that is resumed runs again", async () => {
+    const { home, note, running } = await session();
+    writeNote(home, { ...note, session: "two" });
+    writeNote(home, { ...note, session: "two", state: "ended" });
+    expect(readdirSync(home.running)).toHaveLength(1);
+    running.child.kill("SIGKILL");
+    await running.finished;
+    writeNote(home, { ...note, agent: await inspectProcess(process.pid) });
+    expect((await reportOn(home)).live).toEqual(["one"]);
+    expect(readdirSync(home.running)).toHaveLength(1);
+  });
+
   test("an old note is forgotten only once its session is over", async () => {
     const { home, note } = await session();
     writeNote(home, { ...note, session: "two", state: "ended" });
-    for (const name of ["one", "two"]) utimesSync(sessionFolder(home, name), 0, 0);
-    await liveSessions(home);
+    removeOldSessions(home, Date.now() + 9 * 24 * 3600_000);
     expect(["one", "two"].map((name) => existsSync(sessionFolder(home, name)))).toEqual([true, false]);
   });
 });
@@ -115,32 +126,29 @@ describe("stops", () => {
     expect(existsSync(home.stops)).toBe(false);
   });
 
+  test("an exemption lapses with its session's end, before the service has heard of that", async () => {
+    const { home } = await session({ endedAt: 20 });
+    applyStops(home, { all: "a", sessions: { one: null }, exemptSince: { one: 10 } });
+    expect(await stopOn(home, "one")).toBe("a");
+    applyStops(home, { all: "a", sessions: { one: null }, exemptSince: { one: 30 } });
+    expect(await stopOn(home, "one")).toBeUndefined();
+  });
+
+  test("an order says that they are applied, or why not", async () => {
+    const { home, write } = sandbox();
+    const order = { type: "stops", stops: { all: "a", sessions: {} } } as const;
+    expect(await carryOut(home, order)).toEqual({ state: "done", result: "applied" });
+    expect((await reportOn(home)).stops).toEqual(order.stops);
+    write(`${home.stops}.${process.pid}.tmp/in-the-way`, "");
+    const outcome = await carryOut(home, { ...order, stops: { all: "b", sessions: {} } });
+    expect(outcome).toEqual({ state: "failed", cause: expect.stringContaining("EISDIR") });
+  });
+
   test("lifting one stop does not lift the next", async () => {
     const { home } = await session({ lifted: "a" });
     applyStops(home, { all: "a", sessions: {} });
     expect(await stopOn(home, "one")).toBeUndefined();
     applyStops(home, { all: "b", sessions: {} });
     expect(await stopOn(home, "one")).toBe("b");
-  });
-});
-
-describe("the outbox", () => {
-  const event = { agent: "claude", session: "one", project: "/p", at: 1, event: "started" } as const;
-
-  test("keeps an event until it is handled, and skips a damaged one", async () => {
-    const { home, write } = sandbox();
-    write(join(home.outbox, "0.json"), "{");
-    queueSessionEvent(home, event);
-    await expect(drainSessionEvents(home, () => Promise.reject(new Error("down")))).rejects.toThrow("down");
-    const handled = [];
-    await drainSessionEvents(home, async (each) => void handled.push(each));
-    expect(handled).toEqual([event]);
-    expect(readdirSync(home.outbox)).toEqual([]);
-  });
-
-  test("does not grow without end", () => {
-    const { home } = sandbox();
-    for (let count = 0; count < 210; count++) queueSessionEvent(home, event);
-    expect(readdirSync(home.outbox)).toHaveLength(200);
   });
 });

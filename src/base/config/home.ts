@@ -24,16 +24,12 @@ export function locateHome(chosen?: string) {
     spool: join(dir, "spool"),
     logs: join(dir, "logs"),
     exports: join(dir, "exports"),
-    /** Notes that one hook process leaves for the next about the same tool call. */
-    calls: join(dir, "calls"),
-    /** A note on each agent session, and the messages on their way to it. */
+    /** A folder for each agent session. */
     sessions: join(dir, "sessions"),
-    /** What sessions did, until the service has heard of it. */
-    outbox: join(dir, "outbox"),
+    /** An empty file for each session that may still run, so that nothing has to read those that have ended. */
+    running: join(dir, "running"),
     /** Exists only while the owner has stopped some session. */
     stops: join(dir, "stops.json"),
-    /** Why the plugins did not start, the last time that a hook tried them. */
-    pluginFault: join(dir, "plugin-fault.txt"),
     courier: join(dir, "courier.pid"),
     /** The name that this machine's grants and record go by. */
     machine: join(dir, "machine.json"),
@@ -45,7 +41,6 @@ export function locateHome(chosen?: string) {
     trust: join(dir, "trust.json"),
     /** Patterns that agents registered over MCP. */
     registered: join(dir, "registered"),
-    hookRuns: join(dir, "hook-runs.jsonl"),
   };
 }
 

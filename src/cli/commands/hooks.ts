@@ -9,12 +9,13 @@ import { visibleLine } from "../../base/visible.ts";
 import { type HookList, listHooks } from "../../hook/hook-list.ts";
 import { HookEvent } from "../../hook/plugins/events.ts";
 import { fire } from "../../hook/plugins/fire.ts";
-import { type HookTotals, readHookStats } from "../../hook/plugins/hook-stats.ts";
 import { removeRegistered } from "../../hook/plugins/registered-rules.ts";
 import { createHookRegistry } from "../../hook/plugins/registry.ts";
 import { registerRewrites } from "../../hook/rewrites/register.ts";
 import { findProject } from "../../policy/facts/project.ts";
+import type { HookTotals } from "../../wire/protocol.ts";
 import { homeOf, report, reportingCommand } from "../command.ts";
+import { readHookStats } from "../hook-stats.ts";
 
 const MAX_CELL_LENGTH = 300;
 
@@ -24,7 +25,7 @@ const list = reportingCommand("list")
 
 const stats = reportingCommand("stats")
   .description("show how often each hook ran and failed, and how long it took")
-  .action((): void => report(stats, readHookStats(homeOf(stats)), statsAsText));
+  .action(async (): Promise<void> => report(stats, await readHookStats(homeOf(stats)), statsAsText));
 
 const remove = new Command("remove")
   .description("remove a rule that an agent registered")

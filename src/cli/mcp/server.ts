@@ -8,11 +8,11 @@ import { VERSION } from "../../base/version.ts";
 import { requestApproval } from "../../hook/direct.ts";
 import { Recorder } from "../../hook/gate/record.ts";
 import { listHooks } from "../../hook/hook-list.ts";
-import { readHookStats } from "../../hook/plugins/hook-stats.ts";
 import { registeredRuleSchema, storeRegistered, withRegisteredRules } from "../../hook/plugins/registered-rules.ts";
 import { createClassifier } from "../../policy/classify.ts";
 import { projectMask } from "../../policy/facts/project-mask.ts";
 import { HEARTBEAT_MS } from "../../wire/protocol.ts";
+import { readHookStats } from "../hook-stats.ts";
 import { ApprovalWaits } from "./approval-waits.ts";
 
 const READS_ONLY = { readOnlyHint: true };
@@ -82,7 +82,7 @@ export function createMcpServer(home: Home): McpServer {
   server.registerTool(
     "hooks_stats",
     { description: "Show how often each hook ran and failed, and its time in milliseconds.", annotations: READS_ONLY },
-    () => result({ hooks: readHookStats(home) }),
+    async () => result({ hooks: await readHookStats(home) }),
   );
 
   server.registerTool(

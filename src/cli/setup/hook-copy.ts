@@ -3,6 +3,7 @@ import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { type Home, writePrivateFile } from "../../base/config/home.ts";
 import { messageOf, UserError } from "../../base/errors.ts";
+import { runningCourier, startCourier } from "../../wire/courier/pid-file.ts";
 
 const DIST = import.meta.dirname;
 
@@ -28,6 +29,8 @@ export function copyHook(home: Home): "new" | "replaced" | "same" {
     if (stale.includes("hook.cjs") && hadOne) removeOldBundles(home);
     for (const file of stale) writePrivateFile(join(home.dir, file), readFileSync(join(DIST, file)));
     execFileSync(process.execPath, [join(home.dir, "hook", "warm.cjs")], { stdio: "pipe" });
+    // The service would refuse the courier of an older hook.
+    if (stale.length > 0 && runningCourier(home)) void startCourier(home, join(home.dir, "hook", "courier.cjs"));
     if (!hadOne) return "new";
     return stale.length > 0 ? "replaced" : "same";
   } catch (error) {

@@ -1,8 +1,8 @@
 import * as z from "zod/mini";
 import type { AgentEvent, CallEvent } from "../../agents/agent.ts";
-import { callNotes } from "../../agents/call-notes.ts";
 import type { Home } from "../../base/config/home.ts";
 import { newId } from "../../base/ids.ts";
+import { callNotes } from "../../wire/call-notes.ts";
 import { askRequest } from "../../wire/request.ts";
 import { callDigest } from "../requests/digest.ts";
 

@@ -1,9 +1,9 @@
 // The owner's rewrites and plugins. Most configs have none, and then none of their code is loaded.
 
 import type { AgentEvent, ToolEvent } from "../../agents/agent.ts";
-import { notePluginFault } from "../../base/config/blocking-problem.ts";
 import type { Config } from "../../base/config/config.ts";
 import { messageOf } from "../../base/errors.ts";
+import { newId } from "../../base/ids.ts";
 import { findProject } from "../../policy/facts/project.ts";
 import { contextOf, hookEventsOf } from "../plugins/contexts.ts";
 import { type HookContext, HookEvent } from "../plugins/events.ts";
@@ -27,21 +27,24 @@ export async function runExtensions(
   surroundings: Surroundings,
   trail: Trail,
 ): Promise<Effects> {
-  const { home, clock, mask } = surroundings;
+  const { home, clock, mask, recorder } = surroundings;
   const hasPlugins = config.plugins.length > 0;
   if (!hasPlugins && (config.rewrites.length === 0 || event.type !== "before-tool")) return { asks: [] };
 
   const { fire } = await import("../plugins/fire.ts");
   const { keepMetadata, takeMetadata } = await import("../plugins/metadata.ts");
-  const { registry, shutdown } = await loadExtensions(config, event, surroundings).catch((error: unknown) => {
-    notePluginFault(home, mask.text(messageOf(error)));
+  async function reportStart(fault?: string): Promise<void> {
+    if (hasPlugins) await recorder.record({ type: "plugin-start", id: newId(), fault: fault && mask.text(fault) });
+  }
+  const { registry, shutdown } = await loadExtensions(config, event, surroundings).catch(async (error: unknown) => {
+    await reportStart(messageOf(error));
     throw error;
   });
   try {
     const session = { id: event.session, project: findProject(event.startDir) ?? event.startDir };
     const startup = await fire(registry, [HookEvent.Startup], { session, timestamp: clock.now() });
     trail.add(startup.runs);
-    notePluginFault(home, startup.refusal && mask.text(startup.refusal.message));
+    await reportStart(startup.refusal?.message);
     if (startup.refusal) return { asks: [], refusal: { ...startup.refusal, cause: "failure" } };
 
     const given = { ...contextOf(event), session, timestamp: clock.now(), metadata: takeMetadata(home, event) };

@@ -16,7 +16,7 @@ export async function judge(
     case "shell": {
       const { createClassifier } = await import("../../policy/classify.ts");
       const { withRegisteredRules } = await import("../plugins/registered-rules.ts");
-      const { readNote } = await import("../../wire/courier/notes.ts");
+      const { readNote } = await import("../../wire/session-folder.ts");
       const startedAt = () => readNote(home, call.session)?.startedAt;
       const rules = withRegisteredRules(config, home);
       const classifier = createClassifier({ home, config: rules, startDir, startedAt, timeLeft });

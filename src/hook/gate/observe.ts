@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
 import type { AgentEvent, HookAnswer } from "../../agents/agent.ts";
-import { dropAbandonedNotes, dropCallNotes } from "../../agents/call-notes.ts";
 import { callKey } from "../../agents/tool-text.ts";
 import { loadConfig } from "../../base/config/config.ts";
 import type { Home } from "../../base/config/home.ts";
@@ -8,6 +7,7 @@ import { messageOf } from "../../base/errors.ts";
 import { newId } from "../../base/ids.ts";
 import { visibleLine } from "../../base/visible.ts";
 import { alwaysBlocked } from "../../policy/engine/built-in-blocks.ts";
+import { dropCallNotes } from "../../wire/call-notes.ts";
 import type { Refusals } from "../../wire/protocol.ts";
 import { originOf } from "../requests/origin.ts";
 import { runExtensions } from "./extensions.ts";
@@ -78,12 +78,8 @@ async function recentRefusals(event: AgentEvent, home: Home): Promise<Refusals> 
 }
 
 async function clearUp({ session }: AgentEvent, surroundings: Surroundings): Promise<undefined> {
-  const { home, clock } = surroundings;
-  dropCallNotes(home, session);
-  // What follows is the service's work, on a machine that has one.
-  if (!existsSync(home.remote)) return;
-  await deliverRecords(surroundings);
-  dropAbandonedNotes(home, clock.now());
+  dropCallNotes(surroundings.home, session);
+  if (existsSync(surroundings.home.remote)) await deliverRecords(surroundings);
 }
 
 /** Nobody sees a warning at the end of a session, so a delivery that failed is tried again where one is seen. */

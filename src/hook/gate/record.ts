@@ -7,7 +7,8 @@ import { isSecretName } from "../../policy/secrets/file-names.ts";
 import { MASK, type Mask } from "../../policy/secrets/mask.ts";
 import type { Judgement, Verdict } from "../../policy/verdict.ts";
 import { bounded } from "../../wire/event-size.ts";
-import type { AuditEvent, DecisionEvent, TrailStep } from "../../wire/events.ts";
+import type { DecisionEvent, TrailStep } from "../../wire/events.ts";
+import type { SpoolEntry } from "../../wire/protocol.ts";
 import { appendToSpool } from "../../wire/spool.ts";
 import { originOf } from "../requests/origin.ts";
 import type { Surroundings } from "./surroundings.ts";
@@ -16,13 +17,13 @@ const HAND_OVER_MS = 1000;
 /** The longest command that the policy reads. Masking more, only to cut it, would cost seconds. */
 const RECORDED_LENGTH = 1024 * 1024;
 
-/** Puts events on record. A verdict never depends on it, so a failure becomes a warning. */
+/** Sends entries to the service by way of the spool. A verdict never depends on it, so a failure becomes a warning. */
 export class Recorder {
   warning?: string;
 
   constructor(private readonly home: Home) {}
 
-  async record(event: AuditEvent): Promise<void> {
+  async record(event: SpoolEntry): Promise<void> {
     try {
       appendToSpool(this.home, event);
     } catch (error) {
@@ -32,7 +33,7 @@ export class Recorder {
     }
   }
 
-  async #handOver(event: AuditEvent): Promise<void> {
+  async #handOver(event: SpoolEntry): Promise<void> {
     const { serviceClient } = await import("../../wire/client.ts");
     await serviceClient(this.home).deliver(JSON.stringify(bounded(event)), AbortSignal.timeout(HAND_OVER_MS));
   }

@@ -1,14 +1,15 @@
 import type { AgentEvent, HookAnswer } from "../../agents/agent.ts";
 import type { Clock } from "../../base/clock.ts";
 import type { Home } from "../../base/config/home.ts";
-import { messageOf } from "../../base/errors.ts";
+import { attempt, messageOf } from "../../base/errors.ts";
+import { newId } from "../../base/ids.ts";
 import type { Mask } from "../../policy/secrets/mask.ts";
 import type { TrailStep } from "../../wire/events.ts";
-import { PROBE_SESSION } from "../../wire/spool.ts";
+import type { HookTiming } from "../../wire/protocol.ts";
+import { appendToSpool, PROBE_SESSION } from "../../wire/spool.ts";
 import { hookEventsOf } from "../plugins/contexts.ts";
 import type { HookEvent } from "../plugins/events.ts";
 import type { HookRun } from "../plugins/executor.ts";
-import { recordHookRuns } from "../plugins/hook-stats.ts";
 
 export const BUILT_IN = "built-in";
 
@@ -82,7 +83,12 @@ export class Trail {
   }
 
   addToStats(home: Home): void {
-    if (this.event.session !== PROBE_SESSION) recordHookRuns(home, this.#runs);
+    if (this.event.session === PROBE_SESSION || this.#runs.length === 0) return;
+    const runs = this.#runs.map(({ name, source, event, durationMs, error }): HookTiming => {
+      return [name, source, event, +durationMs.toFixed(2), error !== undefined];
+    });
+    // Timings are worth neither a wait nor a warning.
+    attempt(() => appendToSpool(home, { type: "timings", id: newId(), runs }));
   }
 }
 

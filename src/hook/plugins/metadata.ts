@@ -1,9 +1,9 @@
 import * as z from "zod/mini";
 import type { AgentEvent, ToolEvent } from "../../agents/agent.ts";
-import { callNotes } from "../../agents/call-notes.ts";
 import { callKey } from "../../agents/tool-text.ts";
 import type { Home } from "../../base/config/home.ts";
 import { messageOf } from "../../base/errors.ts";
+import { callNotes } from "../../wire/call-notes.ts";
 import type { HookContext } from "./events.ts";
 
 type Metadata = HookContext["metadata"];

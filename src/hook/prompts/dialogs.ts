@@ -4,7 +4,6 @@ import type { AgentEvent, EventOf } from "../../agents/agent.ts";
 import { callKey } from "../../agents/tool-text.ts";
 import { newId } from "../../base/ids.ts";
 import { serviceClient } from "../../wire/client.ts";
-import { queueSessionEvent } from "../../wire/courier/outbox.ts";
 import { type DialogNote, dialogNotes } from "../gate/dialog-notes.ts";
 import { notify } from "../gate/notices.ts";
 import type { Surroundings } from "../gate/surroundings.ts";
@@ -41,7 +40,7 @@ export async function settleDialogs(event: AgentEvent, surroundings: Surrounding
   const outdated = outdatedBy(event, notes).filter(({ id }) => notes.take(id));
   const wasWaiting = outdated.some(({ state }) => state === "left" || state === "reported");
   if (wasWaiting && "tool" in event && !agent.showsDialog?.(env)) {
-    queueSessionEvent(home, { ...originOf(event), at: clock.now(), event: "moved-on" });
+    await recorder.record({ type: "session", id: newId(), ...originOf(event), at: clock.now(), event: "moved-on" });
   }
   for (const note of outdated) {
     if (note.state === "waiting" || note.state === "at-desk") {

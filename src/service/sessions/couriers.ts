@@ -1,29 +1,45 @@
 import { EventEmitter, once } from "node:events";
-import { isDeepStrictEqual } from "node:util";
+import type { Home } from "../../base/config/home.ts";
 import { newId } from "../../base/ids.ts";
-import type { CourierOrders, CourierReport, Delivery, Stops } from "../../wire/sessions.ts";
-import type { SessionRef } from "../approvals/channels.ts";
+import { carryOut } from "../../wire/courier/courier.ts";
+import {
+  type CourierOrders,
+  type CourierReport,
+  type Order,
+  RESULTS,
+  type Reply,
+  type ResultOf,
+} from "../../wire/courier/orders.ts";
+import type { Stops } from "../../wire/sessions.ts";
 
 const POLL_MS = 5000;
-/** For a courier to fetch a message and say what became of it. */
-const DELIVERY_MS = 20_000;
+/** For a courier to fetch an order and say what became of it. */
+const ANSWER_MS = 20_000;
 const SILENT_MS = 60_000;
 
-interface Message extends SessionRef {
-  id: string;
-  text: string;
+/** `unreachable`: its machine never fetched it. `unknown`: it was fetched, and no word came back. */
+type Silence = { state: "unreachable" | "unknown" };
+export type Outcome<Result> = { state: "done"; result: Result } | Extract<Reply, { state: "failed" }> | Silence;
+
+interface Waiting {
+  machine: string;
+  order: Order;
   handedOut: boolean;
-  settle(delivery: Delivery): void;
+  settle(outcome: Reply | Silence): void;
 }
 
-/** The service's end of the couriers, which carry stops and messages to the sessions on joined machines. */
+/** The service's end of the couriers. Its own machine's is a call, and a joined machine's comes for its orders. */
 export class Couriers {
-  readonly #messages = new Set<Message>();
+  readonly #waiting = new Map<string, Waiting>();
   readonly #orders = new EventEmitter().setMaxListeners(0);
   readonly #heardAt = new Map<string, number>();
   readonly #startedAt = performance.now();
 
-  constructor(private readonly stopsFor: (machine: string) => Stops) {}
+  constructor(
+    private readonly home: Home,
+    private readonly ownMachine: string,
+    private readonly stopsFor: (machine: string) => Stops,
+  ) {}
 
   isSilent(machine: string): boolean {
     return performance.now() - (this.#heardAt.get(machine) ?? this.#startedAt) > SILENT_MS;
@@ -33,45 +49,56 @@ export class Couriers {
     this.#heardAt.set(machine, performance.now());
   }
 
-  /** Call it when the stops have changed. */
-  wake(): void {
-    this.#orders.emit("new");
+  /** Has a machine carry out an order, at most once. */
+  async send<Sent extends Order>(machine: string, order: Sent): Promise<Outcome<ResultOf<Sent>>> {
+    const outcome = await (machine === this.ownMachine ? carryOut(this.home, order) : this.#queue(machine, order));
+    if (outcome.state !== "done") return outcome;
+    const { success, data } = RESULTS[order.type].safeParse(outcome.result);
+    return success ? { state: "done", result: data as ResultOf<Sent> } : { state: "unknown" };
   }
 
-  send({ machine, session }: SessionRef, text: string): Promise<Delivery> {
-    return new Promise((resolve) => {
-      const giveUp = setTimeout(() => message.settle(message.handedOut ? "unknown" : "unreachable"), DELIVERY_MS);
-      const settle = (delivery: Delivery) => {
-        clearTimeout(giveUp);
-        this.#messages.delete(message);
-        resolve(delivery);
-      };
-      const message: Message = { id: newId(), machine, session, text, handedOut: false, settle };
-      this.#messages.add(message);
-      this.wake();
-    });
+  /** Call it when the stops have changed. Once it resolves, they hold on the service's own machine. */
+  async spreadStops(): Promise<void> {
+    this.#orders.emit("new");
+    const outcome = await this.send(this.ownMachine, { type: "stops", stops: this.stopsFor(this.ownMachine) });
+    if (outcome.state === "failed") throw new Error(outcome.cause);
+  }
+
+  hasOldStops(machine: string, { stops }: Pick<CourierReport, "stops">): boolean {
+    return JSON.stringify(stops) !== JSON.stringify(this.stopsFor(machine));
   }
 
   /** Takes a courier's report, and answers once there is something to do or a few seconds have passed. */
   async exchange(machine: string, report: CourierReport, hasLeft: AbortSignal): Promise<CourierOrders> {
-    const forMachine = () => [...this.#messages].filter((message) => message.machine === machine);
-    const waiting = () => forMachine().filter(({ handedOut }) => !handedOut);
-    this.heardFrom(machine);
-    for (const message of forMachine()) {
-      const reported = report.deliveries.find(({ id }) => id === message.id);
-      if (reported) message.settle(reported.delivery);
+    const due = () => [...this.#waiting].filter(([, each]) => each.machine === machine && !each.handedOut);
+    for (const { id, reply } of report.replies) {
+      const waiting = this.#waiting.get(id);
+      if (waiting?.machine === machine) waiting.settle(reply);
     }
-
-    const { all, sessions } = this.stopsFor(machine);
-    const hasStops = all === report.stops.all && isDeepStrictEqual(sessions, report.stops.sessions);
-    if (hasStops && waiting().length === 0 && report.live.length > 0) {
+    if (!this.hasOldStops(machine, report) && due().length === 0 && report.live.length > 0) {
       await once(this.#orders, "new", { signal: AbortSignal.timeout(POLL_MS) }).catch(() => {});
     }
-    const messages = hasLeft.aborted ? [] : waiting();
-    for (const message of messages) message.handedOut = true;
-    return {
-      stops: this.stopsFor(machine),
-      messages: messages.map(({ id, session, text }) => ({ id, session, text })),
-    };
+    if (hasLeft.aborted) return [];
+
+    const orders = due();
+    for (const [, waiting] of orders) waiting.handedOut = true;
+    // The stops go first, since a message may lift one, and again until the machine reports them.
+    const stops = { id: newId(), order: { type: "stops", stops: this.stopsFor(machine) } } as const;
+    return [...(this.hasOldStops(machine, report) ? [stops] : []), ...orders.map(([id, { order }]) => ({ id, order }))];
+  }
+
+  #queue(machine: string, order: Order): Promise<Reply | Silence> {
+    return new Promise((resolve) => {
+      const id = newId();
+      const giveUp = setTimeout(() => settle({ state: waiting.handedOut ? "unknown" : "unreachable" }), ANSWER_MS);
+      const settle: Waiting["settle"] = (outcome) => {
+        clearTimeout(giveUp);
+        this.#waiting.delete(id);
+        resolve(outcome);
+      };
+      const waiting = { machine, order, handedOut: false, settle };
+      this.#waiting.set(id, waiting);
+      this.#orders.emit("new");
+    });
   }
 }

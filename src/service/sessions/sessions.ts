@@ -1,8 +1,8 @@
 import type { Clock } from "../../base/clock.ts";
 import type { Config } from "../../base/config/config.ts";
-import { KeyedMutex } from "../../base/keyed-mutex.ts";
 import { type Collection, readAll, type Store } from "../../store/collection.ts";
-import type { CourierReport, SessionEvent } from "../../wire/sessions.ts";
+import type { MachineReport } from "../../wire/courier/orders.ts";
+import type { SessionEvent } from "../../wire/sessions.ts";
 import type { Channels, SessionRef } from "../approvals/channels.ts";
 import { presentSession } from "./present.ts";
 import { afterEvent, hasWorkLeft, isMidTurn, type Session, sessionKey, sessionSchema } from "./session.ts";
@@ -16,6 +16,7 @@ const UNEXPLAINED_WAIT_MS = 10_000;
 /** A session's latest event can overtake its machine's list of live sessions. */
 const LIST_LAG_MS = 2000;
 const GONE_KEPT_MS = 24 * 3600_000;
+const GONE_LISTED = 20;
 /** Where one of these has changed since a notice, there is another to send. */
 const NEWS = ["turn", "turnStartedAt", "ranMs", "lastText"] as const;
 
@@ -28,7 +29,11 @@ interface SessionsDependencies {
 
 /** What each agent session is doing, and the notices of how its turns end. */
 export class Sessions {
-  readonly #writes = new KeyedMutex();
+  /** Those that are not gone, or have yet to be told of. Regular work looks at no others. */
+  readonly #current = new Map<string, Session>();
+  readonly #latestGone = new Map<string, Session>();
+  readonly #unsaved = new Set<string>();
+  #saving?: Promise<void>;
   /** When each session's latest event arrived, by `clock.elapsed`. */
   readonly #heardAt = new Map<string, number>();
   readonly #beingTold = new Set<string>();
@@ -37,7 +42,9 @@ export class Sessions {
     private readonly records: Collection<Session>,
     private readonly sessions: Map<string, Session>,
     private readonly deps: SessionsDependencies,
-  ) {}
+  ) {
+    for (const session of this.list().sort((a, b) => a.changedAt - b.changedAt)) this.#index(session);
+  }
 
   static async open(store: Store, deps: SessionsDependencies): Promise<Sessions> {
     const records = await store.collection("sessions", sessionSchema);
@@ -46,6 +53,20 @@ export class Sessions {
 
   list(): Session[] {
     return [...this.sessions.values()];
+  }
+
+  current(): Session[] {
+    return [...this.#current.values()];
+  }
+
+  /** The current ones, and the latest of the rest. */
+  recent(): Session[] {
+    return [...this.#current.values(), ...this.#latestGone.values()];
+  }
+
+  /** Resolves once the store has been given every change. */
+  async saved(): Promise<void> {
+    await this.#saving;
   }
 
   find(ref: SessionRef): Session | undefined {
@@ -67,7 +88,7 @@ export class Sessions {
     const ref = { machine, session: event.session };
     const before = this.find(ref);
     const after = afterEvent(before, event, machine);
-    // An event can arrive twice.
+    // A restart may repeat an event.
     if (before?.changedAt === after.changedAt && before.turn === after.turn && before.gone === after.gone) return;
     this.#heardAt.set(sessionKey(ref), this.deps.clock.elapsed());
     this.#save(after);
@@ -82,9 +103,10 @@ export class Sessions {
   }
 
   /** Takes a machine's word on which of its agents still run, and what they are doing. */
-  setLive(machine: string, { live, activity = {} }: Pick<CourierReport, "live" | "activity">): void {
-    for (const session of this.list().filter((each) => each.machine === machine)) {
-      const runs = live.includes(session.session);
+  setLive(machine: string, { live, activity }: Pick<MachineReport, "live" | "activity">): void {
+    const running = new Set(live.flatMap((session) => this.find({ machine, session }) ?? []));
+    for (const session of new Set([...running, ...this.current().filter((each) => each.machine === machine)])) {
+      const runs = running.has(session);
       const isQuiet = this.#quietFor(session) > LIST_LAG_MS;
       const says = activity[session.session];
       if (runs && session.gone === "lost") {
@@ -105,19 +127,21 @@ export class Sessions {
 
   /** Sends the notices that have become due. */
   tellDue(): void {
-    for (const [key, session] of this.sessions) {
+    for (const [key, session] of this.#current) {
       if (!session.untold || this.#beingTold.has(key) || this.#quietFor(session) < this.#delayFor(session)) continue;
       this.#beingTold.add(key);
       void this.#tell(session).finally(() => this.#beingTold.delete(key));
     }
   }
 
-  async prune(now: number): Promise<void> {
+  prune(now: number): void {
     for (const [key, { gone, changedAt }] of this.sessions) {
       if (!gone || now - changedAt < GONE_KEPT_MS) continue;
       this.sessions.delete(key);
       this.#heardAt.delete(key);
-      await this.#writes.run(key, () => this.records.delete(key));
+      this.#current.delete(key);
+      this.#latestGone.delete(key);
+      this.#store(key);
     }
   }
 
@@ -149,6 +173,31 @@ export class Sessions {
   #save(session: Session): void {
     const key = sessionKey(session);
     this.sessions.set(key, session);
-    this.#writes.run(key, () => this.records.set(key, session)).catch(this.deps.report);
+    this.#index(session);
+    this.#store(key);
+  }
+
+  #index(session: Session): void {
+    const key = sessionKey(session);
+    const isCurrent = !session.gone || session.untold;
+    (isCurrent ? this.#latestGone : this.#current).delete(key);
+    (isCurrent ? this.#current : this.#latestGone).set(key, session);
+    const [oldest = ""] = this.#latestGone.keys();
+    if (this.#latestGone.size > GONE_LISTED) this.#latestGone.delete(oldest);
+  }
+
+  #store(key: string): void {
+    this.#unsaved.add(key);
+    this.#saving ??= this.#storeUnsaved();
+  }
+
+  /** One write at a time, so that a backlog of events never queues ahead of an answer. */
+  async #storeUnsaved(): Promise<void> {
+    for (const key of this.#unsaved) {
+      this.#unsaved.delete(key);
+      const session = this.sessions.get(key);
+      await (session ? this.records.set(key, session) : this.records.delete(key)).catch(this.deps.report);
+    }
+    this.#saving = undefined;
   }
 }

@@ -9,8 +9,10 @@ const KEY = "stops";
 
 const stopsSchema = z.object({
   all: z.optional(z.string()),
-  /** A null stop exempts its session from `all`. */
-  sessions: z.array(z.object({ machine: z.string(), session: z.string(), stop: z.nullable(z.string()) })),
+  /** A null stop exempts its session from `all`, from `since` by its machine's clock until it next ends. */
+  sessions: z.array(
+    z.object({ machine: z.string(), session: z.string(), stop: z.nullable(z.string()), since: z.optional(z.number()) }),
+  ),
 });
 type AllStops = z.output<typeof stopsSchema>;
 
@@ -39,7 +41,12 @@ export class StopList {
   forMachine(machine: string): Stops {
     const { all, sessions } = this.#current;
     const there = sessions.filter((each) => each.machine === machine);
-    return { all, sessions: Object.fromEntries(there.map(({ session, stop }) => [session, stop])) };
+    const exempt = there.flatMap(({ session, since }) => (since === undefined ? [] : [[session, since] as const]));
+    return {
+      all,
+      sessions: Object.fromEntries(there.map(({ session, stop }) => [session, stop])),
+      exemptSince: exempt.length > 0 ? Object.fromEntries(exempt) : undefined,
+    };
   }
 
   /** Without a session it stops all, those that have yet to start included. */
@@ -47,8 +54,10 @@ export class StopList {
     return this.#change((stops) => (ref ? withStop(stops, ref, newId()) : { all: newId(), sessions: [] }));
   }
 
-  lift(ref?: SessionRef): Promise<void> {
-    return this.#change((stops) => (ref ? withStop(stops, ref, stops.all === undefined ? undefined : null) : NONE));
+  lift(ref?: SessionRef, since?: number): Promise<void> {
+    return this.#change((stops) =>
+      ref ? withStop(stops, ref, stops.all === undefined ? undefined : null, since) : NONE,
+    );
   }
 
   /** For a session that has ended. False where there was nothing to forget. */
@@ -67,10 +76,15 @@ export class StopList {
   }
 }
 
-function withStop({ all, sessions }: AllStops, ref: SessionRef, stop: string | null | undefined): AllStops {
+function withStop(
+  { all, sessions }: AllStops,
+  ref: SessionRef,
+  stop: string | null | undefined,
+  since?: number,
+): AllStops {
   const others = sessions.filter((each) => !isSame(each, ref));
   return {
     all,
-    sessions: stop === undefined ? others : [...others, { machine: ref.machine, session: ref.session, stop }],
+    sessions: stop === undefined ? others : [...others, { machine: ref.machine, session: ref.session, stop, since }],
   };
 }

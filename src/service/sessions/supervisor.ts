@@ -3,19 +3,17 @@ import type { Home } from "../../base/config/home.ts";
 import { KeyedMutex } from "../../base/keyed-mutex.ts";
 import { visibleLine } from "../../base/visible.ts";
 import { maskWithoutValues } from "../../policy/secrets/mask.ts";
-import { activityOf } from "../../wire/courier/activity.ts";
-import { deliverMessage } from "../../wire/courier/deliver.ts";
-import { liveSessions } from "../../wire/courier/notes.ts";
-import { drainSessionEvents } from "../../wire/courier/outbox.ts";
-import { applyStops } from "../../wire/courier/stops.ts";
+import { reportOn } from "../../wire/courier/courier.ts";
+import type { MachineReport } from "../../wire/courier/orders.ts";
 import { summaryOf } from "../../wire/decision.ts";
-import type { CourierReport, Delivery, SessionEvent, SessionSummary } from "../../wire/sessions.ts";
+import type { Delivery, SessionEvent, SessionSummary } from "../../wire/sessions.ts";
 import type { Approvals } from "../approvals/approvals.ts";
 import type { SessionRef } from "../approvals/channels.ts";
 import { type ApprovalRequest, BY_STOP, isPermission } from "../approvals/request.ts";
+import type { ConfigWatch } from "../config-watch.ts";
 import { Couriers } from "./couriers.ts";
 import { byUrgency, summariseSession } from "./present.ts";
-import { isMidTurn, sessionKey } from "./session.ts";
+import { isMidTurn, type Session, sessionKey } from "./session.ts";
 import type { Sessions } from "./sessions.ts";
 import type { StopList } from "./stops.ts";
 
@@ -23,69 +21,73 @@ const SENT: Delivery[] = ["delivered", "queued", "unknown"];
 
 interface SupervisorDependencies {
   home: Home;
-  /** The service's own machine, whose sessions need no courier. */
   localMachine: string;
   sessions: Sessions;
   stops: StopList;
   approvals: Pick<Approvals, "pending" | "endAll">;
   config(): Pick<Config, "relay">;
+  configWatch: ConfigWatch;
+  catchUp(): Promise<void>;
   recordNotice(message: string): void;
 }
 
 /** What the owner does to sessions, on whichever machine they run: list, stop and tell them. */
 export class Supervisor {
-  readonly couriers = new Couriers((machine) => this.deps.stops.forMachine(machine));
+  readonly couriers: Couriers;
   readonly #mutex = new KeyedMutex();
 
-  constructor(private readonly deps: SupervisorDependencies) {}
+  constructor(private readonly deps: SupervisorDependencies) {
+    this.couriers = new Couriers(deps.home, deps.localMachine, (machine) => deps.stops.forMachine(machine));
+  }
 
-  /** Those that need the owner first. */
+  /** Those that need the owner first. Of those that are gone, only the latest. */
   list(): SessionSummary[] {
-    const { sessions, stops } = this.deps;
     const withCards = this.#withCards();
-    const summaries = sessions.list().map((session) => {
-      return summariseSession(session, { hasCard: withCards.has(sessionKey(session)), isStopped: !!stops.on(session) });
-    });
+    const summaries = this.deps.sessions.recent().map((session) => this.#summarise(session, withCards));
     return summaries.sort(byUrgency);
   }
 
   stateOf(ref: SessionRef): SessionSummary["state"] | undefined {
-    return this.list().find((each) => sessionKey(each) === sessionKey(ref))?.state;
+    const session = this.deps.sessions.find(ref);
+    return session && this.#summarise(session, this.#withCards()).state;
   }
 
   async take(event: SessionEvent, machine: string): Promise<void> {
     const { sessions, stops } = this.deps;
     const ref = { machine, session: event.session };
-    if (event.lifted && event.lifted === stops.on(ref)) await this.resume(ref, "A prompt at the terminal");
-    if (event.event === "ended" && (await stops.forget(ref))) this.spreadStops();
+    this.couriers.heardFrom(machine);
+    if (event.lifted && event.lifted === stops.on(ref)) await this.resume(ref, "A prompt at the terminal", event.at);
+    if (event.event === "ended" && (await stops.forget(ref))) await this.couriers.spreadStops();
     sessions.take(event, machine);
   }
 
   /** Reads what this machine's hooks have left. */
   catchUp(): Promise<void> {
-    const { home, localMachine } = this.deps;
-    return this.#mutex.run("events", () => drainSessionEvents(home, (event) => this.take(event, localMachine)));
+    return this.deps.catchUp();
   }
 
-  /** Finds the sessions whose agent, or whose machine, has vanished. */
-  async checkLiveness(): Promise<void> {
+  /** Takes the report of the service's own machine, and gives up on the sessions of those that have gone silent. */
+  async checkMachines(): Promise<void> {
     const { home, localMachine, sessions } = this.deps;
-    const live = await liveSessions(home);
+    const report = await reportOn(home);
     // An agent that has just ended may have said so.
     await this.catchUp();
-    this.setLive(localMachine, { live, activity: activityOf(home, live) });
-    for (const machine of new Set(sessions.list().map((each) => each.machine))) {
-      if (machine !== localMachine && this.couriers.isSilent(machine)) sessions.setLive(machine, { live: [] });
+    this.takeReport(localMachine, report);
+    for (const machine of new Set(sessions.current().map((each) => each.machine))) {
+      if (this.couriers.isSilent(machine)) sessions.setLive(machine, { live: [], activity: {} });
     }
+    if (this.couriers.hasOldStops(localMachine, report)) await this.couriers.spreadStops();
   }
 
   /** Takes a machine's word on its agents. One that waits for a card's answer is not waiting unseen. */
-  setLive(machine: string, { live, activity = {} }: Pick<CourierReport, "live" | "activity">): void {
+  takeReport(machine: string, report: MachineReport): void {
     const withCards = this.#withCards();
-    const withoutCard = Object.entries(activity).filter(
+    const withoutCard = Object.entries(report.activity).filter(
       ([session, says]) => says !== "waiting" || !withCards.has(sessionKey({ machine, session })),
     );
-    this.deps.sessions.setLive(machine, { live, activity: Object.fromEntries(withoutCard) });
+    this.couriers.heardFrom(machine);
+    this.deps.configWatch.takeReport(machine, report);
+    this.deps.sessions.setLive(machine, { live: report.live, activity: Object.fromEntries(withoutCard) });
   }
 
   /** Takes note of what the end of a request says about its session. */
@@ -101,39 +103,35 @@ export class Supervisor {
   async stop(ref: SessionRef | undefined, by: string): Promise<number> {
     const { stops, approvals, recordNotice } = this.deps;
     await stops.stop(ref);
-    this.spreadStops();
+    await this.couriers.spreadStops();
     recordNotice(`${by} stopped ${describeRef(ref)}`);
     const isStopped = (request: ApprovalRequest) => !ref || sessionKey(request) === sessionKey(ref);
     return approvals.endAll(isStopped, { outcome: "denied", by, ...BY_STOP });
   }
 
-  async resume(ref: SessionRef | undefined, by: string): Promise<void> {
-    await this.deps.stops.lift(ref);
-    this.spreadStops();
+  async resume(ref: SessionRef | undefined, by: string, since = ref && this.deps.sessions.find(ref)?.changedAt) {
+    await this.deps.stops.lift(ref, since);
+    await this.couriers.spreadStops();
     this.deps.recordNotice(`${by} lifted the stop on ${describeRef(ref)}`);
-  }
-
-  spreadStops(): void {
-    const { home, localMachine, stops } = this.deps;
-    applyStops(home, stops.forMachine(localMachine));
-    this.couriers.wake();
   }
 
   /** Passes the owner's words on, once and in order. Once sent, they lift the session's stop. */
   tell(ref: SessionRef, words: string, by: string): Promise<Delivery> {
-    const { home, localMachine, sessions, stops, config, recordNotice } = this.deps;
+    const { localMachine, sessions, stops, config, recordNotice } = this.deps;
     const text = maskWithoutValues(words);
     return this.#mutex.run(sessionKey(ref), async () => {
       if (!config().relay.includes("replies")) return "switched-off";
       await this.catchUp();
       const gone = sessions.find(ref)?.gone;
-      const isLocal = ref.machine === localMachine;
-      if (gone && !isLocal) return gone === "lost" ? "unreachable" : gone;
+      // A joined machine's courier has left with its last agent.
+      if (gone && ref.machine !== localMachine) return gone === "lost" ? "unreachable" : gone;
       const wasStopped = stops.on(ref) !== undefined;
       if (wasStopped) await this.resume(ref, by);
       let isSent = false;
       try {
-        const delivery = await (isLocal ? deliverMessage(home, ref.session, text) : this.couriers.send(ref, text));
+        const outcome = await this.couriers.send(ref.machine, { type: "message", session: ref.session, text });
+        if (outcome.state === "failed") throw new Error(outcome.cause);
+        const delivery = outcome.state === "done" ? outcome.result : outcome.state;
         isSent = SENT.includes(delivery);
         recordNotice(`${by} wrote to ${describeRef(ref)} (${delivery}): ${text}`);
         return delivery;
@@ -152,6 +150,11 @@ export class Supervisor {
     const what = JSON.stringify(visibleLine(summaryOf(request), 200));
     const words = `I have now approved the request that expired: ${what}. Retry it, exactly as it was.`;
     return this.tell(request, words, by);
+  }
+
+  #summarise(session: Session, withCards: Set<string>): SessionSummary {
+    const isStopped = this.deps.stops.on(session) !== undefined;
+    return summariseSession(session, { hasCard: withCards.has(sessionKey(session)), isStopped });
   }
 
   #withCards(): Set<string> {

@@ -5,24 +5,19 @@ import { join } from "node:path";
 import { type Home, writePrivateFile } from "../../base/config/home.ts";
 import { identityOf } from "../../base/config/identity.ts";
 import { attempt, codeOf, UserError } from "../../base/errors.ts";
+import { newId } from "../../base/ids.ts";
 import { removeOlder } from "../../base/old-files.ts";
 import type { AuditEvent } from "../../wire/events.ts";
-import { spooledEvent } from "../../wire/protocol.ts";
-import { sealSpool } from "../../wire/spool.ts";
+import { migrateHome } from "../../wire/migrate-home.ts";
+import { spoolEntry } from "../../wire/protocol.ts";
+import { isBacklog, sealSpool } from "../../wire/spool.ts";
 import { EventStore } from "./event-store.ts";
+import { storeTimings } from "./hook-stats.ts";
 
 /** Small enough that a tap's write never waits long for the lock. */
 const BATCH_CHARACTERS = 256 * 1024;
-
-/** Moves the hook's events into the log. Processes may do it at once: the log ignores what it already has. */
-export async function drainSpool(home: Home, log: EventStore): Promise<void> {
-  // These events belong to the service on the other machine.
-  if (existsSync(home.remote)) return;
-  // Where an interrupted drain left sealed files, the first round takes those and the second the open one.
-  for (let round = 0; round < 2; round++) {
-    for (const path of sealSpool(home)) await drainFile(home, log, path);
-  }
-}
+const NEWS_DROPPED =
+  "The service had not emptied the spool for a long time. Its records are kept, but not what sessions were doing.";
 
 /** Opens the home's log, brought up to date with the spool, for the length of `work`. */
 export async function withLog<Result>(home: Home, work: (log: EventStore) => Promise<Result>): Promise<Result> {
@@ -31,28 +26,41 @@ export async function withLog<Result>(home: Home, work: (log: EventStore) => Pro
   }
   const log = await EventStore.open(home.database, { machine: identityOf(home).name });
   try {
-    await drainSpool(home, log);
+    await readSpool(home, log);
     return await work(log);
   } finally {
     await log.close();
   }
 }
 
-async function drainFile(home: Home, log: EventStore, path: string): Promise<void> {
+/** Copies the spool's records to the log, from outside the service. The files stay, for their news of sessions. */
+export async function readSpool(home: Home, log: EventStore): Promise<void> {
+  // These entries belong to the service on the other machine.
+  if (existsSync(home.remote)) return;
+  migrateHome(home);
+  const files = sealSpool(home);
+  for (const path of files) await recordLines(home, log, linesOf(path));
+  if (!isBacklog(files)) return;
+
+  // Where no service runs, the spool would otherwise fill up and lose records.
+  await log.append({ type: "notice", id: newId(), at: Date.now(), message: NEWS_DROPPED });
+  for (const path of files) await rm(path, { force: true });
+  await readSpool(home, log);
+}
+
+/** A file that another process has finished has none. */
+export async function* linesOf(path: string): AsyncGenerator<string> {
   const file = await open(path).catch((error: unknown) => {
     if (codeOf(error) !== "ENOENT") throw error;
   });
-  // Another process has finished it.
-  if (!file) return;
   try {
-    await recordLines(home, log, file.readLines());
+    if (file) yield* file.readLines();
   } finally {
-    await file.close();
+    await file?.close();
   }
-  await rm(path, { force: true });
 }
 
-/** Records a spool's lines as they arrive. One that cannot be read is set aside, and does not hold up the others. */
+/** Stores the records and timings among a spool's lines, once. A line that cannot be read is set aside. */
 export async function recordLines(
   home: Home,
   log: EventStore,
@@ -73,11 +81,13 @@ export async function recordLines(
 }
 
 async function recordBatch(home: Home, log: EventStore, lines: string[], machine?: string): Promise<void> {
-  const parsed = lines.map((line) => attempt(() => spooledEvent.parse(JSON.parse(line))));
-  const events = parsed.filter((event) => event !== undefined);
+  const parsed = lines.map((line) => attempt(() => spoolEntry.parse(JSON.parse(line))));
+  const entries = parsed.filter((entry) => entry !== undefined);
   const damaged = lines.filter((_, index) => !parsed[index]);
-  if (damaged.length > 0) events.push(setAside(home, damaged));
-  await log.appendAll(events, machine);
+  if (damaged.length > 0) entries.push(setAside(home, damaged));
+  const records = entries.filter(({ type }) => !["session", "plugin-start", "timings"].includes(type));
+  await log.appendAll(records, machine);
+  await storeTimings(log, entries, machine ?? identityOf(home).name);
 }
 
 export function removeDamagedLines(home: Home, before: number): void {

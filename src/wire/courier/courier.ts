@@ -1,87 +1,103 @@
-// A joined machine's link to the service: session events go up, and stops and messages come down.
+// The courier reports on one machine, and carries out the service's orders there.
+// The service calls it directly for its own machine. On a joined one it is a process, which `runCourier` drives.
 import { existsSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { checkConfig } from "../../base/config/blocking-problem.ts";
+import { loadConfig } from "../../base/config/config.ts";
 import type { Home } from "../../base/config/home.ts";
-import { Refusal, serviceClient } from "../client.ts";
-import type { CourierOrders, CourierReport } from "../sessions.ts";
-import { activityOf } from "./activity.ts";
+import { attempt, messageOf } from "../../base/errors.ts";
+import { serviceClient } from "../client.ts";
+import { agentStatus, liveSessions, removeOldSessions } from "../session-folder.ts";
+import { deliverSpool } from "../spool-delivery.ts";
 import { deliverMessage } from "./deliver.ts";
-import { goOffDuty, stayOnDuty } from "./duty.ts";
-import { liveSessions } from "./notes.ts";
-import { drainSessionEvents } from "./outbox.ts";
+import type { CourierReport, MachineReport, Order, Reply, ResultOf } from "./orders.ts";
+import { removePidFile, renewPidFile } from "./pid-file.ts";
 import { applyStops, readStops } from "./stops.ts";
 
 const TICK_MS = 250;
 const RETRY_MS = 2000;
 const CALL_MS = 15_000;
+const PRUNE_MS = 3600_000;
 
-/** Resolves once no session is live here, the machine has left the service, or another courier has taken over. */
-export async function runCourier(home: Home): Promise<void> {
-  const sendEvents = eventSender(home);
-  await Promise.race([holdDuty(home, sendEvents), takeOrders(home, sendEvents)]);
+export function carryOut(home: Home, order: Order): Promise<Reply> {
+  return resultOf(home, order).then(
+    (result) => ({ state: "done", result }),
+    (error: unknown) => ({ state: "failed", cause: messageOf(error) }),
+  );
 }
 
-async function holdDuty(home: Home, sendEvents: () => Promise<void>): Promise<void> {
-  while (existsSync(home.remote) && stayOnDuty(home)) {
-    void sendEvents();
-    await sleep(TICK_MS);
+async function resultOf(home: Home, order: Order): Promise<ResultOf<Order>> {
+  switch (order.type) {
+    case "stops":
+      applyStops(home, order.stops);
+      return "applied";
+    case "message":
+      return deliverMessage(home, order.session, order.text);
   }
 }
 
-async function takeOrders(home: Home, sendEvents: () => Promise<void>): Promise<void> {
-  let stops = await readStops(home).catch(() => ({ sessions: {} }));
-  let deliveries: CourierReport["deliveries"] = [];
+export async function reportOn(home: Home): Promise<MachineReport> {
+  const notes = await liveSessions(home);
+  const activity = notes.flatMap((note) => {
+    const { status } = agentStatus(note);
+    return status === "idle" || status === "busy" || status === "waiting" ? [[note.session, status] as const] : [];
+  });
+  const stops = await readStops(home).catch(() => undefined);
+  const report = { live: notes.map(({ session }) => session), activity: Object.fromEntries(activity), stops };
+  try {
+    return { ...report, hasPlugins: loadConfig(home).plugins.length > 0 };
+  } catch (error) {
+    return { ...report, hasPlugins: false, configFault: messageOf(error) };
+  }
+}
+
+/** Resolves once no session is live here, the machine has left the service, or another courier has taken over. */
+export async function runCourier(home: Home): Promise<void> {
+  const prune = () => attempt(() => removeOldSessions(home, Date.now()));
+  prune();
+  setInterval(prune, PRUNE_MS).unref();
+
+  let sending: Promise<void> | undefined;
+  /** A call during a round joins that round. */
+  function sendSpool(): Promise<void> {
+    sending ??= sendOnce(home).finally(() => {
+      sending = undefined;
+    });
+    return sending;
+  }
+  async function keepSending(): Promise<void> {
+    while (existsSync(home.remote) && renewPidFile(home)) {
+      void sendSpool();
+      await sleep(TICK_MS);
+    }
+  }
+  await Promise.race([keepSending(), takeOrders(home, sendSpool)]);
+}
+
+async function sendOnce(home: Home): Promise<void> {
+  const deliver = (lines: string, signal?: AbortSignal) => serviceClient(home).deliver(lines, signal);
+  const { state } = await deliverSpool(home, { deliver }, AbortSignal.timeout(CALL_MS));
+  if (state === "failed") await sleep(RETRY_MS);
+}
+
+async function takeOrders(home: Home, sendSpool: () => Promise<void>): Promise<void> {
+  let replies: CourierReport["replies"] = [];
   for (;;) {
-    const live = await liveSessions(home);
+    const report = await reportOn(home);
     // A session's last words must arrive before the news that it is gone.
-    await sendEvents();
+    await sendSpool();
     try {
-      const report = { live, activity: activityOf(home, live), stops, deliveries, problem: checkConfig(home).problem };
-      const orders = await serviceClient(home).takeOrders(report, AbortSignal.timeout(CALL_MS));
-      deliveries = await carryOut(home, orders);
-      stops = orders.stops;
+      const orders = await serviceClient(home).takeOrders({ ...report, replies }, AbortSignal.timeout(CALL_MS));
+      replies = await Promise.all(orders.map(async ({ id, order }) => ({ id, reply: await carryOut(home, order) })));
+      // The service waits for their results, even if nothing else is left to do here.
+      if (orders.some(({ order }) => order.type !== "stops")) continue;
       await sleep(TICK_MS);
     } catch {
       await sleep(RETRY_MS);
     }
-    if (live.length === 0 && (await mayLeave(home, sendEvents))) return;
+    if (report.live.length > 0) continue;
+    await sendSpool();
+    // A hook that has just found this courier running relies on it, so the last look comes after the file has gone.
+    removePidFile(home);
+    if ((await liveSessions(home)).length === 0) return;
   }
-}
-
-/** A hook that has just found this courier on duty relies on it, so the last look comes after going off duty. */
-async function mayLeave(home: Home, sendEvents: () => Promise<void>): Promise<boolean> {
-  await sendEvents();
-  goOffDuty(home);
-  return (await liveSessions(home)).length === 0;
-}
-
-async function carryOut(home: Home, { stops, messages }: CourierOrders): Promise<CourierReport["deliveries"]> {
-  // First, since a message may lift a stop.
-  applyStops(home, stops);
-  return Promise.all(
-    messages.map(async ({ id, session, text }) => ({
-      id,
-      delivery: await deliverMessage(home, session, text).catch(() => "unknown" as const),
-    })),
-  );
-}
-
-/** Sends what waits in the outbox. A call during a round joins that round, and one that fails leaves the rest for later. */
-function eventSender(home: Home): () => Promise<void> {
-  let round: Promise<void> | undefined;
-  async function send() {
-    await drainSessionEvents(home, (event) =>
-      serviceClient(home)
-        .reportSession(event, AbortSignal.timeout(CALL_MS))
-        .catch((error: unknown) => {
-          if (!(error instanceof Refusal)) throw error;
-        }),
-    ).catch(() => sleep(RETRY_MS));
-    round = undefined;
-  }
-  return () => {
-    round ??= send();
-    return round;
-  };
 }

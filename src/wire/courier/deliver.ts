@@ -3,8 +3,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { loadConfig } from "../../base/config/config.ts";
 import type { Home } from "../../base/config/home.ts";
 import { jsonLine } from "../../base/json-line.ts";
+import { isLive, readNote } from "../session-folder.ts";
 import type { Delivery } from "../sessions.ts";
-import { isLive, readNote } from "./notes.ts";
 import { issueTicket } from "./tickets.ts";
 
 const WRITE_MS = 2000;

@@ -2,8 +2,8 @@ import { existsSync, rmSync } from "node:fs";
 import { type Home, writePrivateFile } from "../../base/config/home.ts";
 import { readJsonFile } from "../../base/config/json-file.ts";
 import { readTextFile } from "../../base/config/text-file.ts";
+import { readNote } from "../session-folder.ts";
 import type { Stops } from "../sessions.ts";
-import { readNote } from "./notes.ts";
 
 /** Leaves the owner's stops where the hook finds them. With none there is no file, which is quickest to check. */
 export function applyStops(home: Home, stops: Stops): void {
@@ -22,7 +22,11 @@ export async function readStops(home: Home): Promise<Stops> {
 
 /** The id of the stop that holds a session, unless a prompt typed there has lifted it. */
 export async function stopOn(home: Home, session: string): Promise<string | undefined> {
-  const { all, sessions } = await readStops(home);
-  const stop = Object.hasOwn(sessions, session) ? sessions[session] : all;
-  return stop && stop !== readNote(home, session)?.lifted ? stop : undefined;
+  const { all, sessions, exemptSince } = await readStops(home);
+  const { lifted, endedAt = 0 } = readNote(home, session) ?? {};
+  const own = Object.hasOwn(sessions, session) ? sessions[session] : undefined;
+  // The service withdraws an exemption once it hears of the session's end, and a resumed session may be quicker.
+  const isExempt = own === null && endedAt <= (exemptSince?.[session] ?? Infinity);
+  const stop = isExempt ? undefined : (own ?? all);
+  return stop === lifted ? undefined : stop;
 }

@@ -3,7 +3,7 @@
 import { existsSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 import { type Home, writePrivateFile } from "../../base/config/home.ts";
-import { sessionFolder } from "./notes.ts";
+import { sessionFolder } from "../session-folder.ts";
 
 const HEADING = /\[tapgate message\W*(\w*)/i;
 

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { serve } from "@hono/node-server";
 import { onTestFinished } from "vitest";
 import { createDashboard } from "../../../src/channels/web/dashboard.ts";
-import { drainSpool } from "../../../src/store/record/spool-reader.ts";
+import { readSpool } from "../../../src/store/record/spool-reader.ts";
 import { openLog } from "../../store/record/open-log.ts";
 
 export const request = (id, command, fields = {}) => ({
@@ -36,7 +36,7 @@ export async function serveDashboard(events = [], pending = [], sessions = []) {
     },
   };
   const status = () => ({ ok: true, sessions, paused: false, problems: [], telegram: { state: "ok", queued: 0 } });
-  const currentLog = () => drainSpool(home, log).then(() => log);
+  const currentLog = () => readSpool(home, log).then(() => log);
   const dashboard = createDashboard({ home, currentLog, inbox, grants: () => [], status });
   const server = serve({ fetch: dashboard.routes.fetch, hostname: "127.0.0.1", port: 0 });
   await once(server, "listening");

@@ -61,7 +61,8 @@ export function agentIn(box: Sandbox) {
       return `./plugins/${name}.mjs`;
     },
     notes: () => jsonLines(notesFile),
-    spool: () => jsonLines(join(box.home.spool, "events.jsonl")),
+    /** What it has left for the record. */
+    spool: () => jsonLines(join(box.home.spool, "events.jsonl")).filter(({ type }) => !["session", "plugin-start", "timings"].includes(type)),
   };
 }
 

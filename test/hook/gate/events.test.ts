@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { sessionFolder } from "../../../src/wire/session-folder.ts";
 import { HookEvent } from "../../../src/hook/plugins/events.ts";
 import { sandbox } from "../../support/fixtures.ts";
 import { after, agentIn, before } from "./agent.ts";
@@ -99,9 +100,9 @@ test("a subagent's start gets its call's metadata, and none where the call is in
 test("the end of a session drops the metadata of calls that never ran", async () => {
   const { box, agent } = listening(passingMetadata);
   await agent.bash("ls");
-  expect(readdirSync(box.home.calls)).toHaveLength(1);
+  expect(readdirSync(sessionFolder(box.home, "s1"))).toEqual(["metadata"]);
   await agent.send({ hook_event_name: "SessionEnd" });
-  expect(readdirSync(box.home.calls)).toEqual([]);
+  expect(readdirSync(sessionFolder(box.home, "s1"))).toEqual(["note.json"]);
 });
 
 test("Startup fires only once every plugin is loaded", async () => {

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { chmodSync, mkdirSync, rmSync } from "node:fs";
+import { chmodSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { sandbox } from "../../support/fixtures.ts";
@@ -127,7 +127,7 @@ test("an unwritable spool or note changes no verdict, and the user is warned", a
   const { box, agent } = setUp();
   const keeps = `on("PreCommand", () => ({ success: true, data: { metadata: { a: 1 } } }))`;
   box.configure({ plugins: [agent.plugin("keeper", keeps)] });
-  for (const folder of [box.home.spool, box.home.calls]) box.write(folder, "a file where the folder belongs");
+  for (const folder of [box.home.spool, box.home.sessions]) box.write(folder, "a file where the folder belongs");
   const warning = expect.stringContaining("could not record");
   expect(await agent.send(ls)).toMatchObject({ code: 0, decision: "allow", warning });
   expect(await agent.bash("sudo ls")).toMatchObject({ ...blocked(/sudo/), warning });
@@ -188,5 +188,5 @@ test("no secret reaches the spool, whatever the verdict", async () => {
   await Promise.all(calls.map((call) => agent.send(call)));
   const decisions = agent.spool().filter(({ type }) => type === "decision");
   expect(decisions.filter(({ command }) => command.includes("[masked]"))).toHaveLength(calls.length);
-  expect(JSON.stringify(agent.spool())).not.toContain(TOKEN);
+  expect(readFileSync(join(box.home.spool, "events.jsonl"), "utf8")).not.toContain(TOKEN);
 });

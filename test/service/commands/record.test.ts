@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { recordCommands } from "../../../src/service/commands/record.ts";
 import { plainText } from "../../../src/service/view/blocks.ts";
-import { drainSpool } from "../../../src/store/record/spool-reader.ts";
+import { readSpool } from "../../../src/store/record/spool-reader.ts";
 import { appendToSpool } from "../../../src/wire/spool.ts";
 import { openLog } from "../../store/record/open-log.ts";
 import { decision } from "../../store/record/samples.ts";
@@ -10,7 +10,7 @@ import { decision } from "../../store/record/samples.ts";
 async function chat(events, uploadLimit) {
   const { home, log } = await openLog();
   for (const event of events) appendToSpool(home, event);
-  const currentLog = () => drainSpool(home, log).then(() => log);
+  const currentLog = () => readSpool(home, log).then(() => log);
   const { commands } = recordCommands({ home, currentLog, grants: () => [] }, uploadLimit);
   return async (name, argument = "") => {
     const reply = await commands.find((command) => command.name === name).run(argument, { by: "owner" });

@@ -1,14 +1,14 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { jsonLine } from "../../../src/base/json-line.ts";
-import { appendToSpool } from "../../../src/wire/spool.ts";
-import { deliverSpool } from "../../../src/wire/spool-delivery.ts";
-import { sandbox } from "../../support/fixtures.ts";
-import { gate } from "../../support/gate.ts";
-import { joinMachine } from "../../support/machines.ts";
-import { decisions, startHook } from "../../support/service.ts";
-import { decision } from "./samples.ts";
+import { jsonLine } from "../../src/base/json-line.ts";
+import { appendToSpool } from "../../src/wire/spool.ts";
+import { deliverSpool } from "../../src/wire/spool-delivery.ts";
+import { decision } from "../store/record/samples.ts";
+import { sandbox } from "../support/fixtures.ts";
+import { gate } from "../support/gate.ts";
+import { joinMachine } from "../support/machines.ts";
+import { decisions, startHook } from "../support/service.ts";
 
 const session = (box, hook_event_name) => startHook(box, { hook_event_name, session_id: "s", cwd: box.project }).answer;
 

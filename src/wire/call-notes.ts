@@ -3,15 +3,15 @@ import { join } from "node:path";
 import type * as z from "zod/mini";
 import { type Home, writePrivateFile } from "../base/config/home.ts";
 import { readJsonFile } from "../base/config/json-file.ts";
-import { removeOlder } from "../base/old-files.ts";
+import { fileNameFor, sessionFolder } from "./session-folder.ts";
 
-/** Longer than any request can wait. */
-const ABANDONED_MS = 8 * 24 * 3600_000;
+const KINDS = ["dialogs", "metadata", "spawns"] as const;
+type Kind = (typeof KINDS)[number];
 
 /** Each agent event is a new process. Notes carry what a later one needs to know about the same call. */
-export function callNotes<Note>(home: Home, session: string, kind: string, schema: z.ZodMiniType<Note>) {
-  const folder = join(notesFolder(home, session), kind);
-  const pathOf = (key: string) => join(folder, fileName(key));
+export function callNotes<Note>(home: Home, session: string, kind: Kind, schema: z.ZodMiniType<Note>) {
+  const folder = join(sessionFolder(home, session), kind);
+  const pathOf = (key: string) => join(folder, `${fileNameFor(key)}.json`);
   const read = (key: string) => readJsonFile(pathOf(key), schema);
 
   return {
@@ -35,24 +35,11 @@ export function callNotes<Note>(home: Home, session: string, kind: string, schem
   };
 }
 
-export function hasCallNotes(home: Home, session: string, kind: string): boolean {
-  const folder = join(notesFolder(home, session), kind);
+export function hasCallNotes(home: Home, session: string, kind: Kind): boolean {
+  const folder = join(sessionFolder(home, session), kind);
   return existsSync(folder) && readdirSync(folder).length > 0;
 }
 
 export function dropCallNotes(home: Home, session: string): void {
-  rmSync(notesFolder(home, session), { recursive: true, force: true });
-}
-
-/** Those of sessions that never ended, because the agent was killed or tells no hook of it. */
-export function dropAbandonedNotes(home: Home, now: number): void {
-  removeOlder(home.calls, /\.json$/, now - ABANDONED_MS);
-}
-
-function notesFolder(home: Home, session: string): string {
-  return join(home.calls, fileName(session));
-}
-
-function fileName(key: string): string {
-  return `${Buffer.from(key).toString("base64url").slice(0, 200)}.json`;
+  for (const kind of KINDS) rmSync(join(sessionFolder(home, session), kind), { recursive: true, force: true });
 }

@@ -1,14 +1,14 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { jsonLine } from "../../../src/base/json-line.ts";
-import { drainSpool } from "../../../src/store/record/spool-reader.ts";
-import { bounded, MAX_EVENT_BYTES } from "../../../src/wire/event-size.ts";
-import { auditEvent } from "../../../src/wire/events.ts";
-import { sandbox } from "../../support/fixtures.ts";
-import { bashPayload, startHook } from "../../support/service.ts";
-import { openLog } from "./open-log.ts";
-import { decision, step } from "./samples.ts";
+import { jsonLine } from "../../src/base/json-line.ts";
+import { readSpool } from "../../src/store/record/spool-reader.ts";
+import { bounded, MAX_EVENT_BYTES } from "../../src/wire/event-size.ts";
+import { auditEvent } from "../../src/wire/events.ts";
+import { openLog } from "../store/record/open-log.ts";
+import { decision, step } from "../store/record/samples.ts";
+import { sandbox } from "../support/fixtures.ts";
+import { bashPayload, startHook } from "../support/service.ts";
 
 const TEXT_FIELDS = "agent session subagent project branch call tool command cwd rule reason pattern by note".split(
   " ",
@@ -52,7 +52,7 @@ test("a huge line that an older hook spooled is recorded with both ends of its c
   const { box, home, log } = await openLog();
   const events = [decision({ id: "huge", command: `first ${"x".repeat(2e6)} last` }), decision({ id: "next" })];
   box.write(join(home.spool, "events.jsonl"), events.map(jsonLine).join(""));
-  await drainSpool(home, log);
+  await readSpool(home, log);
   expect((await log.get("huge")).command).toMatch(/^first x+… \(1940011 characters left out\) …x+ last$/);
   expect(await log.get("next")).toBeDefined();
 });

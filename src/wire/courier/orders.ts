@@ -1,0 +1,45 @@
+// What the service can ask of a machine. A new order needs its fields, its result, and a case in `carryOut`.
+import * as z from "zod/mini";
+import { id } from "../events.ts";
+import { delivery, stops } from "../sessions.ts";
+
+const order = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("stops"), stops }),
+  z.object({ type: z.literal("message"), session: z.string(), text: z.string() }),
+]);
+
+export const RESULTS = {
+  stops: z.literal("applied"),
+  message: delivery,
+} satisfies Record<Order["type"], z.ZodMiniType>;
+
+/** How a machine's agents are doing. */
+export const machineReport = z.object({
+  /** The sessions whose agent still runs. */
+  live: z.array(z.string()),
+  /** What the agents themselves say that they are doing, by session. No event tells of an interrupted turn. */
+  activity: z.record(z.string(), z.enum(["idle", "busy", "waiting"])),
+  /** The stops that hold there now. Absent where they cannot be read. */
+  stops: z.optional(stops),
+  /** Why its config does not load. */
+  configFault: z.optional(z.string()),
+  hasPlugins: z.boolean(),
+});
+
+const reply = z.discriminatedUnion("state", [
+  z.object({ state: z.literal("done"), result: z.unknown() }),
+  z.object({ state: z.literal("failed"), cause: z.string() }),
+]);
+
+/** `POST /v1/courier`: a joined machine reports, and waits a few seconds for its next orders. */
+export const courierReport = z.extend(machineReport, { replies: z.array(z.object({ id, reply })) });
+
+/** Each is handed out once, so one that is lost on the way is never carried out twice. */
+export const courierOrders = z.array(z.object({ id, order }));
+
+export type Order = z.output<typeof order>;
+export type ResultOf<Of extends Order> = z.output<(typeof RESULTS)[Of["type"]]>;
+export type Reply = z.output<typeof reply>;
+export type MachineReport = z.output<typeof machineReport>;
+export type CourierReport = z.output<typeof courierReport>;
+export type CourierOrders = z.output<typeof courierOrders>;
