@@ -6,12 +6,15 @@ import { askRequestFor, finalReply } from "../support/requests.ts";
 import { createSandbox, until } from "../support/sandbox.ts";
 import { bashPayload, decisions, startHook, startService } from "../support/service.ts";
 import { OWNER, startTelegram } from "../support/telegram/server.ts";
-import { show } from "./measure.ts";
+import { measureEndedSessions } from "./ended-sessions.ts";
+import { processorMs, show } from "./measure.ts";
 
 const SESSIONS = 200;
 const IDLE_SECONDS = 30;
 const REPORT_HEAP =
   "data:text/javascript,process.on('SIGUSR2',()=>{gc();console.log('heap',process.memoryUsage().heapUsed)})";
+
+await measureEndedSessions(IDLE_SECONDS);
 
 const [box, telegram] = [createSandbox(), await startTelegram()];
 try {
@@ -21,11 +24,6 @@ try {
   const proc = (file: string) => readFileSync(`/proc/${child.pid}/${file}`, "utf8");
   const megabytes = (field: string) =>
     Math.round(Number(new RegExp(`${field}:\\s+(\\d+)`).exec(proc("status"))[1]) / 1024);
-  const processorMs = () =>
-    proc("stat")
-      .split(" ")
-      .slice(13, 15)
-      .reduce((sum, ticks) => sum + Number(ticks) * 10, 0);
 
   async function liveHeap() {
     output.stdout = "";
@@ -48,9 +46,12 @@ try {
   }
 
   await sleep(10_000);
-  const before = processorMs();
+  const before = processorMs(child.pid);
   await sleep(IDLE_SECONDS * 1000);
-  show(`Idle for ${IDLE_SECONDS} s`, `${processorMs() - before} ms of processor time, ${megabytes("VmRSS")} MB`);
+  show(
+    `Idle for ${IDLE_SECONDS} s`,
+    `${processorMs(child.pid) - before} ms of processor time, ${megabytes("VmRSS")} MB`,
+  );
 
   const wrong = await round(1000);
   const peak = megabytes("VmHWM");

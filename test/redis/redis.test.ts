@@ -1,4 +1,7 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
+import * as z from "zod/mini";
+import { openStore } from "../../src/store/collection.ts";
+import { grant } from "../store/record/samples.ts";
 import { testStore } from "../store/store-contract.ts";
 import { sandbox } from "../support/fixtures.ts";
 import { gate } from "../support/gate.ts";
@@ -81,6 +84,17 @@ test("an approval that was said not to count does not, though its write lands la
   expect((await telegram.ask("rules")).text).toMatch(/No grants/);
   expect(await telegram.tap(card, "Deny")).toBe("Denied.");
   expect((await answer).decision).toBe("deny");
+});
+
+test("grants and switches of format 1 are migrated there too", async () => {
+  const [box, { url }] = [sandbox(), await startRedis()];
+  const store = openStore(box.home, url);
+  onTestFinished(() => store.close());
+  const [grants, switches] = await Promise.all(["grants", "switches"].map((name) => store.collection(name, z.any())));
+  await grants.set("a", grant({ id: "a", risk: undefined, highRisk: true }));
+  await switches.set("desk:laptop", true);
+  await startService(box, { TAPGATE_STORE: url });
+  expect([(await grants.get("a")).risk, await switches.get("desk:laptop")]).toEqual(["high", "desk"]);
 });
 
 test("a Redis that is not there is named, without its password", async () => {

@@ -1,5 +1,5 @@
-// The fixtures are version 0.1.0's own hook, and what its service left and exported on a machine called "laptop".
-// Every later version must open that home and export, and refuse that hook: never remake them.
+// The fixtures are what each release's service left and exported on a machine called "laptop", and 0.2.0's own hook.
+// Every later version must open those homes and exports, and refuse that hook: never remake them.
 import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -12,22 +12,25 @@ import { finalReply } from "./requests.ts";
 import { bashPayload, startHook, startService } from "./service.ts";
 import { startTelegram } from "./telegram/server.ts";
 
-export const fixture = (name) => fileURLToPath(new URL(`../fixtures/release-0.1.0/${name}`, import.meta.url));
+export const fixture = (name, release = "0.1.0") =>
+  fileURLToPath(new URL(`../fixtures/release-${release}/${name}`, import.meta.url));
 
 /** What stood outside the home when the released service stopped: the cards in the chat, and the hook that waited. */
-export const surroundings = JSON.parse(readFileSync(fixture("surroundings.json"), "utf8"));
+export const surroundingsOf = (release?: string) =>
+  JSON.parse(readFileSync(fixture("surroundings.json", release), "utf8"));
+export const surroundings = surroundingsOf();
 
-function unpack(name, folder) {
+function unpack(file, folder) {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
-  extract({ file: fixture(name), cwd: folder, preserveOwner: false, sync: true });
+  extract({ file, cwd: folder, preserveOwner: false, sync: true });
 }
 
-export const unpackHome = (box) => unpack("home.tar.gz", box.home.dir);
+export const unpackHome = (box, release?: string) => unpack(fixture("home.tar.gz", release), box.home.dir);
 
 /** Gives the function that starts the released hook on a payload, in the box's home. */
 export function releasedHook(box, env = {}) {
   const folder = join(box.root, "released");
-  unpack("hook.tar.gz", folder);
+  unpack(fixture("hook.tar.gz", "0.2.0"), folder);
   return (payload, args = []) => {
     const input = JSON.stringify(payload);
     const running = box.start(process.execPath, [join(folder, "hook.cjs"), "--home", box.home.dir, ...args], {
@@ -43,7 +46,8 @@ export function releasedHook(box, env = {}) {
 }
 
 /** Today's service on the released home and chat, a second after the released one stopped. */
-export async function upgrade({ hostname = "laptop", prepare = async (_) => {} } = {}) {
+export async function upgrade({ release = "0.1.0", hostname = "laptop", prepare = async (_) => {} } = {}) {
+  const surroundings = surroundingsOf(release);
   const telegram = await startTelegram();
   onTestFinished(async () => {
     await telegram.close();
@@ -53,7 +57,7 @@ export async function upgrade({ hostname = "laptop", prepare = async (_) => {} }
   telegram.continueFrom({ ...surroundings, messages: Object.values(cards) });
 
   const box = sandbox();
-  unpackHome(box);
+  unpackHome(box, release);
   await prepare(box);
   const env = pretending({ hostname, now: surroundings.stoppedAt + 1000 });
   const service = await startService(box, { ...telegram.env, ...env });

@@ -73,7 +73,8 @@ export function createSandbox() {
       // On a joined machine, the hooks have started this one.
       const courier = runningCourier(home);
       if (courier) process.kill(courier, "SIGKILL");
-      rmSync(root, { recursive: true, force: true });
+      // A hook whose agent was just killed may still be writing.
+      rmSync(root, { recursive: true, force: true, maxRetries: 3 });
     },
   };
 }

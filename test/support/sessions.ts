@@ -1,7 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { linesOf } from "../../src/store/record/spool-reader.ts";
-import { sealSpool } from "../../src/wire/spool.ts";
 import type { SessionEvent } from "../../src/wire/sessions.ts";
+import { sealSpool } from "../../src/wire/spool.ts";
 import { built, type Sandbox, until } from "./sandbox.ts";
 
 /** What the hooks have spooled for the service, in a home where none runs. */

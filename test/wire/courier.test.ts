@@ -5,11 +5,17 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { inspectProcess } from "../../src/base/processes.ts";
-import { deliverMessage } from "../../src/wire/courier/deliver.ts";
 import { carryOut, reportOn } from "../../src/wire/courier/courier.ts";
+import { deliverMessage } from "../../src/wire/courier/deliver.ts";
 import { applyStops, stopOn } from "../../src/wire/courier/stops.ts";
 import { issueTicket, redeemTicket } from "../../src/wire/courier/tickets.ts";
-import { liveSessions, removeOldSessions, type SessionNote, sessionFolder, writeNote } from "../../src/wire/session-folder.ts";
+import {
+  liveSessions,
+  removeOldSessions,
+  type SessionNote,
+  sessionFolder,
+  writeNote,
+} from "../../src/wire/session-folder.ts";
 import { sandbox } from "../support/fixtures.ts";
 
 /** A session whose agent is a real process, with an inbox that this test listens on. */

@@ -60,8 +60,8 @@ test("huge lines in an older hook's spool, whole or torn, hold up none of their 
 test("a failed delivery is shown at an ask, at the next session and by doctor, until one succeeds", async () => {
   const { box, service } = await gate();
   const server = await joinMachine(box, service.origin, "server");
-  await server.run("ls").answer;
   await box.cli(["machine", "remove", "server"]);
+  await server.run("ls").answer;
   const warning = /could not deliver this machine's records.*revoked/;
   expect((await server.run("npm publish").answer).stdout).toMatch(warning);
   expect((await session(server.box, "SessionStart")).stdout).toMatch(warning);

@@ -62,7 +62,10 @@ export function agentIn(box: Sandbox) {
     },
     notes: () => jsonLines(notesFile),
     /** What it has left for the record. */
-    spool: () => jsonLines(join(box.home.spool, "events.jsonl")).filter(({ type }) => !["session", "plugin-start", "timings"].includes(type)),
+    spool: () =>
+      jsonLines(join(box.home.spool, "events.jsonl")).filter(
+        ({ type }) => !["session", "plugin-start", "timings"].includes(type),
+      ),
   };
 }
 

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { sessionFolder } from "../../../src/wire/session-folder.ts";
 import { HookEvent } from "../../../src/hook/plugins/events.ts";
+import { sessionFolder } from "../../../src/wire/session-folder.ts";
 import { sandbox } from "../../support/fixtures.ts";
 import { after, agentIn, before } from "./agent.ts";
 

@@ -2,7 +2,11 @@ import { expect, test } from "vitest";
 import { hookTotalsOf, storeTimings } from "../../../src/store/record/hook-stats.ts";
 import { openLog } from "./open-log.ts";
 
-const timings = (id, ms = 2, failed = false) => ({ type: "timings", id, runs: [["guard", "a", "PreCommand", ms, failed]] });
+const timings = (id, ms = 2, failed = false) => ({
+  type: "timings",
+  id,
+  runs: [["guard", "a", "PreCommand", ms, failed]],
+});
 
 test("adds up one machine's runs, each once", async () => {
   const { log } = await openLog();
@@ -14,6 +18,10 @@ test("adds up one machine's runs, each once", async () => {
 
 test("keeps a bounded amount", async () => {
   const { log } = await openLog();
-  await storeTimings(log, Array.from({ length: 20_100 }, (_, index) => timings(`t${index}`)), "laptop");
+  await storeTimings(
+    log,
+    Array.from({ length: 20_100 }, (_, index) => timings(`t${index}`)),
+    "laptop",
+  );
   expect(await hookTotalsOf(log, "laptop")).toMatchObject([{ executions: 20_000 }]);
 });

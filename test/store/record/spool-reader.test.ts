@@ -20,11 +20,14 @@ test("readers at once record each event once, and leave the files for the servic
 
 test("a backlog that no service takes is emptied into the record, with a notice", async () => {
   const { box, home, log } = await openLog();
-  for (let file = 0; file < 200; file++) box.write(join(home.spool, `sealed-${file}.jsonl`), file < 2 ? decision() : "");
+  for (let file = 0; file < 200; file++)
+    box.write(join(home.spool, `sealed-${file}.jsonl`), file < 2 ? decision() : "");
   appendToSpool(home, decision());
   await readSpool(home, log);
   expect(await log.getEventsByType("decision")).toHaveLength(3);
-  expect(await log.getEventsByType("notice")).toMatchObject([{ message: expect.stringContaining("not what sessions") }]);
+  expect(await log.getEventsByType("notice")).toMatchObject([
+    { message: expect.stringContaining("not what sessions") },
+  ]);
   expect(readdirSync(home.spool)).toHaveLength(1);
 });
 
@@ -38,7 +41,9 @@ test("a torn line and a forged approval are kept aside and reported once, and th
   await Promise.all([readSpool(home, log), readSpool(home, log)]);
 
   expect((await log.getEventsByType("decision")).map(({ command }) => command)).toEqual(["before", "after"]);
-  const [kept] = readdirSync(home.spool).sort().map((name) => join(home.spool, name));
+  const [kept] = readdirSync(home.spool)
+    .sort()
+    .map((name) => join(home.spool, name));
   expect(readFileSync(kept, "utf8")).toBe(`{"id":"torn","at":17\n${JSON.stringify(forged)}\n`);
   expect(await log.getEventsByType("notice")).toMatchObject([{ message: expect.stringContaining(kept) }]);
 });
