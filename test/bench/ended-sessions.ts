@@ -8,7 +8,7 @@ import { appendToSpool } from "../../src/wire/spool.ts";
 import { grant } from "../store/record/samples.ts";
 import { createSandbox, type Sandbox, until } from "../support/sandbox.ts";
 import { bashPayload, startHook, startService } from "../support/service.ts";
-import { processorMs, quantile, show } from "./measure.ts";
+import { median, processorMs, show } from "./measure.ts";
 
 const ENDED = [0, 10_000];
 const ROUNDS = 15;
@@ -51,7 +51,7 @@ export async function measureEndedSessions(idleSeconds: number) {
     for (let round = 0; round < ROUNDS; round++) {
       for (const [index, box] of boxes.entries()) times[index].push(await grantedCommandMs(box));
     }
-    const medians = times.map((all) => Math.round(quantile(all, 0.5)));
+    const medians = times.map((all) => Math.round(median(all)));
     show("A granted command, after the same", `${medians.join(" and ")} ms at the median`);
   } finally {
     await Promise.all(boxes.map((box) => box.dispose()));

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { serviceClient } from "../../src/wire/client.ts";
 import { appendToSpool } from "../../src/wire/spool.ts";

@@ -26,6 +26,7 @@ test("a joined machine's older hook blocks, keeps its records, and is named unti
   expect(telegram.messages).toHaveLength(1);
   expect((await telegram.ask("status")).text).toContain(warning);
 
+  await server.box.cli(["install"]);
   server.run("npm install right");
   await telegram.card("npm install right");
   expect([(await statusOf(box)).warnings, (await statusOf(server.box)).warnings]).toEqual([[], []]);
