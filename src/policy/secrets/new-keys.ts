@@ -2,7 +2,7 @@
 import { relative, resolve } from "node:path";
 import type { Push } from "../effects.ts";
 import type { Call } from "../engine/call.ts";
-import type { ChangeSource } from "../facts/facts.ts";
+import type { Change, ChangeSource } from "../facts/facts.ts";
 import { isWithin } from "../paths/places.ts";
 import type { Word } from "../shell/steps.ts";
 import { isKnown, isLiteral, spell } from "../shell/value.ts";
@@ -58,7 +58,13 @@ function keyIn(call: Call, source: ChangeSource): string | undefined {
   const changes = call.facts.git.changes(call.realCwd, source);
   const isNewCheckout = call.earlier.steps.some(({ name, args }) => name === "git" && args[0]?.value === "init");
   if (!changes || isNewCheckout) return "text that tapgate could not search for keys";
-  const places = changes.flatMap(({ commit, added, removed }) =>
+  const places = placesOfNewKeys(changes);
+  const others = places.length > 1 ? `, and ${places.length - 1} more` : "";
+  return places[0] && `what looks like a key, in ${places[0]}${others}`;
+}
+
+export function placesOfNewKeys(changes: Change[]): string[] {
+  return changes.flatMap(({ commit, added, removed }) =>
     added.flatMap(({ path, line, text }) => {
       // A key that the same change takes out elsewhere has only moved.
       const keys = findKeys(text).filter(({ value }) => !removed.includes(value));
@@ -66,8 +72,6 @@ function keyIn(call: Call, source: ChangeSource): string | undefined {
       return keys.map((key) => (path ? `${brief(path)}:${line + key.line - 1}` : "the message") + suffix);
     }),
   );
-  const others = places.length > 1 ? `, and ${places.length - 1} more` : "";
-  return places[0] && `what looks like a key, in ${places[0]}${others}`;
 }
 
 /** The disk does not yet show what earlier parts of the command write, so their own text is searched. */
