@@ -9,7 +9,9 @@ const COMMITS = 500;
 
 for (const cwd of process.argv.slice(2).map((dir) => resolve(dir))) {
   const { git } = machineFacts({ gateHome: "/nonexistent", userHome: homedir() });
-  const commits = execFileSync("git", ["rev-list", `-${COMMITS}`, "HEAD"], { cwd, encoding: "utf8" }).trim().split("\n");
+  const commits = execFileSync("git", ["rev-list", `-${COMMITS}`, "HEAD"], { cwd, encoding: "utf8" })
+    .trim()
+    .split("\n");
   const asking = commits.filter((commit) => {
     const changes = git.changes(cwd, { from: "commits", revisions: ["-1", commit] });
     const [place] = changes ? placesOfNewKeys(changes) : [`${commit} could not be searched`];

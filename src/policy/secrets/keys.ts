@@ -1,14 +1,18 @@
 // The mask may hide too much at little cost. A question costs more, so these count only what looks real.
 import { findSecrets } from "./find-secrets.ts";
 import { isPlaceholder, looksGenerated } from "./looks.ts";
+import { findTokens } from "./token-shapes.ts";
+
+const TYPED_BY_HAND = /abcdef|123456|passw|secret|token|test/i;
 
 /** The real-looking keys in a text, each with its line, from 1. Placeholders and test passwords are none. */
 export function findKeys(text: string): { value: string; line: number }[] {
   const keys = [];
+  const tokenStarts = new Set(findTokens(text).map(({ start }) => start));
   let [line, reached] = [1, 0];
   for (const { start, end } of findSecrets(text).sort((a, b) => a.start - b.start)) {
     const [value = ""] = text.slice(start, end).split(/\s/, 1);
-    if (start < reached || !looksReal(value)) continue;
+    if (start < reached || !looksReal(value, tokenStarts.has(start))) continue;
     line += text.slice(reached, start).split("\n").length - 1;
     reached = start + value.length;
     keys.push({ value, line });
@@ -16,11 +20,16 @@ export function findKeys(text: string): { value: string; line: number }[] {
   return keys;
 }
 
-function looksReal(value: string): boolean {
-  return value.length >= 16 && looksGenerated(value) && !isPlaceholder(value);
+/** A known shape needs less proof, since a generator may well give few digits or only capitals. */
+function looksReal(value: string, hasKnownShape: boolean): boolean {
+  if (value.length < 16 || isPlaceholder(value)) return false;
+  const isVaried = (run: string) => new Set(run).size >= 8 && /[A-Z\d]/.test(run) && !TYPED_BY_HAND.test(run);
+  return looksGenerated(value) || (hasKnownShape && (value.match(/[A-Za-z\d]{16,}/g) ?? []).some(isVaried));
 }
 
 /** Settings hold a credential itself, however weak, and not just the name of a variable that has it. */
 export function holdsCredential(settings: string): boolean {
-  return findSecrets(settings).some(({ start, end }) => end - start > 5 && !isPlaceholder(settings.slice(start, end)));
+  // git's `user.signingkey` only names a key.
+  const text = settings.replace(/^\s{0,8}(user\.)?signingkey = .*/gim, "");
+  return findSecrets(text).some(({ start, end }) => end - start > 5 && !isPlaceholder(text.slice(start, end)));
 }

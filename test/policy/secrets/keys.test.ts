@@ -8,6 +8,12 @@ test("finds the lines of real-looking keys, and passes over placeholders and tes
   expect(findKeys(lines.join("\n")).map(({ line }) => line)).toEqual([2, 5]);
 });
 
+test("a key of a known shape counts even without digits, unless someone plainly typed it", () => {
+  const bodies = ["QWHZRNVKMTPLXJBD", "ABCDEFGHIJKLMNOP", "AAAAAAAAAAAAAAAA", "IOSFODNN7EXAMPLE"];
+  const lines = [...bodies.map((body) => `AKIA${body}`), "postgres://me:SuperSecretPassword123@localhost/db"];
+  expect(findKeys(lines.join("\n")).map(({ line }) => line)).toEqual([1]);
+});
+
 test("settings hold a credential only where its value stands in them", () => {
   expect(holdsCredential(`{"env": {"API_TOKEN": "${generated}"}}`)).toBe(true);
   expect(holdsCredential("url = https://me:hunter2@example.com/a.git")).toBe(true);
