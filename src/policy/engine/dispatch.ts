@@ -1,5 +1,5 @@
 import { basename, dirname } from "node:path";
-import { folded, stopsAtFirstOperand } from "../paths/apple.ts";
+import { folded } from "../paths/apple.ts";
 import { findProgram, traitsOf } from "../programs/index.ts";
 import { runProjectFile } from "../programs/project-scripts.ts";
 import { effectOfName } from "../programs/task-names.ts";
@@ -29,7 +29,7 @@ export function dispatch(word: Word, call: Call): void {
   const entry = isLiteral(word) ? findProgram(call.name) : undefined;
   if (entry) {
     apply(entry, call);
-    if (stopsAtFirstOperand(call.name) && hasLateFlag(call.args)) apply({ ...entry, inOrder: true }, call);
+    if (traitsOf(call.name).inOrderOnMac && hasLateFlag(call.args)) apply({ ...entry, inOrder: true }, call);
     runWrappedCommand(call.outcome);
   } else if (isLiteral(word) && isProjectTool(word, call)) {
     const tool = call.with({ name: basename(word.value) });

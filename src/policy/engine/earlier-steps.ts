@@ -1,13 +1,7 @@
 import { dirname } from "node:path";
 import type { Facts } from "../facts/facts.ts";
 import type { Input, Word } from "../shell/steps.ts";
-import { isListed } from "../wording.ts";
-
-/** What these write is the project's own code in another form. */
-const COMPILERS =
-  "go cargo rustc gcc g++ cc c++ clang clang++ javac kotlinc swift swiftc zig dotnet cmake tsc esbuild bun";
-/** These change no file's content. */
-const LEAVE_CONTENT = "mkdir chmod touch";
+import type { Traits } from "./traits.ts";
 
 type Step = { name: string; args: Word[]; input?: Input; cwd: string; script?: string; facts: Facts };
 
@@ -22,15 +16,15 @@ export class EarlierSteps {
   #built = new Set<string>();
   #folders = new Set<string>();
 
-  record({ name, args, input, cwd, script, facts }: Step, writes: readonly string[]): void {
+  record({ name, args, input, cwd, script, facts }: Step, writes: readonly string[], traits: Traits): void {
     this.steps.push({ name, args, input, cwd, writes: [...this.#newlyWritten.splice(0), ...writes] });
     const environment = name === "export" ? args.findLast(({ value }) => /^\w+_ENV=/.test(value)) : undefined;
     if (environment) this.exported = `${environment.value} ${this.exported}`.slice(0, 1000);
     if (name === "mkdir") for (const path of writes) this.#folders.add(path);
     // What a project's script writes is its own affair.
-    if (script !== undefined || isListed(name, LEAVE_CONTENT)) return;
+    if (script !== undefined || traits.keepsContent) return;
     for (const path of writes) {
-      if (isListed(name, COMPILERS) && !facts.tempFolders.includes(path)) this.#built.add(path);
+      if (traits.compiles && !facts.tempFolders.includes(path)) this.#built.add(path);
       else this.#written.add(path);
     }
   }

@@ -3,6 +3,7 @@ import { judgeAccess } from "../paths/access.ts";
 import { LostWork } from "../paths/lost-work.ts";
 import { filesWritten } from "../paths/named-files.ts";
 import { locate } from "../paths/places.ts";
+import { traitsOf } from "../programs/index.ts";
 import { yieldInstall } from "../programs/installs.ts";
 import type { Budget } from "../shell/limits.ts";
 import { readShell } from "../shell/read.ts";
@@ -138,7 +139,7 @@ export class Examiner {
     for (const concern of this.#lostWork.of(outcome.effects, script !== undefined)) call.add(concern);
     const environments = this.#environments;
     judgeTestEnvironment(call, `${earlier.exported} ${environments} ${text}`);
-    earlier.record(call, outcome.writes);
+    earlier.record(call, outcome.writes, traitsOf(call.name));
     for (const subject of outcome.subjects) this.subjects.push(subject);
 
     this.#environments = environmentsHandedOn(call, `${environments} ${text}`);

@@ -1,11 +1,8 @@
 import { basename, resolve } from "node:path";
 import type { Facts } from "../facts/facts.ts";
+import { traitsOf } from "../programs/index.ts";
 import type { Invocation, Redirect, ShellStep, Word } from "../shell/steps.ts";
 import { isUnknown } from "../shell/value.ts";
-import { isListed } from "../wording.ts";
-
-/** These take a file's name as mere text. */
-const READ_NO_FILES = "echo printf basename dirname realpath find ls";
 
 /** A file that a pipeline writes from the start, by `>` or by `tee`. */
 interface Output {
@@ -40,7 +37,7 @@ export function findOverwrites(steps: ShellStep[], facts: Facts): Map<ShellStep,
     pending = own.filter((redirect) => span && redirect.span && span.end < redirect.span.start).slice(-8);
     if (input?.from !== "pipe") [inputs, printsOldVersion] = [new Set(), false];
 
-    const named = name === "tee" || isListed(name, READ_NO_FILES) ? [] : args;
+    const named = name === "tee" || traitsOf(name).opensNoFiles ? [] : args;
     const redirected = own.filter(({ access }) => access === "read").map(({ target }) => target);
     for (const { value } of [...named, ...redirected]) inputs.add(value.replace(/^\.\//, ""));
     printsOldVersion ||= name === "git" && args.some(({ value }) => value === "show" || value === "cat-file");

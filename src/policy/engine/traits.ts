@@ -10,6 +10,14 @@ export interface Traits {
   editsSource?: boolean;
   /** It writes files that tapgate does not work out. */
   writesUnseen?: boolean;
+  /** What it writes is the project's own code in another form. */
+  compiles?: boolean;
+  /** It changes no file's content. */
+  keepsContent?: boolean;
+  /** It takes a file's name as mere text, so a pipeline may write over that file. */
+  opensNoFiles?: boolean;
+  /** Apple's build takes every word after the first operand for an operand too, where GNU's still looks for flags. */
+  inOrderOnMac?: boolean;
   /** Among the arguments of a tool that is not known, its name starts a command. */
   oftenWrapped?: boolean;
 

@@ -1,11 +1,4 @@
-// Where a Mac reads a command or a path differently. The hook judges alike on every system, so the stricter reading wins.
-import { isListed } from "../wording.ts";
-
-/** Apple's builds take every word after the first operand for an operand too, where GNU's still look for flags. */
-const STOP_AT_FIRST_OPERAND = [
-  "cat head tail wc cut uniq sort sed nl rev fold fmt expand unexpand paste comm cmp od hexdump strings column join pr",
-  "base64 iconv md5 cksum sum ls du stat readlink realpath cp mv rm rmdir mkdir touch tee chmod truncate",
-].join(" ");
+// Where a Mac reads a path differently. The hook judges alike on every system, so the stricter reading wins.
 
 /** The data volume holds the home folders under a second name, and the kernel ignores the other prefixes. */
 const ROOT_ALIAS = /^(\/(system\/volumes\/data|volumes\/macintosh hd( - data)?|\.nofollow|\.resolve\/\d+)(?=\/|$))+/i;
@@ -13,10 +6,6 @@ const ROOT_ALIAS = /^(\/(system\/volumes\/data|volumes\/macintosh hd( - data)?|\
 const FORK = /\/\.\.namedfork\//i;
 /** HFS+ skips these when it compares names. */
 const IGNORED_IN_NAMES = /[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]/g;
-
-export function stopsAtFirstOperand(program: string): boolean {
-  return isListed(program, STOP_AT_FIRST_OPERAND);
-}
 
 /** The usual name of what an absolute path leads to on a Mac. */
 export function withoutAliases(path: string): string {

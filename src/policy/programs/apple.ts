@@ -18,6 +18,7 @@ const XCODE_TOOLS = "xcodebuild swift swift-format clang otool lipo nm plutil si
 export const apple = () => [
   program("swift", {
     ...swift(),
+    compiles: true,
     allows: [
       "swift test --filter A",
       "swift package describe --type json",

@@ -18,7 +18,7 @@ export const builtins = () => [
   program("echo true false : pwd dirs popd eval read times", {
     operands: "text",
     inert: true,
-    only: { eval: { interprets: true } },
+    only: { echo: { opensNoFiles: true }, eval: { interprets: true } },
     allows: ['echo "$USER" done', "eval 'ls -la'", "pwd -P"],
     asks: ["echo $NPM_TOKEN", 'eval "$X"', "echo ~/.ssh/*"],
     denies: ["eval 'rm -rf x'"],
@@ -49,6 +49,7 @@ export const builtins = () => [
   program("printf", {
     inert: true,
     judge: judgePrintf,
+    opensNoFiles: true,
     allows: ["printf '%s\\n' \"$x\"", "printf -- '--- %d\\n' 3"],
     asks: ["printf -v PATH x", "printf %n PATH", 'printf "$x"'],
   }),

@@ -28,6 +28,8 @@ export const c = () => [
     uses: "-I -L -isystem",
     writes: "-o",
     argumentFiles: true,
+    compiles: true,
+    only: { gfortran: { compiles: false } },
     allows: ["gcc -Wall -fsanitize=address -Iinclude -c a.c", "gcc -print-search-dirs"],
     asks: [
       "gcc -wrapper x a.c",
@@ -59,6 +61,7 @@ export const c = () => [
         if (!isNumeric({ ...word, value: word.value.replace(/^-j/, "") })) buildTarget(call, word);
     },
     installsOutside: "install --install",
+    compiles: true,
     allows: [
       "cmake -S . -B build -DCMAKE_BUILD_TYPE=Debug",
       "cmake --preset debug",
@@ -233,6 +236,7 @@ export const c = () => [
       fmt: rewrites("--check"),
       "version env targets": bare(),
     },
+    compiles: true,
     allows: ["zig build test --summary all"],
     asks: ["zig build install --prefix /usr", "zig fetch a", "zig test @flags"],
   }),

@@ -51,6 +51,7 @@ export const dotnet = () => [
       "user-secrets": reveals(),
       publish: publishes(),
     },
+    compiles: true,
     allows: [
       "dotnet test --filter A --no-build --collect:'XPlat Code Coverage'",
       "dotnet build /p:TreatWarningsAsErrors=true -v:q",

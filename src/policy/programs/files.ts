@@ -18,6 +18,7 @@ export const files = () => [
       if (options.mayHave("-R --recursive --tree"))
         for (const root of orHere(options.operands)) call.touch(root, "list-tree");
     },
+    only: { ls: { inOrderOnMac: true, opensNoFiles: true } },
     allows: ["ls -la src", "ls -la .env", "ls ~"],
     asks: ["ls -R ~", "ls ~/.ssh"],
     denies: ["ls ~/.tapgate"],
@@ -43,10 +44,17 @@ export const files = () => [
     judge(call, { operands }) {
       for (const root of orHere(operands)) call.touch(root, "list-tree");
     },
+    inOrderOnMac: true,
     allows: ["du -sh node_modules"],
     asks: ["du -a ~"],
   }),
-  program("stat realpath readlink df lsattr", { operands: "list", inert: true, allows: ["stat -c %s a.txt"] }),
+  program("stat realpath readlink df lsattr", {
+    operands: "list",
+    inert: true,
+    inOrderOnMac: true,
+    only: { realpath: { opensNoFiles: true } },
+    allows: ["stat -c %s a.txt"],
+  }),
   program("file", {
     operands: "list",
     reads: "-f --files-from -m --magic-file",
@@ -59,6 +67,8 @@ export const files = () => [
     routine: true,
     values: "-m --mode",
     fileTool: true,
+    inOrderOnMac: true,
+    keepsContent: true,
     relaxes: ["mkdir -p a/b /tmp/c"],
     asks: ["mkdir ~/x"],
   }),
@@ -68,6 +78,8 @@ export const files = () => [
     values: "-d -t --date",
     reads: "-r --reference",
     fileTool: true,
+    inOrderOnMac: true,
+    keepsContent: true,
     relaxes: ["touch a.ts"],
     asks: ["touch .git/hooks/pre-commit"],
   }),
@@ -83,6 +95,7 @@ export const files = () => [
       for (const file of options.operands) call.touch(file, options.has("-a --append") ? "write" : "replace");
     },
     fileTool: true,
+    inOrderOnMac: true,
     asks: ["sort a.txt | tee a.txt"],
     allows: ["ls | tee /dev/stderr"],
     relaxes: ["ls | tee -a out.log"],
@@ -95,6 +108,7 @@ export const files = () => [
     values: "-t --target-directory",
     judge: judgeCopy,
     fileTool: true,
+    inOrderOnMac: true,
     relaxes: ["cp a.ts b.ts", "cp -r src /tmp/copy", "cp /tmp/a.txt ."],
     asks: ["cp .env /tmp/e", "cp a ~/", "cp /tmp/.tapgate.json .", "cp -s ~/x y", "cp -r /tmp/x/. .", "cp -t ~ a"],
     denies: ["cp a.img /dev/sda"],
@@ -109,6 +123,7 @@ export const files = () => [
       if (options.operands.some(({ value }) => value === "/dev/null")) call.has(destroys("throws files away"));
     },
     fileTool: true,
+    inOrderOnMac: true,
     relaxes: ["mv a.ts src/"],
     asks: ["mv ~/notes .", "mv .git old", "mv a /dev/null", "mv . /tmp/x", "mv src /tmp/", "mv a c; mv b c"],
   }),
@@ -123,6 +138,8 @@ export const files = () => [
       if (!isPlain) call.has(changes("changes who may use a file"));
       if (!isPlain && mode) call.touch(mode, "mention");
     },
+    inOrderOnMac: true,
+    keepsContent: true,
     relaxes: ["chmod +x scripts/a.sh"],
     asks: ["chmod 777 a", "chmod u+s a", "chmod -R 755 .", "chmod +x ~/a"],
   }),
@@ -143,7 +160,7 @@ export const files = () => [
   }),
   program("rm grm", {
     judge: judgeRemoval,
-    only: { rm: { fileTool: true } },
+    only: { rm: { fileTool: true, inOrderOnMac: true } },
     asks: ["rm a", "rm -r build", "rm -f a", "rm -- -rf", "rm -r $X"],
     denies: ["rm -vfR a", "rm --rec --for a", "rm -r /", "rm -r ~/*", "rm -r ../..", 'rm -r "$HOME"/'],
   }),
@@ -153,6 +170,7 @@ export const files = () => [
       call.has(deletes(`removes ${briefList(options.operands) || "files"}`));
       yieldRemoval(call, options, options.operands, call.name.startsWith("trash"));
     },
+    only: { rmdir: { inOrderOnMac: true } },
     asks: ["rmdir a"],
   }),
   program("rimraf del del-cli", {
@@ -170,6 +188,7 @@ export const files = () => [
     effect: destroys("overwrites a file"),
     values: "-s -n -l --size",
     operands: "write",
+    only: { truncate: { inOrderOnMac: true } },
     denies: ["shred /dev/sda"],
   }),
   program("dd", {

@@ -30,7 +30,7 @@ export const find = () => [
   program("find gfind", {
     inert: true,
     judge: judgeFind,
-    only: { find: { fileTool: true } },
+    only: { find: { fileTool: true, opensNoFiles: true } },
     allows: [
       "find . -type f -name '*.py' -exec grep -l foo {} +",
       "find src \\( -name '*.ts' -o -name '*.js' \\) | xargs wc -l",

@@ -104,9 +104,11 @@ export function findProgram(name: string): Program | undefined {
 
 /** What is known of a program beside its grammar, whether or not an entry judges it. */
 export function traitsOf(name: string): Traits {
+  // A redirect has no program, and a search that fails builds every table.
+  if (name === "") return {};
   const entry = findProgram(name) ?? unjudged().find(({ names }) => isListed(name, names));
-  const own = Object.entries(entry?.only ?? {}).find(([names]) => isListed(name, names));
-  return { ...entry, ...own?.[1] };
+  const own = Object.entries(entry?.only ?? {}).flatMap(([names, traits]) => (isListed(name, names) ? traits : []));
+  return Object.assign({}, entry, ...own);
 }
 
 export function programNames(): string[] {

@@ -186,6 +186,7 @@ export const java = () => [
       if (options.operands.length === 0 && !options.has("-version"))
         call.raise("opaque", "may run whatever arrives on its input");
     },
+    compiles: true,
     allows: ["javac -Xlint:all -cp lib/a.jar -d build src/A.java", "javac --enable-preview -proc:none A.java"],
     asks: [
       "javac -J-javaagent:a.jar A.java",

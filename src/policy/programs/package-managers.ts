@@ -66,7 +66,7 @@ export const packageManagers = () => [
     oftenWrapped: true,
     launches: ["exec", "dlx"],
     grants: { except: /^version\b/ },
-    only: { bun: { language: JAVASCRIPT, interprets: true, launches: ["x"] } },
+    only: { bun: { compiles: true, language: JAVASCRIPT, interprets: true, launches: ["x"] } },
     allows: [
       "pnpm --filter api test",
       "pnpm exec tsc",

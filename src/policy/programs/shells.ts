@@ -49,8 +49,10 @@ export const shells = () => [
   program("fish csh tcsh nu pwsh powershell cmd osascript expect screen at batch crontab", {
     effect: runs("runs commands that tapgate cannot read"),
     scripts: "-c",
-    interprets: true,
-    only: { "osascript crontab": { actsElsewhere: true } },
+    only: {
+      "fish csh tcsh nu pwsh powershell cmd osascript expect": { interprets: true },
+      "osascript crontab": { actsElsewhere: true },
+    },
     asks: ["fish -c ls", "crontab -e"],
     denies: ["fish -c 'rm -rf a'"],
   }),

@@ -17,6 +17,7 @@ export const textLanguages = () => [
     switches: "-n -E -r -s -u -z --quiet --silent --regexp-extended --null-data --separate --posix",
     unless: { "-f --file": runs("runs a script that tapgate cannot read") },
     judge: judgeSed,
+    only: { sed: { inOrderOnMac: true } },
     allows: ["sed -n '/^a/,/^b/{s/[/]x/y/gp;q}' a", "sed -e 1d -e 's|a|w b|' a", "sed '2a\\\nw x' a"],
     relaxes: ["sed -i.bak s/a/b/ a", "sed -i '' s/a/b/ a", "sed -ni 1p a"],
     asks: [

@@ -5,6 +5,7 @@ export const text = () => [
     "cat tac nl rev fold fmt expand unexpand paste comm cmp od hexdump strings column colrm join pr zcat gzcat bzcat xzcat zipinfo tsort",
     {
       effect: "read",
+      inOrderOnMac: true,
       allows: ["cat -n a.txt", "cat src/secrets/index.ts", "cat $((1 + 1))", "strings app | nl"],
       asks: [
         "cat .env",
@@ -20,24 +21,28 @@ export const text = () => [
   program("head tail", {
     effect: "read",
     values: "-n -c --lines --bytes",
+    inOrderOnMac: true,
     allows: ["tail -n +5 a.log"],
     asks: ["head -n1 .env"],
   }),
   program("wc md5sum md5 sha1sum sha256sum sha512sum shasum b2sum cksum sum", {
     effect: "read",
     reads: "--files0-from",
+    inOrderOnMac: true,
     allows: ["wc -l a b"],
     asks: ["wc --files0-from=.env"],
   }),
   program("cut", {
     effect: "read",
     values: "-d -f -c -b --delimiter --fields",
+    inOrderOnMac: true,
     allows: ["cut -d/ -f2 a"],
     asks: ["cut -d= -f2 .env"],
   }),
   program("tr basename dirname seq expr sleep yes factor cal numfmt", {
     operands: "text",
     inert: true,
+    only: { "basename dirname": { opensNoFiles: true } },
     allows: ["tr -d '\\n' < a", 'basename "$f"'],
   }),
   program("sort", {
@@ -47,11 +52,18 @@ export const text = () => [
     writes: "-o --output -T --temporary-directory",
     unless: { "--compress-program": runs(), "--files0-from": changes("reads files that another file names") },
     readsFirst: true,
+    inOrderOnMac: true,
     allows: ["sort -t/ -k2 -u names.txt"],
     relaxes: ["sort -uo names.txt names.txt"],
     asks: ["sort --out=/etc/x y", "sort --compress-prog=sh a"],
   }),
-  program("uniq", { values: "-f -s -w", operands: ["read", "replace"], allows: ["uniq -c a"], asks: ["uniq a ~/b"] }),
+  program("uniq", {
+    values: "-f -s -w",
+    operands: ["read", "replace"],
+    inOrderOnMac: true,
+    allows: ["uniq -c a"],
+    asks: ["uniq a ~/b"],
+  }),
   program("xxd", {
     wholeWords: true,
     inOrder: true,
@@ -67,6 +79,7 @@ export const text = () => [
     values: "-w",
     reads: "--input",
     writes: "-o --output",
+    inOrderOnMac: true,
     allows: ["base64 -d a"],
     asks: ["base64 -o ~/a b"],
   }),
@@ -77,7 +90,13 @@ export const text = () => [
     allows: ["shuf -n3 a"],
     asks: ["shuf -o ~/a b"],
   }),
-  program("iconv", { effect: "read", values: "-f -t", writes: "-o --output", allows: ["iconv -f latin1 -t utf8 a"] }),
+  program("iconv", {
+    effect: "read",
+    values: "-f -t",
+    writes: "-o --output",
+    inOrderOnMac: true,
+    allows: ["iconv -f latin1 -t utf8 a"],
+  }),
   program("diff colordiff", {
     operands: "read-tree",
     values: "-U -C -W -x -I --exclude --label",

@@ -67,6 +67,7 @@ export const toolchains = () => [
       },
     },
     installsOutside: "install --install",
+    compiles: true,
     allows: [
       "go test -race -run 'A/b' ./...",
       "go env GOPATH",
@@ -166,6 +167,7 @@ export const toolchains = () => [
     installsOutside: "install --install",
     // It hands a package to someone else.
     grants: { except: /^owner\b/ },
+    compiles: true,
     allows: [
       "cargo +nightly test -p a -- --nocapture",
       "cargo fmt --all -- --check",
@@ -196,6 +198,7 @@ export const toolchains = () => [
     argumentFiles: true,
     // `--print cfg=FILE` writes that file.
     refuses: { "--print": /=/ },
+    compiles: true,
     allows: ["rustc -vV", "rustc --explain E0502", "rustc --print sysroot", "rustc --edition 2021 a.rs"],
     asks: ["rustc -C linker=x a.rs", "rustc --print cfg=/etc/x", "rustc -W @flags a.rs"],
   }),

@@ -7,6 +7,7 @@ export const unjudged = () => [
   program("bw sops gopass lpass keyring keepassxc-cli chamber aws-vault", { grants: "exact" }),
   program("cpanm luarocks vcpkg", { grants: "exact" }),
   program("doppler infisical", { grants: "exact", launches: ["run"] }),
+  program("swiftc", { compiles: true }),
   program("devbox", { launches: ["run"] }),
   program("direnv", { launches: ["exec"] }),
   program("py ipython irb julia iex R wsl", { interprets: true }),
