@@ -3,6 +3,10 @@ import { findSecrets } from "./find-secrets.ts";
 import { isPlaceholder, looksGenerated } from "./looks.ts";
 import { findTokens } from "./token-shapes.ts";
 
+/** A lock file has one beneath each package, whatever that is called. */
+const CHECKSUM = /^sha\d+[-:]/;
+/** Among the settings of a login, these say how it is done. */
+const NAMES_METHOD = /(type|mode|method|provider)"? ?[:=] ?"?$/i;
 const TYPED_BY_HAND = /abcdef|123456|passw|secret|token|test/i;
 
 /** The real-looking keys in a text, each with its line, from 1. Placeholders and test passwords are none. */
@@ -22,7 +26,7 @@ export function findKeys(text: string): { value: string; line: number }[] {
 
 /** A known shape needs less proof, since a generator may well give few digits or only capitals. */
 function looksReal(value: string, hasKnownShape: boolean): boolean {
-  if (value.length < 16 || isPlaceholder(value)) return false;
+  if (value.length < 16 || isPlaceholder(value) || CHECKSUM.test(value)) return false;
   const isVaried = (run: string) => new Set(run).size >= 8 && /[A-Z\d]/.test(run) && !TYPED_BY_HAND.test(run);
   return looksGenerated(value) || (hasKnownShape && (value.match(/[A-Za-z\d]{16,}/g) ?? []).some(isVaried));
 }
@@ -31,5 +35,8 @@ function looksReal(value: string, hasKnownShape: boolean): boolean {
 export function holdsCredential(settings: string): boolean {
   // git's `user.signingkey` only names a key.
   const text = settings.replace(/^\s{0,8}(user\.)?signingkey = .*/gim, "");
-  return findSecrets(text).some(({ start, end }) => end - start > 5 && !isPlaceholder(text.slice(start, end)));
+  return findSecrets(text).some(({ start, end }) => {
+    const before = text.slice(Math.max(0, start - 20), start);
+    return end - start > 5 && !isPlaceholder(text.slice(start, end)) && !NAMES_METHOD.test(before);
+  });
 }

@@ -14,6 +14,11 @@ test("a key of a known shape counts even without digits, unless someone plainly 
   expect(findKeys(lines.join("\n")).map(({ line }) => line)).toEqual([1]);
 });
 
+test("a checksum is no key, and the way to log in is no credential", () => {
+  expect(findKeys(`"node_modules/secret": {\n  "integrity": "sha512-${generated}=="\n}`)).toEqual([]);
+  expect(holdsCredential('{"security": {"auth": {"selectedType": "gemini-api-key"}}}')).toBe(false);
+});
+
 test("settings hold a credential only where its value stands in them", () => {
   expect(holdsCredential(`{"env": {"API_TOKEN": "${generated}"}}`)).toBe(true);
   expect(holdsCredential("url = https://me:hunter2@example.com/a.git")).toBe(true);
