@@ -54,6 +54,10 @@ const withoutShell = {
     bundler.onLoad({ filter: /src\/policy\/(engine\/judge|shell\/spans)\.ts$/ }, () => ({
       contents: "export const { judgeCommand, writtenCommands } = loadShellBundle();",
     }));
+    // File tools use the mask too, so it loads the parser only once it has a command to read.
+    bundler.onLoad({ filter: /src\/policy\/shell\/layout\.ts$/ }, () => ({
+      contents: "export const layoutOf = (source) => loadShellBundle().layoutOf(source);",
+    }));
   },
 };
 

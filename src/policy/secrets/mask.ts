@@ -1,37 +1,105 @@
+import type { Span } from "../shell/steps.ts";
 import type { Verdict } from "../verdict.ts";
-import { mask, maskLines, maskRecord } from "./old-mask.ts";
+import { commandSecrets } from "./command-secrets.ts";
+import { findSecrets } from "./find-secrets.ts";
+import { findValues } from "./known-values.ts";
+import { isHarmless, looksGenerated } from "./looks.ts";
+import { secrecyOf } from "./names.ts";
+import { merged, shifted, within } from "./spans.ts";
+import { inertPart } from "./unread-code.ts";
 
 export const MASK = "[masked]";
 
 /** Masks a command, and whatever quotes a part of it, such as a reason. */
 export type Hide = (text: string) => string;
 
+/** A tool runs what stands under these names. */
+const RUNS_ARGUMENT = /(?:command|cmd|script|code|query|sql|args)s?$/i;
+/** Each is looked for in every text that may quote the command. */
+const MAX_QUOTED_SECRETS = 200;
+
 /** Replaces secrets with `[masked]`. Make one for each event, with `projectMask`, since it keeps the values it read. */
 export class Mask {
-  constructor(readonly readValues: () => string[]) {}
+  #values?: string[];
 
-  text: Hide = (text) => maskRecord(text);
+  constructor(private readonly readValues: () => string[]) {}
 
+  /** For text that nothing will run. */
+  readonly text: Hide = (text) => covered(text, this.#secretsIn(text));
+
+  /** A file's lines, masked as a whole. A secret of several lines leaves a mask on each, so they keep their numbers. */
   lines(text: string): string[] {
-    return maskLines(text);
+    return covered(text, this.#secretsIn(text), (secret) => secret.replace(/[^\n]+/g, MASK)).split("\n");
   }
 
-  argument(name: string, text: string): string {
-    const quote = /['\n]/.test(text) ? "" : "'";
-    const lead = `${maskRecord(name)}=${quote}`;
-    const assignment = mask(lead + mask(text) + quote);
-    const isIntact = assignment.startsWith(lead) && assignment.endsWith(quote);
-    return isIntact ? assignment.slice(lead.length, assignment.length - quote.length) : assignment;
+  /** An argument of a tool, whose name may be all that marks it as a secret. */
+  argument(name: string, value: string): string {
+    const secrecy = secrecyOf(name);
+    if (secrecy === "certain" ? !isHarmless(value) : secrecy && looksGenerated(value)) return MASK;
+    return RUNS_ARGUMENT.test(name) ? this.forCard(value)(value) : this.text(value);
   }
 
-  forCard(_command: string, verdict?: Pick<Verdict, "findings">): Hide {
-    return (text) => mask(text, verdict);
+  /** Leaves a secret that cannot be told from something that would run: nobody may approve what they cannot see. */
+  forCard(command: string, verdict?: Pick<Verdict, "findings">): Hide {
+    const context = { values: this.#known(), findings: verdict?.findings ?? [], isRecord: false };
+    const own = (text: string) =>
+      findSecrets(text).flatMap((secret) => {
+        // What the card shows of the command may be shown beside it.
+        return command.includes(text.slice(secret.start, secret.end)) ? [] : inertPart(text, secret);
+      });
+    const generated = context.values.filter((value) => looksGenerated(value) && !command.includes(value));
+    return hiding(command, commandSecrets(command, context), (text) => [...own(text), ...findValues(text, generated)]);
   }
 
-  forRecord(_command: string, _verdict?: Pick<Verdict, "findings">): Hide {
-    return maskRecord;
+  /** For a command that nobody will be asked about, where a secret is hidden even if a shell could make code of it. */
+  forRecord(command: string, verdict?: Pick<Verdict, "findings">): Hide {
+    const context = { values: this.#known(), findings: verdict?.findings ?? [], isRecord: true };
+    return hiding(command, commandSecrets(command, context), (text) => this.#secretsIn(text));
+  }
+
+  #secretsIn(text: string): Span[] {
+    return [...findSecrets(text), ...findValues(text, this.#known())];
+  }
+
+  #known(): string[] {
+    this.#values ??= this.readValues();
+    return this.#values;
   }
 }
 
 /** For text that belongs to no project, such as the owner's words in the service. */
 export const maskWithoutValues = new Mask(() => []).text;
+
+/** A part of the command is masked as it is there. Any other text loses the command's secrets, and its own. */
+function hiding(command: string, found: Span[], secretsIn: (text: string) => Span[]): Hide {
+  const spans = merged(found);
+  const secrets = [...new Set(spans.map(({ start, end }) => command.slice(start, end)))].slice(0, MAX_QUOTED_SECRETS);
+  return (text) => {
+    const start = command.indexOf(text);
+    if (start >= 0) return covered(text, shifted(within(spans, { start, end: start + text.length }), -start));
+    const quoted = findValues(
+      text,
+      secrets.filter((secret) => secret.length > 3),
+    );
+    return covered(text, [...quoted, ...cutShort(text, secrets), ...secretsIn(text)]);
+  };
+}
+
+/** A reason cuts what it quotes, perhaps in the middle of a secret. */
+function cutShort(text: string, secrets: string[]): Span[] {
+  return [...text.matchAll(/…/g)].slice(0, MAX_QUOTED_SECRETS).flatMap(({ index: end }) => {
+    for (let start = Math.max(0, end - 80); start < end - 3; start++) {
+      const quoted = text.slice(start, end);
+      if (secrets.some((secret) => secret.startsWith(quoted))) return { start, end };
+    }
+    return [];
+  });
+}
+
+function covered(text: string, found: Span[], cover = (_secret: string) => MASK): string {
+  const spans = merged(found);
+  const pieces = spans.map(
+    ({ start, end }, at) => text.slice(spans[at - 1]?.end, start) + cover(text.slice(start, end)),
+  );
+  return pieces.join("") + text.slice(spans.at(-1)?.end);
+}

@@ -34,16 +34,13 @@ const SHAPES: Shape[] = [
   token("eyJ", /[\w-]{8,}\.eyJ[\w-]{4,}\.[\w-]*/), // JSON web tokens
   { before: /(?<![\d$])\d{5,12}/, marks: [":"], after: /(?=[\w-]{0,34}[A-Z])[\w-]{30,}/ }, // Telegram
 
-  { marks: ["://"], after: /[^\s:/?#\\'"`;|&<>(){}]{0,100}:([^\s/?#\\'"`$;|&<>(){}]{1,500})@/ },
+  { marks: ["://"], after: /[^\s:/?#\\'"`;|&<>(){}]{0,100}:(?!\d+[?#])([^\s/\\'"`]{1,500})@/ },
+  { before: /\b\w{1,80}:([^\s:'"`]{1,200})/, marks: ["@tcp"], after: /\(/ }, // MySQL in Go
+  { marks: [":thin:"], after: /\w{1,80}\/([^\s@]{1,200})@/ }, // Oracle
   { marks: ["://"], after: /((?=[\w-]{0,40}\d)[\w-]{20,200})@/ },
   { before: /[?&](?:key|sig|[\w-]{0,12}signature)/, marks: ["="], after: /([\w%.~+/=-]{16,})/, flags: "i" },
   { before: /\b/, marks: ["vault login "], after: /((?=[\w.]{0,40}\d)[\w.]{16,})/ },
   { before: /\b/, marks: ["Bearer "], after: /((?=[\w.~+/-]{0,40}\d)[\w.~+/=-]{16,})/ },
-  {
-    before: /\becho (?:-n )?["']?([^\s'"`$;|&<>(){}\\]{1,500})["']? ?\| ?/,
-    marks: ["sudo -S", "docker login", "podman login", "helm registry login", "gh auth login"],
-    after: / /,
-  },
   {
     marks: ["hooks.slack.com/services/", "discord.com/api/webhooks/", "discordapp.com/api/webhooks/"],
     after: /([\w/-]{16,})/,

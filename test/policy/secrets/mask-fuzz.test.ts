@@ -1,6 +1,10 @@
 import fc from "fast-check";
+import { forEachChild, parse } from "unbash";
 import { expect, test } from "vitest";
-import { mask } from "../../../src/policy/secrets/old-mask.ts";
+import { Mask, maskWithoutValues } from "../../../src/policy/secrets/mask.ts";
+import { layoutOf } from "../../../src/policy/shell/layout.ts";
+
+const mask = (text) => new Mask(() => []).forCard(text)(text);
 
 const pieces = [
   ..."'\"`$;|&<>(){}\\#=:@/ \n",
@@ -19,19 +23,31 @@ test("masking twice changes nothing more", () => {
 
 test("every substitution survives", () => {
   const substitutions = (text) => text.match(/\$\(|`/g)?.length;
-  check(textOf(pieces), (text) => substitutions(mask(text)) === substitutions(text));
+  const unescaped = pieces.filter((piece) => !/['\\]/.test(piece));
+  check(textOf(unescaped), (text) => substitutions(mask(text)) === substitutions(text));
+});
+
+test("however it is quoted, the masked command has the same commands, redirects and expansions", () => {
+  const activeParts = (node, found = []) => {
+    if (/^(Command|Redirect|HereDoc)$|Expansion$|Substitution$/.test(node.type)) found.push(node.type);
+    forEachChild(node, (child) => void activeParts(child, found));
+    return found;
+  };
+  const shape = (text) => activeParts(parse(text)).join();
+  check(textOf(pieces), (text) => layoutOf(text) === undefined || shape(mask(text)) === shape(text));
 });
 
 test("outside quotes every operator and variable survives", () => {
-  const active = (text) => text.match(/[;|&<>()]|\$\w/g)?.join("");
-  check(textOf(pieces.filter((piece) => !/["']/.test(piece))), (text) => active(mask(text)) === active(text));
+  const active = (text) => text.match(/[;|&<>()]|\$[\w$]/g)?.join("");
+  check(textOf(pieces.filter((piece) => !/["'\\]/.test(piece))), (text) => active(mask(text)) === active(text));
 });
 
 // Anything worse than linear would outlast the test's time limit many times over.
-test.each([...pieces, "token=a ", "token='a' ", "a://a:", "curl -u a:b ", "'a' ", "eyJaaaaaaaa.", "A=1 "])(
+test.each([...pieces, "token=a ", "token='a' ", "a://a:", "curl -u a:b ", "'a' ", "eyJaaaaaaaa.", "A=1 ", "token:"])(
   "gets through a megabyte of %j",
   (piece) => {
     const text = `TOKEN=abc x; ${piece.repeat(2 ** 20 / piece.length)}`;
     expect(mask(text)).toMatch(/^TOKEN=/);
+    expect(maskWithoutValues(text)).toMatch(/^TOKEN=\[masked\] /);
   },
 );

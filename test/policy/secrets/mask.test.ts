@@ -1,6 +1,9 @@
 import { expect, test } from "vitest";
 import { classify } from "../../../src/policy/classify.ts";
-import { mask, maskRecord } from "../../../src/policy/secrets/old-mask.ts";
+import { Mask } from "../../../src/policy/secrets/mask.ts";
+
+const mask = (text, verdict) => new Mask(() => []).forCard(text, verdict)(text);
+const maskRecord = (text) => new Mask(() => []).forRecord(text)(text);
 
 // Made up, and joined here so that no scanner takes this file for a leak.
 const random = (length) => "a1B2c3D4e5F6g7H8i9J0".repeat(5).slice(0, length);
