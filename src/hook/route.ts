@@ -1,9 +1,15 @@
-import { type AgentEvent, type HookAnswer, NO_OPINION } from "../agents/agent.ts";
+import { existsSync } from "node:fs";
+import { type AgentEvent, type HookAnswer, NO_OPINION, type ToolEvent } from "../agents/agent.ts";
 import { projectMask } from "../policy/facts/project-mask.ts";
 import { hasCallNotes } from "../wire/call-notes.ts";
+import { PROBE_SESSION } from "../wire/spool.ts";
 import { gate } from "./gate/gate.ts";
+import { decisionRecord, refusalBy } from "./gate/record.ts";
 import type { Surroundings } from "./gate/surroundings.ts";
-import { haltIfStopped } from "./stop.ts";
+
+const STOPPED = "The owner stopped this session.";
+const STOP_ADVICE =
+  "Make no more tool calls, and end your turn. A typed prompt, or their reply or `resume`, lifts the stop.";
 
 /** Hands an event to what deals with it. All but the gate is loaded on demand. */
 export async function route(event: AgentEvent, given: Omit<Surroundings, "mask">): Promise<HookAnswer> {
@@ -36,4 +42,17 @@ export async function route(event: AgentEvent, given: Omit<Surroundings, "mask">
     default:
       return (await import("./gate/observe.ts")).observe(event, surroundings);
   }
+}
+
+/** Denies any call of a session that the owner has stopped. It looks only at files in the home. */
+async function haltIfStopped(call: ToolEvent, surroundings: Surroundings): Promise<HookAnswer | undefined> {
+  const { home, recorder } = surroundings;
+  // The doctor runs nothing, and must see what the gate would say.
+  if (call.session === PROBE_SESSION) return undefined;
+  if (existsSync(home.remote)) await (await import("./session.ts")).keepInTouch(call, home);
+  if (!existsSync(home.stops)) return undefined;
+
+  if (!(await (await import("./session.ts")).isStopped(call, surroundings))) return undefined;
+  await recorder.record(decisionRecord(call, refusalBy("stopped", STOPPED), [], surroundings));
+  return { decision: "deny", reason: `tapgate: ${STOPPED} ${STOP_ADVICE}`, endsTurn: true };
 }

@@ -41,7 +41,7 @@ test("a joined machine decides locally, asks through the one service, and is nam
   const { box, telegram, service } = await gate();
   const server = await joinMachine(box, service.origin, "server");
   expect((await server.run("ls").answer).decision).toBe("allow");
-  expect(await decisions(box)).toEqual([]);
+  await until("its courier to deliver that", async () => (await decisions(box)).length === 1);
 
   const { answer } = server.run(INSTALL);
   const card = await telegram.card("on server");

@@ -1,5 +1,6 @@
 import type { Tool, ToolEvent } from "../../agents/agent.ts";
 import { callKey, folderOf, textOf } from "../../agents/tool-text.ts";
+import type { Clock } from "../../base/clock.ts";
 import type { Home } from "../../base/config/home.ts";
 import { messageOf } from "../../base/errors.ts";
 import { newId } from "../../base/ids.ts";
@@ -11,7 +12,6 @@ import type { DecisionEvent, TrailStep } from "../../wire/events.ts";
 import type { SpoolEntry } from "../../wire/protocol.ts";
 import { appendToSpool } from "../../wire/spool.ts";
 import { originOf } from "../requests/origin.ts";
-import type { Surroundings } from "./surroundings.ts";
 
 const HAND_OVER_MS = 1000;
 /** The longest command that the policy reads. Masking more, only to cut it, would cost seconds. */
@@ -49,7 +49,7 @@ export function decisionRecord(
   call: ToolEvent,
   { decision, rule, risk, reason, subjects = [], findings = [] }: Judgement & Partial<Verdict>,
   steps: TrailStep[],
-  { clock, mask }: Pick<Surroundings, "clock" | "mask">,
+  { clock, mask }: { clock: Clock; mask: Mask },
 ): DecisionEvent {
   const { command, hide } = recorded(call.tool, mask, { findings });
   return {

@@ -1,14 +1,17 @@
 // No agent says that its dialog was answered at the terminal. These are the signs of it.
 
+import * as z from "zod/mini";
 import type { AgentEvent, EventOf } from "../../agents/agent.ts";
+import { transcriptTail } from "../../agents/session-facts.ts";
+import { listAt } from "../../agents/settings-files.ts";
 import { callKey } from "../../agents/tool-text.ts";
+import { attempt } from "../../base/errors.ts";
 import { newId } from "../../base/ids.ts";
 import { serviceClient } from "../../wire/client.ts";
 import { type DialogNote, dialogNotes } from "../gate/dialog-notes.ts";
 import { notify } from "../gate/notices.ts";
 import type { Surroundings } from "../gate/surroundings.ts";
 import { originOf } from "../requests/origin.ts";
-import { openCalls } from "./open-calls.ts";
 
 const CLOSE_MS = 1000;
 const POLL_MS = 200;
@@ -88,4 +91,16 @@ export async function reportWait(event: EventOf<"waiting">, surroundings: Surrou
   const subjects = known.length > 0 ? `: ${[...new Set(known)].join(", ")}` : "";
   await notify(event, "waiting", event.message + subjects, surroundings);
   notes.markReported(event);
+}
+
+const toolUse = z.object({ type: z.literal("tool_use"), id: z.string(), name: z.string() });
+const toolResult = z.object({ type: z.literal("tool_result"), tool_use_id: z.string() });
+
+/** The tools whose calls have no result yet. Only a transcript of Anthropic's messages tells, as Claude Code and Droid keep. */
+function openCalls(transcript: string | undefined): string[] {
+  const entries = attempt(() => transcriptTail(transcript)) ?? [];
+  const blocks = entries.flatMap((entry) => listAt(entry, ["message", "content"]));
+  const ended = new Set(blocks.map((block) => toolResult.safeParse(block).data?.tool_use_id));
+  const calls = blocks.flatMap((block) => toolUse.safeParse(block).data ?? []);
+  return calls.filter(({ id }) => !ended.has(id)).map(({ name }) => name);
 }
