@@ -6,7 +6,7 @@ export type Effect = FileChange | Move | GitChange | Push | Fetch | Install | Gi
 
 /** The files that an effect reaches, as they lie before the command runs. */
 export interface Files {
-  /** What it names, which need not exist. A folder stands for all that is in it. */
+  /** What it names, which need not exist. A folder stands for all in it, and a wildcard errs towards matching. */
   paths: string[];
   /** Folders in which it picks files as it runs, as `find` and a formatter do. */
   within: string[];

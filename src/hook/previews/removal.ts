@@ -4,10 +4,12 @@ import { counted } from "../../base/figures.ts";
 import { effectsOfKind } from "../../policy/effects.ts";
 import type { Previewer } from "./previewer.ts";
 
-export const previewRemoval: Previewer = async ({ effects, signal }) => {
+export const previewRemoval: Previewer = async ({ effects, text, signal }) => {
   const removals = effectsOfKind({ effects }, "remove");
   // A count of only some targets would mislead.
   if (removals.some(({ within, unknown }) => unknown || within.length > 0)) return [];
+  // Brackets are taken to match any text, which would count too many.
+  if (text.includes("[")) return [];
   const recursive = removals.some((removal) => removal.recursive);
   const targets = new Set(removals.flatMap(({ paths }) => paths));
 

@@ -1,8 +1,10 @@
-import { basename, dirname, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import type { Files } from "../effects.ts";
 import type { Facts } from "../facts/facts.ts";
 import { isKnown, isUnknown, NUMBER, UNKNOWN, type Value } from "../shell/value.ts";
-import { expandGlob, hasWildcard } from "./globs.ts";
+import { couldMatch, expandGlob, hasWildcard } from "./globs.ts";
+
+const MAX_NAMED = 20_000;
 
 export const UNKNOWN_FILES: Files = { paths: [], within: [], unknown: true };
 
@@ -62,15 +64,20 @@ function entriesOfWord(word: Value, cwd: string, facts: Facts): Files {
   const firstWild = segments.findIndex(hasWildcard);
   if (segments.includes("..", firstWild)) return UNKNOWN_FILES;
   const folder = facts.realPath(segments.slice(0, firstWild).join("/") || "/");
+  const hidden = word.hidden === true;
+  const [name = "", ...deeper] = segments.slice(firstWild);
   // A bare `**` is the whole folder, and listing it would tell no more.
-  const isWhole = firstWild === segments.length - 1 && path.endsWith("/**") && !word.standIn;
-  const matches = isWhole ? undefined : expandGlob(path, word.hidden === true, facts);
-  // The shell hands on a pattern that matches nothing.
-  if (matches?.length === 0 && word.glob && !word.standIn && !path.includes("**")) matches.push(path);
-  const lastSlash = path.endsWith("/") ? "/" : "";
-  const paths = (matches ?? []).map((match) => entryAt(match + lastSlash, facts));
+  if (name === "**" && deeper.length === 0) return someWithin(folder);
+  const paths =
+    deeper.length === 0
+      ? facts.list(folder).flatMap((entry) => (couldMatch(name, entry.name, hidden) ? join(folder, entry.name) : []))
+      : expandGlob(path, hidden, facts)?.map((match) => entryAt(path.endsWith("/") ? `${match}/` : match, facts));
+  if (!paths || paths.length > MAX_NAMED) return someWithin(folder);
   // Only the nearer part of a tree is searched.
-  return { paths, within: !matches || path.includes("**") ? [folder] : [], unknown: false };
+  if (path.includes("**")) return { ...someWithin(folder), paths };
+  // The shell hands on a pattern that matches nothing.
+  const isHandedOn = paths.length === 0 && word.glob && !word.standIn;
+  return { paths: isHandedOn ? [entryAt(path, facts)] : paths, within: [], unknown: false };
 }
 
 /** A last slash or dot leads through a link. */

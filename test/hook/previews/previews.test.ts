@@ -46,7 +46,9 @@ test("counts what an rm covers, without following links", async () => {
   expect(await shown("rm -r build missing")).toEqual(["rm covers 3 files in 2 folders"]);
   expect(await shown("rm *.log")).toEqual(["rm covers 2 files"]);
   expect(await shown("rm -- -r build")).toEqual(["rm covers 1 file"]);
-  expect(await shown("rm a.log $MORE")).toEqual([]);
+  expect(await shown("rm a.log $MORE", "rm [a].log")).toEqual([]);
+  for (let at = 0; at < 2100; at++) add(`many/${at}.txt`);
+  expect(await shown("rm many/*.txt")).toEqual([expect.stringMatching(/^rm covers 2,?100 files$/)]);
 });
 
 test("shows a script with those that run around and inside it, masked", async () => {
