@@ -1,5 +1,6 @@
 import { basename, resolve } from "node:path";
 import type { Facts } from "../facts/facts.ts";
+import type { Clobbering } from "../paths/lost-work.ts";
 import { traitsOf } from "../programs/index.ts";
 import type { Invocation, Redirect, ShellStep, Word } from "../shell/steps.ts";
 import { isUnknown } from "../shell/value.ts";
@@ -10,16 +11,13 @@ interface Output {
   target: Word;
 }
 
-/** `emptied`: the pipeline reads the file too, and finds it empty. `reverted`: git prints an old version into it. */
-export type Overwrite = { kind: "emptied" | "reverted"; target: Word; dirs: string[] };
-
 export function replacesTarget({ access, operator }: Redirect): boolean {
   return access === "write" && !operator.includes(">>") && !operator.startsWith("<");
 }
 
 /** The steps whose harm shows only beside the rest of their pipeline, as in `sort f > f`. */
-export function findOverwrites(steps: ShellStep[], facts: Facts): Map<ShellStep, Overwrite> {
-  const found = new Map<ShellStep, Overwrite>();
+export function findOverwrites(steps: ShellStep[], facts: Facts): Map<ShellStep, Clobbering> {
+  const found = new Map<ShellStep, Clobbering>();
   if (!steps.some(mayWrite)) return found;
   // A redirect comes before the invocations that it belongs to.
   let pending: Redirect[] = [];

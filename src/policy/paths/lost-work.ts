@@ -1,8 +1,8 @@
 import { relative } from "node:path";
 import { type Effect, effectsOfKind } from "../effects.ts";
 import type { Concern } from "../engine/concerns.ts";
-import type { Overwrite } from "../engine/pipelines.ts";
 import type { Facts } from "../facts/facts.ts";
+import type { Word } from "../shell/steps.ts";
 import { UNKNOWN, type Value } from "../shell/value.ts";
 import { brief } from "../wording.ts";
 import { isBuildOutput, isLog } from "./build-output.ts";
@@ -10,6 +10,9 @@ import { locate } from "./places.ts";
 
 /** Each look at whether a file is ignored starts git. With more files than this, the command asks. */
 export const MAX_IGNORED_FILES = 20;
+
+/** `emptied`: the pipeline reads the file too, and finds it empty. `reverted`: git prints an old version into it. */
+export type Clobbering = { kind: "emptied" | "reverted"; target: Word; dirs: string[] };
 
 /** Finds the writes of one command that would lose work. */
 export class LostWork {
@@ -59,7 +62,7 @@ export class LostWork {
   }
 
   /** These lose a file's changes however new they are. */
-  overwriting({ kind, target, dirs }: Overwrite): Concern[] {
+  overwriting({ kind, target, dirs }: Clobbering): Concern[] {
     if (kind === "emptied") return [emptied(target)];
     const facts = this.#facts;
     const isChanged = (path: string) =>
