@@ -25,7 +25,7 @@ const INHERITED = [
 export function apply(entry: Program, outer: Call): void {
   const [only, second] = outer.args;
   const isSubcommand = outer.name.includes(" ");
-  const isBlocked = typeof entry.effect === "object" && isBlock(entry.effect.rule);
+  const isBlocked = typeof entry.rating === "object" && isBlock(entry.rating.rule);
   const helpFlags = isSubcommand ? (entry.helps ? "--help" : "") : "--help --version";
   if (only && !second && !isBlocked && isListed(only.value, helpFlags)) return;
 
@@ -45,8 +45,8 @@ export function apply(entry: Program, outer: Call): void {
     applySubcommand(entry, call.after(options), first, rest);
     return;
   }
-  if (entry.effect === "work" && entry.does) call.raiseRoutine("project-work", entry.does);
-  else if (entry.effect) call.has(entry.effect);
+  if (entry.rating === "work" && entry.does) call.raiseRoutine("project-work", entry.does);
+  else if (entry.rating) call.has(entry.rating);
   else if (entry.commands && !options.has("--help --version -h -v -V"))
     call.raise("unknown-program", "is given no subcommand");
   if (isSubcommand || entry.routine) call.setStem(call.outcome.stem ?? call.name);
@@ -77,13 +77,13 @@ function applySubcommand(parent: Program, call: Call, word: Word, args: Word[]):
     applyUnknown(call.with({ name: `${call.name} ${brief(word)}`, args }));
     return;
   }
-  const own = typeof found === "string" || "rule" in found ? { effect: found } : found;
+  const own = typeof found === "string" || "rule" in found ? { rating: found } : found;
   const child: Program = { helps: named && parent.helps, wholeWords: parent.wholeWords, ...own };
   if (!own.strict) {
     for (const key of INHERITED) if (parent[key]) child[key] = `${parent[key]} ${own[key] ?? ""}`;
     child.unless = { ...parent.unless, ...own.unless };
   }
-  // An entry for any other word is handed that word too, unless it is just an effect.
+  // An entry for any other word is handed that word too, unless it is just a rating.
   const keepsWord = !named && own === found;
   apply(
     child,
@@ -108,9 +108,9 @@ function judgeFlags(entry: Program, call: Call, options: Options): void {
     for (const word of options.operands) if (word.value.startsWith("-")) call.unclear(word);
   }
 
-  for (const [names, effect] of Object.entries(entry.unless ?? {})) {
+  for (const [names, rating] of Object.entries(entry.unless ?? {})) {
     for (const { name, value } of options.find(names)) {
-      call.has(effect, name);
+      call.has(rating, name);
       if (value) call.touch(value, "mention");
     }
   }
@@ -127,7 +127,7 @@ function judgeFlags(entry: Program, call: Call, options: Options): void {
 
   if (entry.strict) for (const { listed, word } of options.possible) if (!listed) call.unclear(word);
 
-  const role = usualRole(entry.effect);
+  const role = usualRole(entry.rating);
   for (const { name, listed, value, word } of options.flags) {
     if (listed) {
       // A glob after a flag spills its other matches into the operands.
@@ -146,7 +146,7 @@ function judgeFlags(entry: Program, call: Call, options: Options): void {
 function judgeOperands(entry: Program, call: Call, options: Options): void {
   const [edit] = options.find(entry.edits);
   if (edit) call.has("work", edit.name);
-  const roles = [entry.operands ?? usualRole(entry.effect)].flat();
+  const roles = [entry.operands ?? usualRole(entry.rating)].flat();
   touchOperands(call, options.operands, roles);
   if (edit) call.rewrites(options.operands);
 }
@@ -176,8 +176,8 @@ export function touchOperands(call: Call, operands: Word[], roles: Role[]): void
   });
 }
 
-function usualRole(effect: Rating | undefined): Role {
-  if (effect === undefined) return "text";
-  if (typeof effect === "object") return "mention";
-  return effect === "read" ? "read" : "use";
+function usualRole(rating: Rating | undefined): Role {
+  if (rating === undefined) return "text";
+  if (typeof rating === "object") return "mention";
+  return rating === "read" ? "read" : "use";
 }

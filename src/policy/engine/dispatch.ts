@@ -2,7 +2,7 @@ import { basename, dirname } from "node:path";
 import { folded } from "../paths/apple.ts";
 import { findProgram, traitsOf } from "../programs/index.ts";
 import { runProjectFile } from "../programs/project-scripts.ts";
-import { effectOfName } from "../programs/task-names.ts";
+import { ratingOfName } from "../programs/task-names.ts";
 import type { Word } from "../shell/steps.ts";
 import { isLiteral } from "../shell/value.ts";
 import { brief, isListed } from "../wording.ts";
@@ -82,7 +82,7 @@ function judgeNamesake(word: Word, call: Call): void {
   apply(namesake, asNamesake);
   runWrappedCommand(asNamesake.outcome);
   const { concerns, inner, effects } = asNamesake.outcome;
-  if (word.value.includes("/") && effectOfName(name) === undefined)
+  if (word.value.includes("/") && ratingOfName(name) === undefined)
     call.raise("runs-code", `is named like ${name}, but is another file`);
   const isOwnScript = call.outcome.concerns.every(({ rule }) => rule.startsWith("project-"));
   for (const concern of concerns) if (!isOwnScript || isBlock(concern.rule)) call.add(concern);

@@ -10,16 +10,16 @@ export type Place = "args" | "operands" | "first" | `-${string}`;
 /** What a word may look like: a list of words, a pattern, or any of several. */
 export type Shape = string | RegExp | Shape[];
 
-/** A word that gives a program another effect. With `quoted`, the reason names that word. */
-type WordRule = { in: Place; effect: Rating; quoted?: boolean } & ({ is: Shape } | { isNot: Shape });
+/** A word that gives a program another rating. With `quoted`, the reason names that word. */
+type WordRule = { in: Place; rating: Rating; quoted?: boolean } & ({ is: Shape } | { isNot: Shape });
 
 /** What a program or one of its subcommands does. Lists are text with spaces between. */
 export interface Program extends Syntax, Traits {
-  /** With `commands`, the effect when none is given. */
-  effect?: Rating;
-  /** For the effect `work`, what it does to what: "stages files". */
+  /** With `commands`, the rating when none is given. */
+  rating?: Rating;
+  /** For the rating `work`, what it does to what: "stages files". */
   does?: string;
-  /** What it does with each operand; the last role repeats. By default it reads, uses or mentions them, by `effect`. */
+  /** What it does with each operand; the last role repeats. By default it reads, uses or mentions them, by `rating`. */
   operands?: Role | Role[];
   /** Flags whose value is a file that it reads. */
   reads?: string;
@@ -43,7 +43,7 @@ export interface Program extends Syntax, Traits {
   listens?: string;
   /** It starts the command in its operands, after this many operands of its own. */
   wrapsAfter?: number;
-  /** Flags that give it another effect. */
+  /** Flags that give it another rating. */
   unless?: Record<string, Rating>;
   /** Other words that do. */
   when?: WordRule[];

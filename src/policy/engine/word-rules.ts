@@ -30,8 +30,8 @@ export function applyWordRules(entry: Program, call: Call, options: Options): vo
 
   for (const rule of entry.when ?? []) {
     const found = wordsIn(rule.in).filter((word) => ("is" in rule ? fits(word, rule.is) : !fits(word, rule.isNot)));
-    if (rule.quoted) for (const { value } of found) call.has(rule.effect, value);
-    else if (found.length > 0) call.has(rule.effect);
+    if (rule.quoted) for (const { value } of found) call.has(rule.rating, value);
+    else if (found.length > 0) call.has(rule.rating);
   }
 }
 

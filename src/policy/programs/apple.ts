@@ -156,7 +156,7 @@ export const apple = () => [
     ...reads("-count -0", "-name -onlyin"),
     wholeWords: true,
     // A query searches inside files, so its answer tells what they hold.
-    when: [{ in: "operands", isNot: PLAIN_QUERY, effect: pries("searches the text of all your files") }],
+    when: [{ in: "operands", isNot: PLAIN_QUERY, rating: pries("searches the text of all your files") }],
     allows: ["mdfind -name Podfile"],
     asks: ["mdfind password"],
   }),
@@ -196,7 +196,7 @@ function swift(): Program {
     helps: true,
     commands: {
       "build test": builds,
-      run: { ...builds, effect: "work", inOrder: true, judge: (call, { operands }) => passToScript(call, operands) },
+      run: { ...builds, rating: "work", inOrder: true, judge: (call, { operands }) => passToScript(call, operands) },
       format: swiftFormat(),
       package: {
         commands: {

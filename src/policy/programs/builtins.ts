@@ -88,13 +88,13 @@ export const builtins = () => [
   program(
     "declare typeset local readonly let alias unalias shopt setopt hash enable bind complete compgen fc mapfile readarray getopts",
     {
-      effect: { rule: "opaque", does: "changes how the shell reads later commands, or prints its variables" },
+      rating: { rule: "opaque", does: "changes how the shell reads later commands, or prints its variables" },
       asks: ["alias ls='git push'", "declare -x", "hash -p /tmp/x ls"],
     },
   ),
-  program("ulimit umask disown", { effect: changes("changes the shell's settings"), asks: ["umask 0"] }),
+  program("ulimit umask disown", { rating: changes("changes the shell's settings"), asks: ["umask 0"] }),
   program("trap", {
-    effect: runs("runs a command later"),
+    rating: runs("runs a command later"),
     inOrder: true,
     judge: (call, { operands: [script] }) => script && call.with({ cwd: UNKNOWN }).runScript(script),
     denies: ["trap 'rm -rf x' EXIT"],

@@ -3,7 +3,7 @@ import { changes, installs, type Program, program, runs } from "../engine/progra
 import type { Word } from "../shell/steps.ts";
 import { isNumeric } from "../shell/value.ts";
 import { bare, checks, reads, readsFiles, rewrites } from "./entry-kinds.ts";
-import { effectOfName, runTask } from "./task-names.ts";
+import { ratingOfName, runTask } from "./task-names.ts";
 
 /** A comma hands flags to the linker, and most `-f` flags with a value name a plugin or a file to write. */
 const COMPILER_FLAGS = [
@@ -261,7 +261,7 @@ function bazel(own: Program = {}): Program {
   };
   const runsTarget: Program = {
     judge(call, { operands: [target] }) {
-      const named = target && effectOfName(target.value);
+      const named = target && ratingOfName(target.value);
       call.has(typeof named === "object" ? named : changes("runs a target"), target?.value);
     },
     operands: "mention",

@@ -90,8 +90,8 @@ export const containers = () => [
           else judgeOutput(call, options);
         },
       },
-      "logs top explain version api-resources api-versions": { effect: "read", operands: "text" },
-      "cluster-info": { commands: {}, effect: "read" },
+      "logs top explain version api-resources api-versions": { rating: "read", operands: "text" },
+      "cluster-info": { commands: {}, rating: "read" },
       config: {
         commands: {
           "current-context get-contexts get-clusters": "read",
@@ -187,7 +187,7 @@ export const containers = () => [
 ];
 
 function namesObjects(): Program {
-  return { effect: "read", operands: "text", unless: { "-f": connects("reads objects that a file names") } };
+  return { rating: "read", operands: "text", unless: { "-f": connects("reads objects that a file names") } };
 }
 
 /** Printed whole, most objects show their containers' variables or their own data. */
@@ -210,7 +210,7 @@ function docker(): Program {
     switchesLike: [/^-(f?n)?\d+$/],
   };
   const build: Program = {
-    effect: changes("builds an image"),
+    rating: changes("builds an image"),
     unless: { "--push": publishes("sends the image to a registry") },
   };
   const shared: Program["commands"] = {
@@ -281,18 +281,18 @@ function compose(): Program {
         },
       },
       up: {
-        effect: changes("starts the project's containers"),
+        rating: changes("starts the project's containers"),
         unless: { "-V --renew-anon-volumes": destroys("deletes the data in their unnamed volumes") },
       },
       "start stop restart build pull": changes("starts, stops or builds the project's containers"),
       "down rm": {
-        effect: changes("removes the project's containers"),
+        rating: changes("removes the project's containers"),
         unless: { "-v --volumes --rmi": destroys("deletes their data") },
       },
       exec: executes("-T -i -t -d --no-TTY --no-tty --detach", "-u --user -w --workdir --index"),
       run: {
         ...executes("-T -i -t -d --rm --no-deps --build", "-u --user -w --workdir --name"),
-        effect: changes("starts a container"),
+        rating: changes("starts a container"),
       },
       push: publishes("sends images to a registry"),
     },

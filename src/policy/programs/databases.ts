@@ -120,18 +120,18 @@ export const databases = () => [
     asks: ["redis-cli flushall", "redis-cli -h a.example ping", "redis-cli config get requirepass", "redis-cli"],
   }),
   program("mongosh mongo duckdb clickhouse-client cqlsh sqlcmd", {
-    effect: runs("can read or change anything in a database"),
+    rating: runs("can read or change anything in a database"),
     judge: (call) => call.args.map((word) => word.value.includes("://") && noteHost(call, word)),
     actsElsewhere: true,
     only: { duckdb: { actsElsewhere: false } },
     asks: ["mongosh --eval 'db.dropDatabase()'"],
   }),
   program("pg_dump pg_dumpall mysqldump mongodump", {
-    effect: sends("copies out all of a database"),
+    rating: sends("copies out all of a database"),
     asks: ["pg_dump shop"],
   }),
-  program("pg_restore mongorestore", { effect: destroys("can overwrite a database"), asks: ["pg_restore -c a.dump"] }),
-  program("createdb createuser", { effect: changes("adds to a database server"), asks: ["createdb shop"] }),
+  program("pg_restore mongorestore", { rating: destroys("can overwrite a database"), asks: ["pg_restore -c a.dump"] }),
+  program("createdb createuser", { rating: changes("adds to a database server"), asks: ["createdb shop"] }),
   program("dropdb dropuser", {
     values: "-h -p -U --host --port --username",
     operands: "mention",

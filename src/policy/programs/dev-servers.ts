@@ -12,7 +12,7 @@ const namesCode = runs("is given code in place of an application's name");
 /** Serves the project while it is worked on. That is ordinary work until it is opened to other machines. */
 export function devServer(entry: Program = {}): Program {
   return {
-    effect: "work",
+    rating: "work",
     does: "starts the project's dev server",
     ...entry,
     values: `-p --port --mode ${entry.values ?? ""}`,
@@ -33,7 +33,7 @@ export const devServers = () => [
       values: "-w --workers --log-level",
       uses: "--app-dir",
       unless: { "-p": changes("writes its process id to a file") },
-      when: [{ in: "operands", isNot: [PLAIN_APP, LOOPBACK_URL], effect: namesCode }],
+      when: [{ in: "operands", isNot: [PLAIN_APP, LOOPBACK_URL], rating: namesCode }],
     }),
     relaxes: [
       "uvicorn app.main:app --reload --host 127.0.0.1 --port 8000",
@@ -52,7 +52,7 @@ export const devServers = () => [
     strict: true,
     switches: "--debug",
     uses: "-A --app",
-    when: [{ in: "-A --app", isNot: PLAIN_APP, effect: namesCode }],
+    when: [{ in: "-A --app", isNot: PLAIN_APP, rating: namesCode }],
     commands: {
       run: devServer({ strict: true, switches: "--debug --reload --no-reload --no-debugger" }),
       routes: checks("--all-methods", "-s --sort"),

@@ -19,11 +19,11 @@ export const dotnet = () => [
     helps: true,
     strict: true,
     switches: "--info --list-sdks --list-runtimes",
-    effect: "read",
+    rating: "read",
     judge: refuseHiddenFlags,
     commands: {
       "build test pack": builds(),
-      clean: { ...builds(), effect: "work", does: "removes the build output" },
+      clean: { ...builds(), rating: "work", does: "removes the build output" },
       format: format(),
       csharpier: { commands: { check: checks(), format: rewrites("") } },
       run: {
@@ -114,7 +114,7 @@ function format(): Program {
     ),
     uses: "--include --exclude",
     // A switch takes `false` as the next word.
-    when: [{ in: "operands", is: /^false$/i, effect: "work" }],
+    when: [{ in: "operands", is: /^false$/i, rating: "work" }],
   };
 }
 

@@ -8,10 +8,10 @@ export const elixir = () => [
   program("mix", {
     commands: {
       "test compile dialyzer xref coveralls coveralls.html coveralls.detail help": "check",
-      docs: { effect: "check", unless: { "--open": changes("opens a browser") } },
-      credo: { effect: "check", when: [{ in: "operands", is: /^gen\./, effect: "work", quoted: true }] },
+      docs: { rating: "check", unless: { "--open": changes("opens a browser") } },
+      credo: { rating: "check", when: [{ in: "operands", is: /^gen\./, rating: "work", quoted: true }] },
       sobelow: {
-        effect: "check",
+        rating: "check",
         unless: {
           "--diff": runs("hands its arguments to a shell"),
           "--mark-skip-all --clear-skip --save-config": "work",
@@ -35,7 +35,7 @@ export const elixir = () => [
       "ecto.migrate ecto.load ash.migrate": migrates(),
       "phx.server": works("starts the project's dev server"),
       "ecto.gen.migration ash.codegen ash_postgres.generate_migrations": {
-        effect: "work",
+        rating: "work",
         does: "adds a migration file",
       },
       "gettext.extract deps.compile": "work",

@@ -4,7 +4,7 @@ import type { Program } from "../engine/program.ts";
 
 /** Prints what it knows. Its operands are names, and no files. */
 export function reads(switches = "", values = ""): Program {
-  return { effect: "read", operands: "text", strict: true, switches, values };
+  return { rating: "read", operands: "text", strict: true, switches, values };
 }
 
 /** Like `reads`, where an operand could be a further subcommand, and so asks. */
@@ -14,17 +14,17 @@ export function bare(switches = "", values = ""): Program {
 
 /** Prints what is in the files that it is given. */
 export function readsFiles(switches = "", values = ""): Program {
-  return { effect: "read", strict: true, switches, values };
+  return { rating: "read", strict: true, switches, values };
 }
 
 /** Runs the project's code, settings or tools. Its operands must lie in the project. */
 export function checks(switches = "", values = ""): Program {
-  return { effect: "check", strict: true, forwardsFlags: true, switches, values };
+  return { rating: "check", strict: true, forwardsFlags: true, switches, values };
 }
 
 /** Ordinary work in the project. `does` completes a sentence that starts with the command's name. */
 export function works(does: string, switches = "", values = ""): Program {
-  return { effect: "work", does, strict: true, forwardsFlags: true, switches, values };
+  return { rating: "work", does, strict: true, forwardsFlags: true, switches, values };
 }
 
 /** Rewrites the files that it is given, unless one of the flags in `reportsOnly` is there. */
@@ -34,5 +34,5 @@ export function rewrites(reportsOnly: string, switches = "", values = ""): Progr
 
 /** Like `rewrites`, for a tool whose flags are all harmless and need no list. */
 export function formatter(reportsOnly: string): Program {
-  return { effect: "check", switches: reportsOnly, rewritesUnless: reportsOnly, editsSource: true };
+  return { rating: "check", switches: reportsOnly, rewritesUnless: reportsOnly, editsSource: true };
 }

@@ -144,12 +144,12 @@ export const files = () => [
     asks: ["chmod 777 a", "chmod u+s a", "chmod -R 755 .", "chmod +x ~/a"],
   }),
   program("chown chgrp chattr setfacl xattr mkfifo mknod rename patch split csplit", {
-    effect: changes("changes files in a way that tapgate does not follow"),
+    rating: changes("changes files in a way that tapgate does not follow"),
     writesUnseen: true,
     asks: ["patch -p1 < a.diff"],
   }),
   program("ln link install", {
-    effect: changes("links or installs files"),
+    rating: changes("links or installs files"),
     values: "-m -o -g --mode --owner --group",
     writes: "-t --target-directory",
     judge(call, { operands }) {
@@ -185,14 +185,14 @@ export const files = () => [
   }),
   program("shx", { inert: true, judge: (call) => call.run(call.args), denies: ["shx rm -rf a"] }),
   program("shred truncate wipe srm fallocate", {
-    effect: destroys("overwrites a file"),
+    rating: destroys("overwrites a file"),
     values: "-s -n -l --size",
     operands: "write",
     only: { truncate: { inOrderOnMac: true } },
     denies: ["shred /dev/sda"],
   }),
   program("dd", {
-    effect: changes("copies raw data"),
+    rating: changes("copies raw data"),
     operands: "text",
     judge(call) {
       for (const word of call.args) {
@@ -243,9 +243,9 @@ export const files = () => [
     allows: ["gzip -dc a.gz"],
     asks: ["gzip a", "gzip -c .env"],
   }),
-  program("zip zstd 7z", { effect: changes("packs or unpacks files"), writesUnseen: true, asks: ["zip a.zip b"] }),
+  program("zip zstd 7z", { rating: changes("packs or unpacks files"), writesUnseen: true, asks: ["zip a.zip b"] }),
   program("vi vim nvim nano emacs ed ex code open xdg-open", {
-    effect: runs("opens an editor or an application"),
+    rating: runs("opens an editor or an application"),
     asks: ["vim a"],
   }),
 ];

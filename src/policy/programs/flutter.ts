@@ -73,7 +73,7 @@ function tests(): Program {
       --test-randomize-ordering-seed --total-shards --shard-index`,
     ),
     unless: { "--update-goldens": "work" },
-    when: [{ in: "operands", is: /integration_test/, effect: installs("puts the app on a device") }],
+    when: [{ in: "operands", is: /integration_test/, rating: installs("puts the app on a device") }],
   };
 }
 

@@ -12,7 +12,7 @@ const AGENT_MAY_USE = "check ask stats doctor help";
 /** The programs behind the built-in blocks. */
 export const forbidden = () => [
   program("sudo sudo-rs doas pkexec run0 gosu su-exec dzdo pfexec gsudo", {
-    effect: elevates(),
+    rating: elevates(),
     inOrder: true,
     values: "-u -g -h -p -C -D -R -T -U --user --group",
     // Softening this block must not soften another.
@@ -25,12 +25,12 @@ export const forbidden = () => [
     denies: ["sudo -n true", "sudo --version", "/usr/bin/sudo ls", "env sudo ls", "SUDO ls"],
   }),
   program("su runuser sudoedit visudo ksu setpriv", {
-    effect: elevates(),
+    rating: elevates(),
     scripts: "-c --command",
     denies: ["su -c id"],
   }),
   program("shutdown reboot halt poweroff kexec fasthalt pm-suspend pm-hibernate init telinit", {
-    effect: powers(),
+    rating: powers(),
     denies: ["/sbin/halt -p", "init 0"],
   }),
   program("systemctl loginctl launchctl service", {
@@ -50,7 +50,7 @@ export const forbidden = () => [
   program(
     "mkfs newfs mke2fs mkswap mkdosfs mkntfs wipefs blkdiscard fdisk sfdisk gdisk sgdisk cfdisk parted cryptsetup badblocks hdparm",
     {
-      effect: changes("formats or partitions a disk"),
+      rating: changes("formats or partitions a disk"),
       judge(call, options) {
         if (!options.has("-l --list") || !/disk|parted/.test(call.name))
           for (const word of options.operands) call.touch(word, "write");
@@ -60,8 +60,8 @@ export const forbidden = () => [
     },
   ),
   program("diskutil", {
-    effect: changes("manages disks"),
-    when: [{ in: "operands", is: ERASING, effect: { rule: "device-write", does: "erases a disk" } }],
+    rating: changes("manages disks"),
+    when: [{ in: "operands", is: ERASING, rating: { rule: "device-write", does: "erases a disk" } }],
     actsElsewhere: true,
     denies: ["diskutil eraseDisk APFS x disk2"],
   }),

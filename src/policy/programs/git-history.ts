@@ -9,7 +9,7 @@ import { reads } from "./entry-kinds.ts";
 /** The subcommands of git that look at files and history. */
 export function gitHistory() {
   const shows: Program = {
-    effect: "read",
+    rating: "read",
     operands: "text",
     values: "-n -S -G -L --grep --author --since --until --after --before --max-count",
     optional: "--format --pretty --date -U -M -C -B",
@@ -36,7 +36,7 @@ export function gitHistory() {
     "verify-commit verify-tag": reads("-v --raw"),
     "merge-tree": reads("--write-tree --name-only --no-messages", "--merge-base"),
     fsck: { strict: true, switches: "--full --unreachable --dangling --no-reflogs" },
-    "hash-object": { effect: "read", strict: true, switches: "--stdin" },
+    "hash-object": { rating: "read", strict: true, switches: "--stdin" },
     "symbolic-ref": {
       strict: true,
       switches: "--short -q --quiet",

@@ -19,7 +19,7 @@ const TRANSPORT = { "--upload-pack --receive-pack --exec": runs() };
 /** The subcommands of git that talk to another repository. */
 export const gitRemotes = (): Program["commands"] => ({
   fetch: {
-    effect: "work",
+    rating: "work",
     does: "downloads a remote's commits",
     operands: "text",
     strict: true,
@@ -29,7 +29,7 @@ export const gitRemotes = (): Program["commands"] => ({
     judge: judgeFetch,
   },
   pull: {
-    effect: "work",
+    rating: "work",
     does: "brings in a remote's commits",
     operands: "text",
     strict: true,
@@ -47,13 +47,13 @@ export const gitRemotes = (): Program["commands"] => ({
   },
   push: { operands: "text", values: "-o --push-option --repo", unless: TRANSPORT, judge: judgePush },
   clone: {
-    effect: connects("downloads a repository"),
+    rating: connects("downloads a repository"),
     values: "-b --branch --depth -o --origin",
     unless: { ...TRANSPORT, "-u -c --config --template": runs() },
     judge: (call, { operands: [source] }) => source && noteHost(call, source),
   },
   remote: {
-    effect: "read",
+    rating: "read",
     switches: "-v --verbose",
     judge: (call, options) => options.mayHave("-v --verbose") && judgeShownRemotes(call),
     commands: {
@@ -64,7 +64,7 @@ export const gitRemotes = (): Program["commands"] => ({
         },
       },
       "add set-url rename remove rm set-head prune update": {
-        effect: { rule: "protected-path", does: "changes where git fetches from and pushes to" },
+        rating: { rule: "protected-path", does: "changes where git fetches from and pushes to" },
         judge(call, { operands: [name, url] }) {
           call.note("remote", name);
           if (url) noteHost(call, url);

@@ -137,7 +137,7 @@ export const git = () => [
 /** The subcommands that change the checkout. */
 const gitWork = (): Program["commands"] => ({
   "add stage": {
-    effect: "work",
+    rating: "work",
     does: "stages files",
     operands: "text",
     reads: "--pathspec-from-file",
@@ -145,7 +145,7 @@ const gitWork = (): Program["commands"] => ({
     judge: judgeAdd,
   },
   commit: {
-    effect: "work",
+    rating: "work",
     does: "makes a commit",
     operands: "read",
     values: "-m --message -C -c --author --date --fixup --squash --trailer",
@@ -160,7 +160,7 @@ const gitWork = (): Program["commands"] => ({
     },
   },
   mv: {
-    effect: "work",
+    rating: "work",
     does: "moves files",
     operands: "text",
     unless: { "-f --force": destroys("overwrites a file") },
@@ -196,7 +196,7 @@ const gitWork = (): Program["commands"] => ({
     unless: { "-d --delete -f --force": deletes("deletes or moves a tag") },
   }),
   checkout: {
-    effect: "work",
+    rating: "work",
     does: "switches branches",
     strict: true,
     operands: "mention",
@@ -206,7 +206,7 @@ const gitWork = (): Program["commands"] => ({
     judge: judgeCheckout,
   },
   switch: {
-    effect: "work",
+    rating: "work",
     does: "switches branches",
     strict: true,
     operands: "text",
@@ -257,7 +257,7 @@ const gitWork = (): Program["commands"] => ({
     },
   },
   stash: {
-    effect: "work",
+    rating: "work",
     does: "sets your changes aside",
     values: "-m --message",
     switches: "-u --include-untracked -k --keep-index -q --quiet --staged",
@@ -265,7 +265,7 @@ const gitWork = (): Program["commands"] => ({
     judge: (call, { operands }) => operands.length === 0 && yieldStep(call, "stash"),
     commands: {
       "push save pop apply branch": {
-        effect: "work",
+        rating: "work",
         judge(call) {
           yieldStep(call, "stash");
           if (/ (pop|branch)$/.test(call.name)) yieldRefChange(call, "rewrite", ["refs/stash"]);
@@ -274,13 +274,13 @@ const gitWork = (): Program["commands"] => ({
       },
       "list show": gitHistory().log,
       "drop clear": {
-        effect: destroys("discards stashed changes"),
+        rating: destroys("discards stashed changes"),
         judge: (call) => yieldRefChange(call, "rewrite", ["refs/stash"]),
       },
     },
   },
   "merge cherry-pick revert": {
-    effect: "work",
+    rating: "work",
     does: "adds commits to the branch",
     strict: true,
     operands: "text",
@@ -294,7 +294,7 @@ const gitWork = (): Program["commands"] => ({
     },
   },
   rebase: {
-    effect: changes("rewrites the branch's commits"),
+    rating: changes("rewrites the branch's commits"),
     values: "-x --exec",
     unless: { "-x --exec -s --strategy": runs(), "--skip": deletes("drops a commit and the work in progress") },
     judge(call, options) {
@@ -321,14 +321,14 @@ const gitWork = (): Program["commands"] => ({
     commands: {
       list: "read",
       add: {
-        effect: "work",
+        rating: "work",
         strict: true,
         values: "-b",
         switches: "-d --detach -q --track --no-track",
         operands: ["write", "text"],
       },
       "remove prune": {
-        effect: deletes("removes a worktree"),
+        rating: deletes("removes a worktree"),
         unless: { "-f --force": destroys("discards its changes") },
         judge(call, options) {
           // A worktree also goes by the last part of its path.
@@ -344,7 +344,7 @@ const gitWork = (): Program["commands"] => ({
       "status summary": "read",
       "update init sync add": changes("fetches and checks out other repositories"),
       foreach: {
-        effect: runs(),
+        rating: runs(),
         inOrder: true,
         judge: (call, { operands }) => call.runScript({ value: operands.map(({ value }) => value).join(" ") }),
       },
@@ -354,7 +354,7 @@ const gitWork = (): Program["commands"] => ({
     commands: {
       log: "read",
       "start good bad skip reset": changes("checks out other commits"),
-      run: { effect: runs(), inert: true, judge: (call) => call.run(call.args) },
+      run: { rating: runs(), inert: true, judge: (call) => call.run(call.args) },
     },
   },
   config: {

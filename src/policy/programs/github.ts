@@ -32,7 +32,7 @@ const FIELDS = "-f -F --field --raw-field";
 export function github() {
   const views: Program = { judge: judgeView };
   const posts: Program = {
-    effect: changes("posts to GitHub"),
+    rating: changes("posts to GitHub"),
     values: PROSE,
     reads: "-F --body-file",
   };
@@ -49,7 +49,7 @@ export function github() {
             "view list ls status diff checks": views,
             "create comment": { ...posts, values: `${PROSE} ${DETAILS}`, judge: judgePost },
             review: posts,
-            "edit ready close reopen": { ...posts, effect: changes("changes it on GitHub") },
+            "edit ready close reopen": { ...posts, rating: changes("changes it on GitHub") },
             checkout: changes("switches branches"),
             merge: publishes("merges into a shared branch"),
             delete: destroys("deletes it from GitHub for good"),
@@ -149,11 +149,11 @@ export function github() {
       unless: { "--db": changes("uses another database") },
       commands: {
         "show list ready blocked search stats status count info where prime version": {
-          effect: "read",
+          rating: "read",
           operands: "text",
         },
         "create update close reopen dep label comment comments": {
-          effect: "work",
+          rating: "work",
           does: "changes the project's issues",
           operands: "text",
           reads: "-f --file --body-file",

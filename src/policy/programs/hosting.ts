@@ -14,7 +14,7 @@ export function hosting() {
   return [
     program("vercel vc", {
       ...vercel(),
-      effect: deploys,
+      rating: deploys,
       grants: "exact",
       allows: ["vercel ls --prod", "vercel env ls preview", "vercel inspect shop.vercel.app --logs", "vercel whoami"],
       asks: [
@@ -153,7 +153,7 @@ export function hosting() {
           commands: {
             lint: checks("--local", "--level -s --schema"),
             reset: {
-              effect: destroys("wipes the database"),
+              rating: destroys("wipes the database"),
               unless: { "--linked --db-url": publishes("acts on the hosted one") },
             },
             push: publishes("migrates the hosted database"),
@@ -161,7 +161,7 @@ export function hosting() {
         },
         status: reveals("prints the local keys"),
         "start stop": {
-          effect: changes("starts or stops the local services"),
+          rating: changes("starts or stops the local services"),
           unless: { "--no-backup": destroys("deletes the local data") },
         },
       },
@@ -222,21 +222,21 @@ export function hosting() {
       asks: ["sam deploy"],
     }),
     program("serverless sls ansible ansible-playbook gsutil s3cmd kamal cap fastlane", {
-      effect: publishes("can deploy or change a live service"),
+      rating: publishes("can deploy or change a live service"),
       asks: ["sls deploy", "kamal app exec ls", "fastlane beta"],
     }),
     // Tools that publish or upload with no verb to say so, and that often end a build or a test script.
     program("gh-pages surge semantic-release release-it np standard-version bumpp chromatic eas", {
-      effect: publishes("publishes the project or a release of it"),
+      rating: publishes("publishes the project or a release of it"),
       asks: ["gh-pages -d dist"],
     }),
     program("electron-builder", {
-      effect: changes("packs the application"),
+      rating: changes("packs the application"),
       unless: { "-p --publish": publishes("can publish a release") },
       asks: ["electron-builder -p always"],
     }),
     program("goreleaser", {
-      effect: publishes("publishes a release"),
+      rating: publishes("publishes a release"),
       commands: {
         "check build": {
           ...checks(
@@ -252,7 +252,7 @@ export function hosting() {
       relaxes: ["goreleaser build --single-target -o main.go"],
       asks: ["goreleaser", "goreleaser release --clean"],
     }),
-    program("codecov coveralls goveralls", { effect: sends("uploads the coverage report"), asks: ["codecov"] }),
+    program("codecov coveralls goveralls", { rating: sends("uploads the coverage report"), asks: ["codecov"] }),
   ];
 }
 

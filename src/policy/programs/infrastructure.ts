@@ -19,8 +19,8 @@ export const infrastructure = () => [
     commands: {
       version: "read",
       "validate graph": "check",
-      providers: { effect: "check", commands: { schema: "check" } },
-      plan: { effect: "check", values: "-var -var-file -target", writes: "-out -generate-config-out" },
+      providers: { rating: "check", commands: { schema: "check" } },
+      plan: { rating: "check", values: "-var -var-file -target", writes: "-out -generate-config-out" },
       fmt: formatter("-check"),
       workspace: { commands: { "list show": "check" } },
       state: {

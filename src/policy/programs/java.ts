@@ -14,7 +14,7 @@ import {
 import type { Word } from "../shell/steps.ts";
 import { isListed } from "../wording.ts";
 import { bare, checks, reads, readsFiles, rewrites } from "./entry-kinds.ts";
-import { effectOfName, runTask } from "./task-names.ts";
+import { ratingOfName, runTask } from "./task-names.ts";
 
 /** Properties that pick tests or switch a step off. Others can name a program, a plugin or a server. */
 const PLAIN_PROPERTIES = [
@@ -113,7 +113,7 @@ export const java = () => [
         call.has(reveals("can show the logins in your settings"), "help:evaluate");
       // A profile can bind any plugin to a harmless phase.
       for (const { name, value } of options.flags) {
-        const named = /^-P[^=]*$/.test(name) ? effectOfName(value?.value ?? name.slice(2)) : undefined;
+        const named = /^-P[^=]*$/.test(name) ? ratingOfName(value?.value ?? name.slice(2)) : undefined;
         if (typeof named === "object") call.has(named, value ? `-P ${value.value}` : name);
       }
     },
@@ -201,7 +201,7 @@ export const java = () => [
     wholeWords: true,
     reads: "-cp -classpath -class-path",
     // A class may be named by its address.
-    when: [{ in: "operands", is: /^\w+:/, effect: connects(), quoted: true }],
+    when: [{ in: "operands", is: /^\w+:/, rating: connects(), quoted: true }],
     allows: ["javap -p -cp target/classes a.B", "javap -protected --class-path out a.B"],
     asks: ["javap -J-javaagent:a.jar a.B", "javap https://a.example/B.class"],
   }),
@@ -274,7 +274,7 @@ function effectOfGoal(goal: string): Rating {
   if (isListed(goal, MAVEN_WORK)) return "work";
   if (goal === "install") return installs("puts the build in your Maven repository");
   if (/deploy|release|^jib:build$/.test(goal)) return publishes();
-  const named = effectOfName(goal);
+  const named = ratingOfName(goal);
   return typeof named === "object" && named.rule !== "changes-state" ? named : runs("runs a plugin");
 }
 

@@ -25,13 +25,13 @@ const REPORT_FOLDERS = "--output --coverageDirectory --coverage.reportsDirectory
 
 export function testRunner(): Program {
   return {
-    effect: "check",
+    rating: "check",
     values: `-t -g --grep --testNamePattern --test-name-pattern ${REPORT_FOLDERS}`,
     switches: "--coverage",
     uses: "--reporter",
     writes: "--outputFile --reporter-outfile",
     unless: checkFlags(),
-    when: [{ in: "first", is: "init", effect: installs() }],
+    when: [{ in: "first", is: "init", rating: installs() }],
     judge(call, options) {
       const { operands, flags } = options;
       for (const { name, value } of options.find(REPORT_FOLDERS)) {
@@ -60,7 +60,7 @@ export function javascript() {
         {
           in: "--import -r --require --test-reporter",
           isNot: "tsx ts-node/register spec dot tap",
-          effect: runs("loads other code first"),
+          rating: runs("loads other code first"),
           quoted: true,
         },
       ],
@@ -104,19 +104,19 @@ export function javascript() {
           judge: (call, { operands: [file, ...args] }) => file && runProjectFile(call, file, args),
         },
         task: denoTask(),
-        lint: { effect: "check", edits: "--fix" },
+        lint: { rating: "check", edits: "--fix" },
         fmt: formatter("--check"),
         "add install": installs(),
         "publish deploy": publishes(),
       },
-      when: [{ in: "operands", is: /^(https?|npm|jsr|data):/, effect: installs("downloads and runs code") }],
+      when: [{ in: "operands", is: /^(https?|npm|jsr|data):/, rating: installs("downloads and runs code") }],
       interprets: true,
       launches: ["run", "eval"],
       allows: ["deno test", "deno task test"],
       asks: ["deno test https://a.example/b.ts", "deno eval 1"],
     }),
     program("tsc vue-tsc tsgo svelte-check", {
-      effect: "check",
+      rating: "check",
       unless: { "--init --clean": "work" },
       switches: "--declaration",
       writes: "--outDir --outFile --declarationDir",
@@ -125,7 +125,7 @@ export function javascript() {
       asks: ["tsc --outDir ~/x", "tsc -p ../other"],
     }),
     program("eslint oxlint stylelint markdownlint markdownlint-cli2 knip publint cspell", {
-      effect: "check",
+      rating: "check",
       edits: "--fix",
       writes: "-o --output-file",
       unless: {
@@ -165,7 +165,7 @@ export function javascript() {
       relaxes: ["tailwindcss -i a.css -o dist/a.css"],
     }),
     program("prettier", {
-      effect: "check",
+      rating: "check",
       edits: "-w --write",
       unless: { "--plugin": runs("loads a plugin") },
       allows: ["prettier --check ."],
@@ -217,7 +217,7 @@ export function javascript() {
       },
     ),
     program("esbuild tsup tsdown rollup rolldown webpack", {
-      effect: "check",
+      rating: "check",
       writes: "--outfile --outdir --out-dir -o --file -d --dir --output-path",
       unless: {
         "--onSuccess -p --plugin --configPlugin --watch.onEnd --watch.onStart --watch.onBundleEnd --watch.onBundleStart --watch.onError":
@@ -227,8 +227,8 @@ export function javascript() {
         "--host": changes("can open the dev server to other machines"),
       },
       when: [
-        { in: "operands", is: "serve server s", effect: "work" },
-        { in: "operands", is: "init", effect: installs() },
+        { in: "operands", is: "serve server s", rating: "work" },
+        { in: "operands", is: "init", rating: installs() },
       ],
       only: { esbuild: { compiles: true } },
       allows: ["tsup src/a.ts"],

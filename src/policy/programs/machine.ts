@@ -28,7 +28,7 @@ export const machine = () => [
   }),
   program("sysctl", {
     ...reads("-n -a -h"),
-    when: [{ in: "operands", is: [/[^\w.]|^$/, /procargs/], effect: changes("changes a kernel setting") }],
+    when: [{ in: "operands", is: [/[^\w.]|^$/, /procargs/], rating: changes("changes a kernel setting") }],
     actsElsewhere: true,
     allows: ["sysctl -n hw.ncpu"],
     asks: ["sysctl a.b=1", "sysctl -p"],
@@ -56,7 +56,7 @@ export const machine = () => [
     ),
     optional: "-b -n --boot --lines",
     switchesLike: [/^-\d+$/],
-    when: [{ in: "args", is: /tapgate/i, effect: reveals("shows the log of tapgate's service") }],
+    when: [{ in: "args", is: /tapgate/i, rating: reveals("shows the log of tapgate's service") }],
     allows: ["journalctl --user -u app -n 50 --no-pager", "journalctl -b -1"],
     asks: ["journalctl --vacuum-time=1s", "journalctl -n --vacuum-time=1s"],
   }),
@@ -74,7 +74,7 @@ export const machine = () => [
     asks: ["pm2 restart all", "pm2 env 0", "supervisorctl -s http://a.example status"],
   }),
   program("nginx apachectl caddy", {
-    effect: changes("acts on a web server"),
+    rating: changes("acts on a web server"),
     actsElsewhere: true,
     asks: ["nginx -s reload"],
   }),
@@ -100,5 +100,5 @@ export const machine = () => [
 ];
 
 function showsOrChanges(): Program {
-  return { effect: "read", commands: { "show list get": reads(), "*": changes("changes the network's setup") } };
+  return { rating: "read", commands: { "show list get": reads(), "*": changes("changes the network's setup") } };
 }

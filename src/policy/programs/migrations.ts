@@ -14,7 +14,7 @@ export function migrations() {
       switches: "-v",
       commands: {
         "validate version": { ...checks("--json"), uses: "--schema" },
-        generate: { effect: "work", does: "writes the database client" },
+        generate: { rating: "work", does: "writes the database client" },
         format: { ...rewrites("--check"), uses: "--schema" },
         migrate: {
           commands: { status: { ...checks(), uses: "--schema" }, "dev reset": rollsBack, "deploy resolve": rollsBack },
@@ -29,7 +29,7 @@ export function migrations() {
       helps: true,
       commands: {
         check: "check",
-        generate: { effect: "work", does: "adds a migration file" },
+        generate: { rating: "work", does: "adds a migration file" },
         "migrate push drop": rollsBack,
       },
       relaxes: ["drizzle-kit generate"],
@@ -157,7 +157,7 @@ function django(): Program {
     helps: true,
     commands: {
       test: {
-        effect: "check",
+        rating: "check",
         switchesLike: looks("").switchesLike,
         values: "-k",
         unless: { "--settings": changes("may run against another environment"), "--testrunner --pdb": runs() },
@@ -180,7 +180,7 @@ function django(): Program {
       "startapp makemessages compilemessages": works("writes files in the project", "-a --all", "-l --locale"),
       runserver: {
         ...works("starts the project's dev server", "--noreload"),
-        when: [{ in: "operands", isNot: [/^\d+$/, LOOPBACK_URL], effect: changes("opens a port to the network") }],
+        when: [{ in: "operands", isNot: [/^\d+$/, LOOPBACK_URL], rating: changes("opens a port to the network") }],
       },
       "flush loaddata": destroys("can delete or overwrite the database's data"),
       "shell shell_plus dbshell": runs("runs any code against the application's data"),

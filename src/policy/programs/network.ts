@@ -45,7 +45,7 @@ export const network = () => [
     ],
   }),
   program("wget http https xh aria2c", {
-    effect: connects(),
+    rating: connects(),
     values: "-o -P -T -t --header --timeout --tries",
     writes: "-O --output-document",
     unless: { [WGET_SENDS]: sends() },
@@ -57,7 +57,7 @@ export const network = () => [
     asks: ["wget https://example.com/a"],
   }),
   program("scp sftp lftp ncftpput rclone", {
-    effect: sends("copies files, perhaps to another machine"),
+    rating: sends("copies files, perhaps to another machine"),
     judge(call, { operands }) {
       for (const word of operands) if (word.value.includes(":")) noteHost(call, word);
     },
@@ -80,13 +80,13 @@ export const network = () => [
     asks: ["nc example.com 80", "nc -z example.com 80", "nc localhost 6379", "nc -z -e sh localhost 1"],
   }),
   program("telnet ftp", {
-    effect: sends("opens a raw connection"),
+    rating: sends("opens a raw connection"),
     judge: (call, { operands: [host] }) => host && noteHost(call, host),
     asks: ["telnet example.com 25"],
   }),
-  program("socat sendmail mail ngrok cloudflared", { effect: sends(), asks: ["ngrok http 3000"] }),
+  program("socat sendmail mail ngrok cloudflared", { rating: sends(), asks: ["ngrok http 3000"] }),
   program("ping dig nslookup host traceroute whois", {
-    effect: connects(),
+    rating: connects(),
     values: "-c -t -W -i",
     judge: (call, { operands }) => operands.map((word) => word.value.includes(".") && noteHost(call, word)),
     asks: ["dig example.com"],

@@ -68,7 +68,7 @@ export const nix = () => [
       // A later word or flag can replace the action, so the whole line must match.
       const onlyBuilds = BUILDS_THIS_FLAKE.test(call.args.map(({ value }) => value).join(" "));
       if (onlyBuilds) call.has("check");
-      else apply({ effect: changes("rebuilds this machine's setup") }, call);
+      else apply({ rating: changes("rebuilds this machine's setup") }, call);
     },
     actsElsewhere: true,
     allows: ["nixos-rebuild dry-build --flake .#laptop", "home-manager build --flake .#me@laptop --show-trace"],
@@ -82,14 +82,14 @@ export const nix = () => [
     ],
   }),
   // A project's script may use unknown tools, so these are named for what they do to the whole machine.
-  program("nix-collect-garbage", { effect: destroys("deletes old builds"), asks: ["nix-collect-garbage -d"] }),
+  program("nix-collect-garbage", { rating: destroys("deletes old builds"), asks: ["nix-collect-garbage -d"] }),
   program("nix-store nix-env nix-channel", {
-    effect: changes("can change this machine's packages"),
+    rating: changes("can change this machine's packages"),
     unless: { "--gc --delete --delete-generations": destroys("deletes old builds") },
     actsElsewhere: true,
     asks: ["nix-store --gc", "nix-env --delete-generations 7d", "nix-channel --update"],
   }),
-  program("nh", { effect: publishes("can deploy a machine's setup or delete old builds"), asks: ["nh home switch"] }),
+  program("nh", { rating: publishes("can deploy a machine's setup or delete old builds"), asks: ["nh home switch"] }),
 ];
 
 /** Any flake but the one in this folder is someone else's code. */

@@ -12,7 +12,7 @@ import { testRunner } from "./javascript.ts";
 import { NEAREST, packagesOf, runPackageScript, type Selection, scriptsNamed } from "./package-scripts.ts";
 import { installer, notePackage, registryQuery } from "./packages.ts";
 import { runProjectFile } from "./project-scripts.ts";
-import { effectOfName } from "./task-names.ts";
+import { ratingOfName } from "./task-names.ts";
 
 const PLAIN_SETTINGS = "registry prefix cache store-dir node-linker nodeLinker";
 const INLINE_CODE = "-e --eval -p --print";
@@ -181,7 +181,7 @@ function builtInCommands(name: string, selection: Selection): NonNullable<Progra
   return {
     ...(name === "bun" && {
       test: testRunner(),
-      build: { effect: "check", writes: "--outfile --outdir" },
+      build: { rating: "check", writes: "--outfile --outdir" },
       pm: { commands: { "ls bin": lists } },
     }),
     "run run-script": script(),
@@ -218,7 +218,7 @@ function builtInCommands(name: string, selection: Selection): NonNullable<Progra
     "cache store": { commands: { "path dir": bare(), "*": changes("changes the package manager's cache") } },
     "patch import env setup": changes("changes the package manager's own files"),
     config: {
-      effect: showsLogins,
+      rating: showsLogins,
       commands: {
         get: {
           ...reads(),
@@ -259,7 +259,7 @@ function runScriptOrTool(call: Call, [word, ...given]: Word[], selection: Select
 
 /** A script that calls a name which is no script means a program. */
 function isTool(name: string, call: Call): boolean {
-  return isListed(name, TOOLS) || (call.script !== undefined && effectOfName(name) === undefined);
+  return isListed(name, TOOLS) || (call.script !== undefined && ratingOfName(name) === undefined);
 }
 
 /** Programs that pnpm, yarn and bun run by name when no script has it. */

@@ -1,7 +1,7 @@
 import type { Call } from "../engine/call.ts";
 import { isLiteral, type Value } from "../shell/value.ts";
 import { brief } from "../wording.ts";
-import { effectOfName } from "./task-names.ts";
+import { ratingOfName } from "./task-names.ts";
 
 // One-liners that only ask where a package is, or which version it has.
 
@@ -23,7 +23,7 @@ export function judgePythonProbe(call: Call, code: Value): boolean {
     call.executes(`${path}.py`, `${path}/__init__.py`);
     // Importing one of the project's files runs it, as if it were a script.
     const isOwn = call.facts.exists(`${path}.py`);
-    const named = effectOfName(module);
+    const named = ratingOfName(module);
     if (isOwn && typeof named === "object") call.has(named, module);
     else call.raiseRoutine(isOwn ? "project-work" : "project-check", `imports ${brief(module)}`);
   }

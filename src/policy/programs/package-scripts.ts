@@ -9,7 +9,7 @@ import type { Task } from "../tasks/task.ts";
 import { scriptOf, Workspace } from "../tasks/workspaces.ts";
 import { brief } from "../wording.ts";
 import { passToCheck } from "./runners.ts";
-import { effectOfName, namesCheck } from "./task-names.ts";
+import { namesCheck, ratingOfName } from "./task-names.ts";
 
 /** The packages that a package manager runs a script in. */
 export type Selection =
@@ -47,7 +47,7 @@ export function runPackageScript(call: Call, name: Word, args: Word[], tasks: Ta
     return;
   }
   const script = call.with({ name: `${call.name} ${brief(name)}` });
-  const named = effectOfName(name.value);
+  const named = ratingOfName(name.value);
   const isFound = tasks.some(({ commands }) => commands.length > 0);
   script.has("check");
   if (namesCheck(name.value) || !isFound) passToCheck(script, args);

@@ -14,7 +14,7 @@ export const php = () => [
     asks: ["phpunit -d auto_prepend_file=a", "paratest --passthru-php=-dauto_prepend_file=a"],
   }),
   program("phpstan psalm phpmd deptrac", {
-    effect: "check",
+    rating: "check",
     edits: "--alter --refactor",
     writes: "--generate-stubs --generate-json-map --reportfile",
     switches: "--report",
@@ -29,18 +29,18 @@ export const php = () => [
     asks: ["phpstan analyse --pro", "psalm --shepherd"],
   }),
   program("phpcs", {
-    effect: "check",
+    rating: "check",
     unless: {
       "--config-set --config-delete": changes("changes the tool's own settings"),
       "-d": runs("loads other code"),
     },
     // Settings such as `php_path`, given with `--runtime-set`, name a program that a sniff runs.
-    when: [{ in: "operands", is: /_path$/, effect: runs(), quoted: true }],
+    when: [{ in: "operands", is: /_path$/, rating: runs(), quoted: true }],
     allows: ["phpcs --standard=PSR12 --runtime-set testVersion 8.1 src"],
     asks: ["phpcs --config-set php_path a", "phpcs --runtime-set php_path x src"],
   }),
   program("parallel-lint", {
-    effect: "check",
+    rating: "check",
     unless: { "-p --git": runs() },
     allows: ["parallel-lint --exclude vendor ."],
     asks: ["parallel-lint -p x src", "parallel-lint --blame --git x src"],
@@ -103,7 +103,7 @@ export const php = () => [
 
 function testRunner(): Program {
   return {
-    effect: "check",
+    rating: "check",
     values: "--filter --group --testsuite",
     switchesLike: TEST_ENVIRONMENT,
     switches: "--testdox --list-tests",
@@ -166,7 +166,7 @@ function symfony(): Program {
         "--all --show-controllers --skip-sync --show-hidden --tags --types --deprecations",
         "--format --tag",
       ),
-      "cache:clear cache:warmup": { ...looks("--no-warmup", ""), effect: "work", does: "rebuilds the cache" },
+      "cache:clear cache:warmup": { ...looks("--no-warmup", ""), rating: "work", does: "rebuilds the cache" },
       "make:migration doctrine:migrations:diff": works("adds a migration file", CONSOLE),
       "doctrine:migrations:migrate": migrates(),
       "doctrine:database:create": changes("adds a database"),

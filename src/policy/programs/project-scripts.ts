@@ -9,7 +9,7 @@ import { runTasks, trustIn } from "../tasks/run.ts";
 import { isShellScript } from "../tasks/shell-script.ts";
 import { brief, isListed } from "../wording.ts";
 import { judgeTapgate } from "./forbidden.ts";
-import { effectOfName, namesCheck } from "./task-names.ts";
+import { namesCheck, ratingOfName } from "./task-names.ts";
 
 /** What is handed to these is read as shell text, whatever its first line says. */
 const SHELLS = "bash sh zsh dash ksh ash source .";
@@ -34,14 +34,14 @@ export function runProjectFile(call: Call, file: Word, args: Word[], level?: Lev
     return;
   }
   const script = call.with({ name: file.value });
-  const effect = level ?? effectOfFile(ownName);
+  const rating = level ?? effectOfFile(ownName);
   const text = level ? undefined : shellText(call, file, path);
-  if (text === undefined) script.has(effect);
+  if (text === undefined) script.has(rating);
   else {
-    const isCheck = typeof effect === "object" ? isNamedTest(basename(path)) : effect === "check";
+    const isCheck = typeof rating === "object" ? isNamedTest(basename(path)) : rating === "check";
     script.has(isCheck ? "check" : "work");
     const task = { name: path, file: path, cwd: call.cwd, commands: [text], needs: [] };
-    runTasks(script, [task], trustIn(script, file.value, "work", effect), [file, ...positional(args)]);
+    runTasks(script, [task], trustIn(script, file.value, "work", rating), [file, ...positional(args)]);
   }
   call.executes(path);
   if (!level) call.touch(file, "use");
@@ -57,10 +57,10 @@ export function passToScript(call: Call, args: Word[]): void {
   for (const [at, word] of args.entries()) {
     script.touch(word, "use");
     // A wrapper of `dotnet ef` is told `database update`, and neither word alarms by itself.
-    const onDatabase = args[at - 1]?.value === "database" ? effectOfName(`database ${word.value}`) : undefined;
+    const onDatabase = args[at - 1]?.value === "database" ? ratingOfName(`database ${word.value}`) : undefined;
     if (typeof onDatabase === "object") call.has(onDatabase, `database ${word.value}`);
     if (/^--(no|skip|without)-[\w-]+$/.test(word.value)) continue;
-    const named = /^[\w:=-]+$/.test(word.value) ? effectOfName(word.value) : hazardOfText(word.value);
+    const named = /^[\w:=-]+$/.test(word.value) ? ratingOfName(word.value) : hazardOfText(word.value);
     if (typeof named === "object") call.has(named, word.value);
     const [, ...addresses] = word.value.split("://");
     if (!addresses.every(isLoopbackUrl)) call.raise("network", `is given ${brief(word)}`);
@@ -90,7 +90,7 @@ function isFrameworkTool(path: string, { facts }: Call): boolean {
 
 function effectOfFile(name: string): Rating {
   if (TEST_FILE.test(basename(name))) return "check";
-  const named = effectOfName(name);
+  const named = ratingOfName(name);
   if (typeof named === "object") return named;
   return isNamedTest(basename(name)) ? "check" : "work";
 }

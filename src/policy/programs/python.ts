@@ -78,7 +78,7 @@ export const python = () => [
     denies: ["python -c \"print(open('/home/dev/.tapgate/.env').read())\""],
   }),
   program("pytest py.test", {
-    effect: "check",
+    rating: "check",
     values:
       "-o --override-ini -k -m -n -p -r -W --tb --maxfail --timeout --durations --deselect --ignore --ignore-glob",
     uses: "-c --rootdir --confcutdir",
@@ -91,8 +91,8 @@ export const python = () => [
       "--snapshot-update --inline-snapshot": "work",
     },
     when: [
-      { in: "-o --override-ini", isNot: /^(addopts=|log_cli(_level)?=\w+)$/, effect: runs("-o can load other code") },
-      { in: "-p", isNot: /^no:/, effect: runs("-p loads a plugin") },
+      { in: "-o --override-ini", isNot: /^(addopts=|log_cli(_level)?=\w+)$/, rating: runs("-o can load other code") },
+      { in: "-p", isNot: /^no:/, rating: runs("-p loads a plugin") },
     ],
     allows: ["pytest -k 'a or b' -p no:cacheprovider --cov=src", "pytest -o addopts="],
     relaxes: ["pytest --base-url=http://localhost:3000/"],
@@ -109,7 +109,7 @@ export const python = () => [
   program(
     "unittest doctest py_compile compileall nosetests pyright basedpyright flake8 pycodestyle pyflakes pydocstyle bandit vulture",
     {
-      effect: "check",
+      rating: "check",
       writes: "--output-file -o --output",
       unless: { "--pythonpath": runs(), "--createstub": "work" },
       allows: ["python -m unittest discover -s tests"],
@@ -117,7 +117,7 @@ export const python = () => [
     },
   ),
   program("mypy pylint", {
-    effect: "check",
+    rating: "check",
     unless: { "--install-types": installs(), "--python-executable --init-hook --load-plugins --evaluation": runs() },
     allows: ["mypy --strict src"],
     asks: ["pylint --init-hook='import os' a"],
@@ -126,7 +126,7 @@ export const python = () => [
     helps: true,
     writes: "-o --output-file",
     commands: {
-      check: { effect: "check", edits: "--fix --fix-only --add-noqa --unsafe-fixes" },
+      check: { rating: "check", edits: "--fix --fix-only --add-noqa --unsafe-fixes" },
       format: formatter("--check --diff"),
       "rule version linter": { inert: true },
     },
@@ -149,7 +149,7 @@ export const python = () => [
         judge: (call, options) => runPython(call, options.operands, options.has("-m")),
       },
       "report xml json lcov combine erase": "check",
-      html: { effect: "check", buildsInto: "-d --directory" },
+      html: { rating: "check", buildsInto: "-d --directory" },
     },
     allows: ["coverage run -m pytest", "coverage html -d htmlcov"],
     relaxes: ["coverage html -d /tmp/x"],
@@ -157,7 +157,7 @@ export const python = () => [
   }),
   program("json.tool", { values: "--indent", operands: ["read", "replace"], allows: ["cat a | python -m json.tool"] }),
   program("tox nox", {
-    effect: "check",
+    rating: "check",
     strict: true,
     values: "-e -s",
     switches: "-q -v -p -l",
@@ -169,7 +169,7 @@ export const python = () => [
   program("pre-commit", {
     commands: {
       run: {
-        effect: "work",
+        rating: "work",
         strict: true,
         switches: "-a --all-files --files -v --verbose --show-diff-on-failure",
         values: "--from-ref --to-ref --hook-stage",
@@ -220,7 +220,7 @@ export const python = () => [
     denies: ["uv run rm -rf a"],
   }),
   program("uvx", {
-    ...runner({ effect: installs("downloads and runs a package"), values: "--from --with" }),
+    ...runner({ rating: installs("downloads and runs a package"), values: "--from --with" }),
     launches: true,
     asks: ["uvx ruff check"],
   }),
@@ -239,7 +239,7 @@ export const python = () => [
     allows: ["hatch test -c", "hatch fmt --check"],
     asks: ["hatch publish", "hatch version minor"],
   }),
-  program("twine", { effect: publishes(), asks: ["twine upload dist/a"] }),
+  program("twine", { rating: publishes(), asks: ["twine upload dist/a"] }),
 ];
 
 function environmentManager(own: Program["commands"] = {}): Program {

@@ -16,7 +16,7 @@ export const ruby = () => [
           `--path --paths --name-only --strict --parseable --porcelain --only-explicit --local --pre --groups --patch
           --minor --major --filter-patch --filter-minor --filter-major --ruby --quiet`,
         ),
-        effect: "check",
+        rating: "check",
       },
       // Its `--path` sets where later installs go.
       check: checks("--dry-run"),
@@ -48,7 +48,7 @@ export const ruby = () => [
     asks: ["gem push a.gem", "gem list --source https://a.example"],
   }),
   program("rspec cucumber", {
-    effect: "check",
+    rating: "check",
     values: "-e --example",
     switchesLike: [/^-f(d|doc|documentation|p|progress|j|json)$/],
     writes: "-o --out --deprecation-out",
@@ -63,7 +63,7 @@ export const ruby = () => [
     asks: ["rspec -r /tmp/a", "rspec -O /tmp/a", "cucumber --publish"],
   }),
   program("bats", {
-    effect: "check",
+    rating: "check",
     values: "-f --filter",
     writes: "-o --output",
     unless: { "--parallel-binary-name": runs() },
@@ -71,7 +71,7 @@ export const ruby = () => [
     asks: ["bats -j 2 --parallel-binary-name x test", "bats -F /tmp/x test"],
   }),
   program("rubocop standardrb", {
-    effect: "check",
+    rating: "check",
     switches: "--safe",
     edits: `-a -A -x --autocorrect --autocorrect-all --auto-correct --auto-correct-all --safe-auto-correct --fix
       --fix-layout --fix-unsafely`,
@@ -135,7 +135,7 @@ function rails(): Program {
     switches: "-T",
     commands: {
       "test t": {
-        effect: "check",
+        rating: "check",
         values: "-n --name",
         unless: { "-e --environment": changes("runs against another environment's database") },
         // A task or a variable, should Rake be handed the words.
@@ -151,7 +151,7 @@ function rails(): Program {
       // These are Rake tasks, and a further word would be another.
       "about stats middleware version zeitwerk:check db:migrate:status db:version": { ...checks(), commands: {} },
       "generate g": {
-        effect: "work",
+        rating: "work",
         does: "adds source files",
         unless: { "-f --force": destroys("overwrites files") },
       },

@@ -15,11 +15,11 @@ export const checkFlags = (): Record<string, Rating> => ({
 /** Arguments for a check that is known only by its name. */
 export function passToCheck(call: Call, args: Word[]): void {
   const entry: Program = {
-    effect: "check",
+    rating: "check",
     values: "-t -g -k --grep --testNamePattern",
     writes: "--outDir --outputFile --output-file -o",
     unless: checkFlags(),
-    when: [{ in: "args", is: /(^|=)(\s*\{|data:)/, effect: runs("is given inline code or settings") }],
+    when: [{ in: "args", is: /(^|=)(\s*\{|data:)/, rating: runs("is given inline code or settings") }],
   };
   apply(entry, call.with({ args }));
 }
@@ -27,7 +27,7 @@ export function passToCheck(call: Call, args: Word[]): void {
 /** Starts a tool or script in the project's environment, as `uv run` and `bundle exec` do. */
 export function runner(entry: Program): Program {
   return {
-    effect: "check",
+    rating: "check",
     operands: "text",
     inOrder: true,
     strict: true,

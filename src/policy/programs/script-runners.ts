@@ -48,7 +48,7 @@ export const scriptRunners = () => [
   program("lerna", {
     strict: true,
     commands: {
-      "ls list changed": { effect: "check", strict: true, switches: "-a -l --all --long --json" },
+      "ls list changed": { rating: "check", strict: true, switches: "-a -l --all --long --json" },
       run: monorepoRunner({
         values: "--scope --ignore --concurrency",
         optional: "--since",
@@ -88,7 +88,7 @@ export const scriptRunners = () => [
     asks: ["concurrently tsc 'git push'"],
   }),
   program("start-server-and-test start-test server-test", {
-    effect: "work",
+    rating: "work",
     does: "starts a server and runs tests against it",
     operands: "text",
     judge(call, { operands }) {
@@ -114,7 +114,7 @@ export const scriptRunners = () => [
     denies: ["dotenvx run -f .env -- sudo ls"],
   }),
   program("nodemon", {
-    effect: "work",
+    rating: "work",
     does: "runs the project's program again on each change",
     operands: "use",
     strict: true,
@@ -168,7 +168,7 @@ export const scriptRunners = () => [
 ];
 
 function monorepoRunner(entry: Program): Program {
-  return { effect: "check", operands: "text", strict: true, ...entry };
+  return { rating: "check", operands: "text", strict: true, ...entry };
 }
 
 function judgeNx(call: Call, options: Options): void {

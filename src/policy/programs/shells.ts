@@ -47,7 +47,7 @@ export const shells = () => [
     denies: ["tmux -c 'rm -rf a'"],
   }),
   program("fish csh tcsh nu pwsh powershell cmd osascript expect screen at batch crontab", {
-    effect: runs("runs commands that tapgate cannot read"),
+    rating: runs("runs commands that tapgate cannot read"),
     scripts: "-c",
     only: {
       "fish csh tcsh nu pwsh powershell cmd osascript expect": { interprets: true },

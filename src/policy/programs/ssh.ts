@@ -36,7 +36,7 @@ export const ssh = () => [
     denies: ["ssh localhost cat ~/.tapgate/.env"],
   }),
   program("mosh autossh sshpass", {
-    effect: runs("runs commands on another machine"),
+    rating: runs("runs commands on another machine"),
     actsElsewhere: true,
     asks: ["mosh example.com"],
   }),

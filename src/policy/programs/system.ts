@@ -15,8 +15,8 @@ export const system = () => [
     values: "-o -O -p -u -U -C -t --sort --pid --ppid --format",
     unless: { "-E": showsVariables },
     when: [
-      { in: "operands", is: /^[a-zA-Z]*e/, effect: showsVariables },
-      { in: "args", is: /env|^-(?=\w*e)\w*x/, effect: showsVariables },
+      { in: "operands", is: /^[a-zA-Z]*e/, rating: showsVariables },
+      { in: "args", is: /env|^-(?=\w*e)\w*x/, rating: showsVariables },
     ],
     allows: ["ps aux", "ps -ef", "ps -p 1 -o etime"],
     asks: ["ps auxe", "ps -auxe", "ps eww 1"],
@@ -42,7 +42,7 @@ export const system = () => [
   program("hostname", {
     strict: true,
     switches: "-s -f -I -i",
-    when: [{ in: "operands", is: ANY_WORD, effect: changes("renames the machine") }],
+    when: [{ in: "operands", is: ANY_WORD, rating: changes("renames the machine") }],
     actsElsewhere: true,
     allows: ["hostname"],
     asks: ["hostname a"],
@@ -55,8 +55,8 @@ export const system = () => [
     allows: ["top -bn1", "nvidia-smi"],
     asks: ["nvidia-smi -r", "nvidia-smi drain"],
   }),
-  program("man", { effect: "read", strict: true, allows: ["man 1 ls"], asks: ["man -P x ls"] }),
-  program("bc", { effect: "read", allows: ["echo 1+1 | bc -l"] }),
+  program("man", { rating: "read", strict: true, allows: ["man 1 ls"], asks: ["man -P x ls"] }),
+  program("bc", { rating: "read", allows: ["echo 1+1 | bc -l"] }),
   program("cloc tokei scc", {
     strict: true,
     operands: "list-tree",
@@ -79,11 +79,11 @@ export const system = () => [
     denies: ["pkill -f tapgate"],
   }),
   program("history security keyctl pass op vault gpg ssh-add secret-tool pbpaste", {
-    effect: reveals(),
+    rating: reveals(),
     asks: ["security find-generic-password -w"],
   }),
   program("claude codex gemini copilot droid aider", {
-    effect: runs("starts another agent, or changes its settings"),
+    rating: runs("starts another agent, or changes its settings"),
     actsElsewhere: true,
     grants: "exact",
     allows: ["claude --version"],

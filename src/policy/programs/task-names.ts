@@ -13,7 +13,7 @@ const OPERATING =
   /^(migrat|seed|sync$|apply$|send|notify|prod$|production$|staging$|live$|restart|stop$|kill|up$|down$|login|restore|docker|ssh$|db$)/;
 
 /** What a script, target or task says of itself by its name. Undefined where the name says nothing. */
-export function effectOfName(name: string): Rating | undefined {
+export function ratingOfName(name: string): Rating | undefined {
   const words = wordsOf(name);
   const named = (kind: RegExp) => words.some((word) => kind.test(word));
   const tellsOf = (harm: Harm) => words.some((word) => namesHarm(word, harm));
@@ -39,6 +39,6 @@ export function namesCheck(name: string): boolean {
 /** A task whose body tapgate cannot read. Its name may end up in a shell command. */
 export function runTask(call: Call, task: Word, otherwise: Rating = "work"): void {
   if (!isLiteral(task) || !/^[\w:./@,+-]+$/.test(task.value)) call.unclear(task);
-  else call.has(effectOfName(task.value) ?? otherwise, task.value);
+  else call.has(ratingOfName(task.value) ?? otherwise, task.value);
   if (task.value.includes("/")) call.touch(task, "use");
 }

@@ -91,7 +91,7 @@ export const taskRunners = () => [
     commands: {
       ...versionManager().commands,
       "run r": miseRun(),
-      tasks: { effect: "check", commands: { "ls deps": "check", run: miseRun() } },
+      tasks: { rating: "check", commands: { "ls deps": "check", run: miseRun() } },
       "use set unset trust settings env fmt generate": changes("changes or shows the toolchain's settings"),
       "*": miseRun(),
     },
@@ -165,11 +165,11 @@ function composer(): Program {
       "run run-script": script,
       "list show info outdated validate why depends why-not prohibits licenses audit status check-platform-reqs": {
         ...lists,
-        effect: "check",
+        rating: "check",
         operands: "text",
         judge: undefined,
       },
-      "dump-autoload dumpautoload": { effect: "work", does: "rewrites the autoloader", strict: true, switches: "-o" },
+      "dump-autoload dumpautoload": { rating: "work", does: "rewrites the autoloader", strict: true, switches: "-o" },
       "install i update u upgrade remove require reinstall create-project global self-update": installer(),
       config: changes("changes Composer's settings, or shows its logins"),
       "*": script,

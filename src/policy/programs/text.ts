@@ -4,7 +4,7 @@ export const text = () => [
   program(
     "cat tac nl rev fold fmt expand unexpand paste comm cmp od hexdump strings column colrm join pr zcat gzcat bzcat xzcat zipinfo tsort",
     {
-      effect: "read",
+      rating: "read",
       inOrderOnMac: true,
       allows: ["cat -n a.txt", "cat src/secrets/index.ts", "cat $((1 + 1))", "strings app | nl"],
       asks: [
@@ -19,21 +19,21 @@ export const text = () => [
     },
   ),
   program("head tail", {
-    effect: "read",
+    rating: "read",
     values: "-n -c --lines --bytes",
     inOrderOnMac: true,
     allows: ["tail -n +5 a.log"],
     asks: ["head -n1 .env"],
   }),
   program("wc md5sum md5 sha1sum sha256sum sha512sum shasum b2sum cksum sum", {
-    effect: "read",
+    rating: "read",
     reads: "--files0-from",
     inOrderOnMac: true,
     allows: ["wc -l a b"],
     asks: ["wc --files0-from=.env"],
   }),
   program("cut", {
-    effect: "read",
+    rating: "read",
     values: "-d -f -c -b --delimiter --fields",
     inOrderOnMac: true,
     allows: ["cut -d/ -f2 a"],
@@ -46,7 +46,7 @@ export const text = () => [
     allows: ["tr -d '\\n' < a", 'basename "$f"'],
   }),
   program("sort", {
-    effect: "read",
+    rating: "read",
     values: "-k -t -S --key --field-separator",
     reads: "--random-source",
     writes: "-o --output -T --temporary-directory",
@@ -75,7 +75,7 @@ export const text = () => [
     asks: ["xxd -r a ~/b"],
   }),
   program("base64 base32", {
-    effect: "read",
+    rating: "read",
     values: "-w",
     reads: "--input",
     writes: "-o --output",
@@ -84,14 +84,14 @@ export const text = () => [
     asks: ["base64 -o ~/a b"],
   }),
   program("shuf", {
-    effect: "read",
+    rating: "read",
     values: "-n -i",
     writes: "-o --output",
     allows: ["shuf -n3 a"],
     asks: ["shuf -o ~/a b"],
   }),
   program("iconv", {
-    effect: "read",
+    rating: "read",
     values: "-f -t",
     writes: "-o --output",
     inOrderOnMac: true,
@@ -108,7 +108,7 @@ export const text = () => [
     asks: ["diff .env .env.example", "diff -r ~ /tmp/x"],
   }),
   program("less more", {
-    effect: "read",
+    rating: "read",
     strict: true,
     switches: "-N -R -r -S -F -X",
     refuses: { operands: /^\+/ },
@@ -116,7 +116,7 @@ export const text = () => [
     asks: ["less '+!id' a", "less -r .env", "less -o out a"],
   }),
   program("bat batcat", {
-    effect: "read",
+    rating: "read",
     strict: true,
     switches: "-n -p -A --plain",
     values: "-r -l --line-range --language --style --color",
@@ -129,7 +129,7 @@ export const text = () => [
     values: "-d --date -r --reference -v",
     optional: "-I --iso-8601 --rfc-3339",
     switches: "-u -R --utc --rfc-email",
-    when: [{ in: "operands", isNot: /^\+/, effect: changes("sets the clock") }],
+    when: [{ in: "operands", isNot: /^\+/, rating: changes("sets the clock") }],
     allows: ["date -u +%s", "date -d yesterday -Iseconds"],
     asks: ["date 01010000", "date --set=x", "date -f .env"],
   }),

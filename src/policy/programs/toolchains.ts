@@ -29,12 +29,12 @@ export const toolchains = () => [
         runs("can run another program"),
     },
     commands: {
-      "test build vet list": { effect: "check", edits: "-fix", when: goBuildRules() },
+      "test build vet list": { rating: "check", edits: "-fix", when: goBuildRules() },
       fmt: "work",
       fix: unlessDiff("work"),
       generate: runs("runs the commands in the source's comments"),
       run: {
-        effect: "work",
+        rating: "work",
         inOrder: true,
         when: goBuildRules(),
         judge: (call, { operands }) => passToScript(call, operands),
@@ -125,7 +125,7 @@ export const toolchains = () => [
   }),
   program("golangci-lint", {
     commands: {
-      run: { effect: "check", edits: "--fix" },
+      run: { rating: "check", edits: "--fix" },
       fmt: unlessDiff("work"),
       "version linters": "read",
       formatters: checks(),
@@ -135,13 +135,13 @@ export const toolchains = () => [
     relaxes: ["golangci-lint fmt"],
   }),
   program("staticcheck govulncheck shellcheck hadolint yamllint tflint revive errcheck deadcode gocyclo", {
-    effect: "check",
+    rating: "check",
     edits: "--fix",
     unless: { "--init": installs() },
     allows: ["shellcheck a.sh"],
   }),
   program("gosec", {
-    effect: "check",
+    rating: "check",
     wholeWords: true,
     writes: "-log",
     unless: { "-ai-api-provider": sends("sends its findings to a model's provider") },
@@ -233,7 +233,7 @@ function cargo(): Program {
     unless: { "--config -Z -C --codegen": runs("can run another program") },
     commands: {
       "build b check c test t bench doc clippy tree metadata": {
-        effect: "check",
+        rating: "check",
         unless: { "--fix": "work", "--open": changes("opens a browser") },
         // What follows `--` goes to the compiler.
         refuses: { operands: /^(-[gOvV]*[CZLlo]|--(codegen|extern|sysroot|emit)|@)/ },
@@ -249,7 +249,7 @@ function cargo(): Program {
           "-p --package --exclude --features --bin --test --fail-under-lines --ignore-filename-regex",
         ),
         writes: "--output-path",
-        when: [{ in: "operands", is: "run", effect: "work", quoted: true }],
+        when: [{ in: "operands", is: "run", rating: "work", quoted: true }],
       },
       audit: bare("--json -q -n --no-fetch"),
       package: checks(
@@ -260,14 +260,14 @@ function cargo(): Program {
       insta: {
         commands: { "test pending-snapshots": checks("--workspace", "-p"), accept: works("updates snapshots") },
       },
-      nextest: { commands: { "run list": { effect: "check", unless: { "--debugger --tracer": runs() } } } },
+      nextest: { commands: { "run list": { rating: "check", unless: { "--debugger --tracer": runs() } } } },
       fmt: {
         refuses: { args: WRITES_DESPITE_CHECK },
         judge: (call) => call.has(call.args.some(({ value }) => value === "--check") ? "check" : "work"),
         operands: "use",
       },
       fix: "work",
-      "run r": { effect: "work", judge: (call, { operands }) => passToScript(call, operands) },
+      "run r": { rating: "work", judge: (call, { operands }) => passToScript(call, operands) },
       "search info": registryQuery(),
       version: "read",
       "add remove install uninstall update fetch": installer("--version --git --path"),
@@ -278,27 +278,27 @@ function cargo(): Program {
 }
 
 /** `-diff` shows the changes and makes none. It counts in first place, where it is no flag's value, and unrepeated. */
-function unlessDiff(effect: Rating): Program {
+function unlessDiff(rating: Rating): Program {
   return {
-    effect: "check",
+    rating: "check",
     judge(call) {
       const [first, ...rest] = call.args.map(({ value }) => value);
       const onlyShows = /^--?diff$/.test(first ?? "") && !rest.some((value) => /^--?d/.test(value));
-      if (!onlyShows) call.has(effect);
+      if (!onlyShows) call.has(rating);
     },
   };
 }
 
 function goBuildRules(): Program["when"] {
   return [
-    { in: "-mod", isNot: "readonly vendor", effect: installs("-mod can add dependencies to go.mod") },
+    { in: "-mod", isNot: "readonly vendor", rating: installs("-mod can add dependencies to go.mod") },
     // These strip symbols and set strings. Others can name a linker.
     {
       in: "-ldflags",
       isNot: /^((-s|-w|-X[ =][\w./-]+=[\w.+:-]*)( +|$))*$/,
-      effect: runs("-ldflags runs another program"),
+      rating: runs("-ldflags runs another program"),
     },
-    { in: "args", is: /^\w[\w.-]*\.\w+\/[^@]*@/, effect: installs("downloads a package") },
+    { in: "args", is: /^\w[\w.-]*\.\w+\/[^@]*@/, rating: installs("downloads a package") },
   ];
 }
 

@@ -89,7 +89,7 @@ function jujutsu(): Program {
   return {
     helps: true,
     strict: true,
-    effect: "read",
+    rating: "read",
     switches: everywhere,
     values: "--color",
     commands: {
@@ -149,7 +149,7 @@ function mercurial(): Program {
       push: pushes(),
       "revert strip purge rollback": destroys("discards changes"),
       "pull update up merge": {
-        effect: changes("changes the checkout"),
+        rating: changes("changes the checkout"),
         unless: { "-C --clean --abort": destroys("discards changes") },
       },
     },

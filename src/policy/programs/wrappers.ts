@@ -36,7 +36,7 @@ export const wrappers = () => [
   program("ionice", { ...wrapper, values: "-c -n", denies: ["ionice -c3 rm -rf a"] }),
   program("stdbuf", { ...wrapper, values: "-i -o -e", allows: ["stdbuf -oL ls"] }),
   program("noglob unbuffer chronic busybox toybox", { ...wrapper, denies: ["busybox rm -rf a"] }),
-  program("nocorrect -", { ...wrapper, effect: runs("runs a command in zsh"), denies: ["nocorrect rm -rf a"] }),
+  program("nocorrect -", { ...wrapper, rating: runs("runs a command in zsh"), denies: ["nocorrect rm -rf a"] }),
   program("caffeinate", { ...wrapper, switches: "-d -i -m -s -u", values: "-t", allows: ["caffeinate -i ls"] }),
   program("xvfb-run", { ...wrapper, switches: "-a --auto-servernum", allows: ["xvfb-run -a pytest"] }),
   program("exec", {
@@ -48,7 +48,7 @@ export const wrappers = () => [
     denies: ["exec eval 'rm -rf a'"],
     asks: ["exec -a rm ls"],
   }),
-  program("nohup setsid", { ...wrapper, effect: "work", operands: "text", switches: "-f -w", relaxes: ["nohup ls"] }),
+  program("nohup setsid", { ...wrapper, rating: "work", operands: "text", switches: "-f -w", relaxes: ["nohup ls"] }),
   program(
     "strace ltrace dtruss valgrind perf gdb lldb unshare nsenter systemd-run bwrap firejail proxychains torsocks fakeroot arch entr",
     {
@@ -65,13 +65,13 @@ export const wrappers = () => [
   program("chroot taskset chrt repeat", {
     ...wrapper,
     wrapsAfter: 1,
-    effect: runs(),
+    rating: runs(),
     switches: "-c -f -r",
     denies: ["taskset -c 0 reboot"],
   }),
   program("flock script sg", {
     ...launcher,
-    effect: runs(),
+    rating: runs(),
     values: "-w -E",
     scripts: "-c --command",
     switches: "-n -x -s -q -e",
@@ -84,7 +84,7 @@ export const wrappers = () => [
   }),
   program("watch parallel", {
     ...launcher,
-    effect: runs("runs a command again and again"),
+    rating: runs("runs a command again and again"),
     values: "-n --interval -j --jobs",
     switches: "-d -t -x",
     judge: (call, { operands }) => call.runScript({ value: operands.map(({ value }) => value).join(" ") }),

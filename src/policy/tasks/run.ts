@@ -2,7 +2,7 @@ import type { Call } from "../engine/call.ts";
 import type { Concern } from "../engine/concerns.ts";
 import type { Trust } from "../engine/examined.ts";
 import type { Hazard, Rating } from "../engine/program.ts";
-import { effectOfName, namesCheck, runTask } from "../programs/task-names.ts";
+import { namesCheck, ratingOfName, runTask } from "../programs/task-names.ts";
 import type { Word } from "../shell/steps.ts";
 import { isLiteral, type Value } from "../shell/value.ts";
 import { brief } from "../wording.ts";
@@ -31,7 +31,7 @@ export function runNamedTask(
 }
 
 /** `named` is what the name says, where that is not simply read from its words. */
-export function trustIn(call: Call, name: string, silent: WhereNameIsSilent, named = effectOfName(name)): Trust {
+export function trustIn(call: Call, name: string, silent: WhereNameIsSilent, named = ratingOfName(name)): Trust {
   if (typeof named === "object") {
     return { lenient: false, isCheck: namesCheck(name), unlessHarmless: [concernOf(call, name, named)] };
   }
@@ -45,7 +45,7 @@ export function runTasks(call: Call, tasks: Task[], trust: Trust, parameters: Va
   for (const { name, file, cwd, commands } of tasks) {
     call.executes(file);
     // What a check needs can have a name that says more than the tools in it do. A file's name says nothing.
-    const named = /[./]/.test(name) || !trust.lenient ? undefined : effectOfName(name);
+    const named = /[./]/.test(name) || !trust.lenient ? undefined : ratingOfName(name);
     const isAlarming = typeof named === "object" && (named.rule === "publish" || named.rule === "destroy");
     const own = isAlarming ? { ...trust, unlessHarmless: [concernOf(call, name, named)] } : trust;
     for (const script of commands) call.starts({ via: "script", cwd, script, parameters, trust: own });
