@@ -89,7 +89,10 @@ function shownFields(input: object, isSecret: (path: string) => boolean, mask: M
     if (Array.isArray(value)) return value.map((each) => shown(name, each));
     return value && typeof value === "object" ? Object.fromEntries(shownFields(value, isSecret, mask)) : value;
   }
+  // In `{name: "DB_PASSWORD", value: …}` one field names the other.
+  const label = String(Object(input).name ?? Object(input).key ?? "value");
   return Object.entries(input).map(([name, value]): [string, unknown] => {
+    if (name === "value") return [name, shown(label, value)];
     const isWithheld = secretFiles.length > 0 && HOLDS_CONTENT.test(name);
     return [name, isWithheld ? mask.text(`[withheld to keep ${secretFiles.join(", ")} secret]`) : shown(name, value)];
   });

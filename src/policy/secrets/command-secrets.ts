@@ -95,7 +95,13 @@ class ParsedCommand {
       return clipped({ start: secret.start, end: word.end });
     const isWhole = use === "data" || use === "secret" || word.role === "assignment" || secret.start === literal.start;
     const isOwnArgument = isFlagged && !/\s/.test(lead);
-    return clipped(isWhole || isOwnArgument ? secret : inertPart(source, secret, literal.start));
+    const isInert =
+      source[secret.end] === "@" || (use === "argument" && !/[;|&]|@[\w-]+[.:]\w/.test(this.#textOf(secret)));
+    return clipped(
+      isWhole || isOwnArgument || (isInert && !/\s/.test(this.#textOf(secret)))
+        ? secret
+        : inertPart(source, secret, literal.start),
+    );
   }
 
   /** Whether an argument belongs to the word before it. In `rm -r token "src"` and `rm -- --token src` it does not. */

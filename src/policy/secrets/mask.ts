@@ -3,7 +3,7 @@ import type { Verdict } from "../verdict.ts";
 import { commandSecrets } from "./command-secrets.ts";
 import { findSecrets } from "./find-secrets.ts";
 import { findValues } from "./known-values.ts";
-import { isHarmless, looksGenerated } from "./looks.ts";
+import { isHarmless, looksGenerated, looksLikePassword } from "./looks.ts";
 import { secrecyOf } from "./names.ts";
 import { merged, shifted, within } from "./spans.ts";
 import { inertPart } from "./unread-code.ts";
@@ -14,7 +14,8 @@ export const MASK = "[masked]";
 export type Hide = (text: string) => string;
 
 /** A tool runs what stands under these names. */
-const RUNS_ARGUMENT = /(?:command|cmd|script|code|query|sql|args)s?$/i;
+const COMMAND_ARGUMENT = /(?:command|cmd)s?$/i;
+const CODE_ARGUMENT = /(?:script|code|query|sql)s?$/i;
 /** Each is looked for in every text that may quote the command. */
 const MAX_QUOTED_SECRETS = 200;
 
@@ -36,7 +37,10 @@ export class Mask {
   argument(name: string, value: string): string {
     const secrecy = secrecyOf(name);
     if (secrecy === "certain" ? !isHarmless(value) : secrecy && looksGenerated(value)) return MASK;
-    return RUNS_ARGUMENT.test(name) ? this.forCard(value)(value) : this.text(value);
+    if (COMMAND_ARGUMENT.test(name)) return this.forCard(value)(value);
+    if (!CODE_ARGUMENT.test(name)) return this.text(value);
+    const named = findSecrets(value).map((secret) => inertPart(value, secret));
+    return covered(value, [...named, ...findValues(value, this.#known().filter(looksLikePassword))]);
   }
 
   /** Leaves a secret that cannot be told from something that would run: nobody may approve what they cannot see. */

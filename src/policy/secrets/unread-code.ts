@@ -9,6 +9,7 @@ const POWERSHELL_RUNS_TEXT =
 export function inertPart(source: string, { start, end }: Span, codeStart = 0): Span {
   const value = source.slice(start, end);
   const before = source.slice(Math.max(codeStart, start - LOOK_BACK), start);
+  if (/KEY(?: BLOCK)?-----(?:\s|\\[rn])+$/.test(before)) return { start, end };
   const unpaired = before.slice(before.lastIndexOf("\n") + 1).replace(/\\?"[^"]*"|'[^']*'/g, "");
   if (/^[^"'#\\]*\\?["']$/.test(unpaired) && !/[\\`‘-„\n]|\$\(/.test(value)) return { start, end };
   const length = value.search(/^#|[\s'"‘-„`$;|&<>(){}\\]|@[\w-]+[.:]\w/);

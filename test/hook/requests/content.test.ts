@@ -140,6 +140,15 @@ test("secrets and secret files are hidden however deep in an argument they lie",
   ]);
 });
 
+test("a value is masked by the name that stands beside it, and a query keeps all but its secret", () => {
+  const input = { name: "DB_PASSWORD", value: "plain", query: `${TOKEN} ALTER USER a PASSWORD 'b c'; DROP TABLE d` };
+  expect(
+    projectWith()
+      .shown("mcp__db__set", input)
+      .arguments.map(({ value }) => value),
+  ).toEqual(["DB_PASSWORD", "[masked]", "[masked] ALTER USER a PASSWORD '[masked]'; DROP TABLE d"]);
+});
+
 test.each(["correct horse battery", "p4ss&w(rd"])("all of the password %j is masked", (password) => {
   const shown = projectWith().shown("mcp__db__connect", { password, login: { password }, note: password }).arguments;
   expect(shown.map(({ value }) => value)).toEqual(["[masked]", '{\n "password": "[masked]"\n}', password]);

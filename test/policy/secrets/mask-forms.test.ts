@@ -21,6 +21,7 @@ describe.each(["secrets", "secrets-more"])("%s", (file) => {
       place === "command"
         ? [...asCommand, ...(/\.env|<<</.test(text) ? [] : everywhere)]
         : [...everywhere, ...shownOf(written)];
+    expect(mask.text(mask.text(text))).toBe(mask.text(text));
     for (const shown of results) {
       expect(shown, shown).not.toMatch(TRACE);
       if (shows) expect(shown).toContain(shows);

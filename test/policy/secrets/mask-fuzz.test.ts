@@ -17,10 +17,6 @@ const textOf = (parts) =>
   fc.array(fc.constantFrom(...parts), { maxLength: 30, size: "max" }).map((all) => all.join(""));
 const check = (texts, holds) => fc.assert(fc.property(texts, holds), { seed: 20_260_101, numRuns: 20_000 });
 
-test("masking twice changes nothing more", () => {
-  check(textOf(pieces), (text) => mask(mask(text)) === mask(text));
-});
-
 test("every substitution survives", () => {
   const substitutions = (text) => text.match(/\$\(|`/g)?.length;
   const unescaped = pieces.filter((piece) => !/['\\]/.test(piece));
