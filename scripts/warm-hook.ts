@@ -22,7 +22,10 @@ try {
       tool_name,
       tool_input,
     });
-    execFileSync(process.execPath, [hook, "--save-cache", "--home", home], { input, env: {} });
+    execFileSync(process.execPath, [hook, "--save-cache", "--home", home], {
+      input,
+      env: { API_URL: "https://example.com" },
+    });
   }
 } finally {
   rmSync(scratch, { recursive: true, force: true });

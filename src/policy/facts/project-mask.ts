@@ -4,7 +4,7 @@ import { parseEnv } from "node:util";
 import { attempt } from "../../base/errors.ts";
 import { readRegularFile } from "../../base/regular-file.ts";
 import { isSecretName } from "../secrets/file-names.ts";
-import { secretValues } from "../secrets/known-values.ts";
+import type { Variable } from "../secrets/known-values.ts";
 import { Mask } from "../secrets/mask.ts";
 import { findCheckout } from "./project.ts";
 
@@ -20,7 +20,7 @@ interface Place {
 export function projectMask(place: Place | undefined, env: Record<string, string | undefined>): Mask {
   return new Mask(() => {
     const folders = new Set(place ? [place.startDir, place.cwd].flatMap(foldersUpToRoot) : []);
-    return secretValues([...Object.entries(env), ...[...folders].flatMap(variablesIn)]);
+    return [...Object.entries(env), ...[...folders].flatMap(variablesIn)];
   });
 }
 
@@ -32,7 +32,7 @@ function foldersUpToRoot(dir: string): string[] {
 }
 
 /** A file that cannot be read costs only its values: names and shapes still count. */
-function variablesIn(folder: string): [string, string?][] {
+function variablesIn(folder: string): Variable[] {
   const names = attempt(() => readdirSync(folder))?.filter((name) => ENV_FILE.test(name) && isSecretName(name)) ?? [];
   return names.flatMap((name) => {
     const read = () => new TextDecoder().decode(readRegularFile(join(folder, name), MAX_BYTES));

@@ -9,6 +9,7 @@ import { findSecrets } from "./find-secrets.ts";
 import { findValues } from "./known-values.ts";
 import { looksGenerated, looksLikePassword } from "./looks.ts";
 import type { Secret } from "./named-values.ts";
+import { readsSecret } from "./secret-arguments.ts";
 import { firstEndingAfter, shifted, within } from "./spans.ts";
 import { inertPart, powerShellSecrets } from "./unread-code.ts";
 
@@ -32,7 +33,9 @@ const STORED_LINE = /^((?:export )?[A-Z][A-Z\d_]{0,60}=(?!=)["']?)?(.*?)["']?$/d
 export function commandSecrets(source: string, context: Context, depth = 0): Span[] {
   const named = findSecrets(source);
   const known = findValues(source, context.values);
-  if (named.length + known.length === 0 && !/\b(?:echo|printf|sed) |<</.test(source)) return [];
+  // An allowed command writes no secret file, so most need not be parsed again.
+  const isAllowed = context.findings.length > 0 && context.findings.every(({ decision }) => decision === "allow");
+  if (named.length + known.length === 0 && isAllowed && !(source.includes("<<") && readsSecret(source))) return [];
 
   const generated = known.filter(({ start, end }) => looksGenerated(source.slice(start, end)));
   if (context.findings.some(({ rule }) => rule === POWERSHELL_RULE)) {

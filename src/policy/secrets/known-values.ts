@@ -12,22 +12,36 @@ const HOST_OR_PATH = /^(?:[a-z\d-]+\.)+(?:[a-z]{2,}|\d+)(?::\d+)?$|^[\w.-]+(?:\/
 /** Values that are random without being secret. */
 const IDENTIFIER = /(?:^|_)(?:ID|UUID|SHA|COMMIT|REF|REVISION|VERSION|BRANCH|HOST|HOSTNAME|NAME|BUCKET|DIR|PATH)$/i;
 /** Each costs a pass over the text. */
-const MAX_VALUES = 1000;
+const MAX_VALUES = 2000;
 
-/** The secrets among some variables, with the spellings that they have in an address, in JSON and in base64. */
-export function secretValues(variables: [name: string, value?: string][]): string[] {
-  const secrets = new Set(variables.flatMap(([name, value = ""]) => secretsOf(name, value)));
-  return [...new Set([...secrets].slice(0, MAX_VALUES).flatMap(spellingsOf))];
+export type Variable = [name: string, value?: string];
+
+/** Gives the secrets among some variables that stand in a text, as they are or in an address, JSON or base64. */
+export function secretValues(variables: Variable[]): (text: string) => string[] {
+  const values = variables.flatMap(([name, whole = ""]) => {
+    const isCompound = whole.includes("://") || whole.includes("\n");
+    return (isCompound ? credentialsIn(whole) : [whole]).map((value) => ({ name, value, isCompound }));
+  });
+  const candidates = values.filter(({ value }) => value.length >= 6).slice(0, MAX_VALUES);
+  // Few texts hold any value, so whether one is a secret is asked last.
+  return (text) => {
+    const encodings = encodingsIn(text);
+    return candidates.flatMap(({ name, value, isCompound }) => {
+      const present = encodings.map((encode) => encode(value)).filter((spelling) => text.includes(spelling));
+      return present.length > 0 && (isCompound || isSecret(name, value)) && canBeHidden(value)
+        ? [...new Set(present)]
+        : [];
+    });
+  };
 }
 
-function secretsOf(name: string, value: string): string[] {
-  if (value.length < 6) return [];
-  if (value.includes("://") || value.includes("\n")) {
-    const parts = findTokens(value).flatMap(({ start, end }) => value.slice(start, end).split(/\s+/));
-    return parts.flatMap((part) => [part, attempt(() => decodeURIComponent(part)) ?? part]).filter(canBeHidden);
-  }
-  const looksSecret = () => !IDENTIFIER.test(name) && !isLocation(value) && (looksGenerated(value) || isStrong(value));
-  return (secrecyOf(name) === "certain" || looksSecret()) && canBeHidden(value) ? [value] : [];
+function credentialsIn(value: string): string[] {
+  const parts = findTokens(value).flatMap(({ start, end }) => value.slice(start, end).split(/\s+/));
+  return parts.flatMap((part) => [part, attempt(() => decodeURIComponent(part)) ?? part]);
+}
+
+function isSecret(name: string, value: string): boolean {
+  return secrecyOf(name) === "certain" || (!IDENTIFIER.test(name) && (looksGenerated(value) || isStrong(value)));
 }
 
 function isStrong(value: string): boolean {
@@ -41,9 +55,14 @@ function canBeHidden(value: string): boolean {
   return looksLikePassword(value) || (value.length >= 8 && !/(?:^|\s)[-./~]|\s[|&;<>]/.test(value));
 }
 
-function spellingsOf(value: string): string[] {
-  const base64 = Buffer.from(value).toString("base64").replace(/=+$/, "");
-  return [value, attempt(() => encodeURIComponent(value)) ?? value, JSON.stringify(value).slice(1, -1), base64];
+/** The encodings that a text shows signs of. */
+function encodingsIn(text: string): ((value: string) => string)[] {
+  const encodings = [(value: string) => value];
+  if (text.includes("%")) encodings.push((value) => attempt(() => encodeURIComponent(value)) ?? value);
+  if (text.includes("\\")) encodings.push((value) => JSON.stringify(value).slice(1, -1));
+  if (/[A-Z]\S{0,20}[A-Z]/.test(text))
+    encodings.push((value) => Buffer.from(value).toString("base64").replaceAll("=", ""));
+  return encodings;
 }
 
 export function findValues(text: string, values: string[]): Span[] {

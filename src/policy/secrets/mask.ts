@@ -2,7 +2,7 @@ import type { Span } from "../shell/steps.ts";
 import type { Verdict } from "../verdict.ts";
 import { commandSecrets } from "./command-secrets.ts";
 import { findSecrets } from "./find-secrets.ts";
-import { findValues } from "./known-values.ts";
+import { findValues, secretValues, type Variable } from "./known-values.ts";
 import { isHarmless, looksGenerated, looksLikePassword } from "./looks.ts";
 import { secrecyOf } from "./names.ts";
 import { merged, shifted, within } from "./spans.ts";
@@ -21,9 +21,9 @@ const MAX_QUOTED_SECRETS = 200;
 
 /** Replaces secrets with `[masked]`. Make one for each event, with `projectMask`, since it keeps the values it read. */
 export class Mask {
-  #values?: string[];
+  #valuesIn?: (text: string) => string[];
 
-  constructor(private readonly readValues: () => string[]) {}
+  constructor(private readonly readVariables: () => Variable[]) {}
 
   /** For text that nothing will run. */
   readonly text: Hide = (text) => covered(text, this.#secretsIn(text));
@@ -40,34 +40,38 @@ export class Mask {
     if (COMMAND_ARGUMENT.test(name)) return this.forCard(value)(value);
     if (!CODE_ARGUMENT.test(name)) return this.text(value);
     const named = findSecrets(value).map((secret) => inertPart(value, secret));
-    return covered(value, [...named, ...findValues(value, this.#known().filter(looksLikePassword))]);
+    return covered(value, [...named, ...findValues(value, this.#known(value).filter(looksLikePassword))]);
   }
 
   /** Leaves a secret that cannot be told from something that would run: nobody may approve what they cannot see. */
   forCard(command: string, verdict?: Pick<Verdict, "findings">): Hide {
-    const context = { values: this.#known(), findings: verdict?.findings ?? [], isRecord: false };
+    const context = { values: this.#known(command), findings: verdict?.findings ?? [], isRecord: false };
     const own = (text: string) =>
       findSecrets(text).flatMap((secret) => {
         // What the card shows of the command may be shown beside it.
         return command.includes(text.slice(secret.start, secret.end)) ? [] : inertPart(text, secret);
       });
-    const generated = context.values.filter((value) => looksGenerated(value) && !command.includes(value));
-    return hiding(command, commandSecrets(command, context), (text) => [...own(text), ...findValues(text, generated)]);
+    const generated = (text: string) =>
+      this.#known(text).filter((value) => looksGenerated(value) && !command.includes(value));
+    return hiding(command, commandSecrets(command, context), (text) => [
+      ...own(text),
+      ...findValues(text, generated(text)),
+    ]);
   }
 
   /** For a command that nobody will be asked about, where a secret is hidden even if a shell could make code of it. */
   forRecord(command: string, verdict?: Pick<Verdict, "findings">): Hide {
-    const context = { values: this.#known(), findings: verdict?.findings ?? [], isRecord: true };
+    const context = { values: this.#known(command), findings: verdict?.findings ?? [], isRecord: true };
     return hiding(command, commandSecrets(command, context), (text) => this.#secretsIn(text));
   }
 
   #secretsIn(text: string): Span[] {
-    return [...findSecrets(text), ...findValues(text, this.#known())];
+    return [...findSecrets(text), ...findValues(text, this.#known(text))];
   }
 
-  #known(): string[] {
-    this.#values ??= this.readValues();
-    return this.#values;
+  #known(text: string): string[] {
+    this.#valuesIn ??= secretValues(this.readVariables());
+    return this.#valuesIn(text);
   }
 }
 

@@ -20,8 +20,14 @@ const SWITCHES = setOf("no with use ask show skip print prompt max min num total
 const DOUBTFUL =
   /TOKEN|SECRET|PASSW|PASSPHRASE|CREDENTIAL|API_?KEY|PRIVATE|COOKIE|WEBHOOK|CONNECTION_?STRING|(^|_)(KEYS?|SK|PW|PASS|PAT|AUTH|DSN|JWT|SALT|BEARER|PROXY)($|_)|(DATABASE|DB|POSTGRES\w*|MYSQL|MONGO\w*|REDIS|AMQP|BROKER|INDEX)_UR[LI]/i;
 
+/** Every name above holds one of these. Looking for them first spares most calls the compiling of the patterns. */
+const STEMS = `pass pw pat secret token key auth cred cookie salt pepper jwt bearer psk mnemonic private webhook \
+connection sk dsn proxy url uri`.split(" ");
+
 /** `certain` where whatever stands under the name is a secret, `possible` where only the value can tell. */
 export function secrecyOf(name: string): "certain" | "possible" | undefined {
+  const lower = name.toLowerCase();
+  if (!STEMS.some((stem) => lower.includes(stem))) return undefined;
   const words = wordsOf(name.slice(0, 256));
   const at = words.findLastIndex((word) => !VARIANTS.has(word) && !/^v?\d+$/.test(word));
   const [last = "", before = ""] = [words[at], words[at - 1]];

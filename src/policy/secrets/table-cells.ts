@@ -7,6 +7,7 @@ const ROW = /\r?\n(.*)/y;
 
 /** The cells beneath a column that has a secret's name. */
 export function secretCells(text: string): Span[] {
+  if (!text.includes("\n")) return [];
   const cells: Span[] = [];
   let readTo = 0;
   for (const { 0: header, index } of text.matchAll(HEADER)) {
