@@ -56,6 +56,23 @@ test.each([
   expect(runs.map((run) => run.id).join()).toBe(id);
 });
 
+test.each([
+  ["überprüfung", "german"],
+  ["ÜBERPRÜFUNG [A]*", "german"],
+  ["überprüfung ?", ""],
+  ["über*ung", ""],
+  ["привет мир", "russian"],
+  ["οδος", "greek"],
+  ["ΟΔΟΣ", "greek"],
+  ["STRAßE", "street"],
+  ["日本", "street"],
+])("a search for %j ignores case in any alphabet, and knows no wildcards", async (text, id) => {
+  const commands = { german: "echo Überprüfung [a]*", russian: "Привет МИР", greek: "Οδος", street: "Straße 日本" };
+  const { log } = await openLog(Object.entries(commands).map(([id, command]) => decision({ id, command })));
+  const { runs } = await findRuns(log, parseRunFilter({ text }));
+  expect(runs.map((run) => run.id).join()).toBe(id);
+});
+
 test("each result belongs to the decision just before it, in its own session and machine", async () => {
   const call = "same";
   const { log } = await openLog([

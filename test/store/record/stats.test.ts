@@ -77,6 +77,18 @@ test("days are local, also where the clocks change", async () => {
   ]);
 });
 
+test.each([
+  ["America/New_York", "2026-03-08T05:00Z", "2026-03-09T04:00Z"],
+  ["America/Santiago", "2026-09-06T04:00Z", "2026-09-07T03:00Z"],
+  ["America/Santiago", "2026-04-04T03:00Z", "2026-04-05T04:00Z"],
+  ["Pacific/Kiritimati", "2026-03-07T10:00Z", "2026-03-08T10:00Z"],
+])("a day in %s lasts from %s to %s", async (timeZone, from, to) => {
+  const [start, end] = [Date.parse(from), Date.parse(to)];
+  const { log } = await openLog([start - 1, start, end - 1, end].map((at) => decision({ at })));
+  const { days } = await readStats(log, "all", end, timeZone);
+  expect(days.map(({ counts }) => counts.total)).toEqual([1, 2, 1]);
+});
+
 test("`stats` counts what the hook spooled while no service ran, and only once", async () => {
   const box = sandbox();
   expect((await box.cli(["stats"])).stdout).toBe("Last 7 days: no decisions.\n");

@@ -10,6 +10,8 @@ const text = z.optional(z.string());
 const day = z.optional(z.iso.date("expected a day such as 2026-03-01"));
 const moment = z.optional(z.pipe(z.coerce.number(), z.int()));
 
+const CASED_BEYOND_ASCII = /(?!\p{ASCII})\p{Changes_When_Casemapped}/u;
+
 /** Worded as the index of calls is, so that no other session's events are read. */
 const IN_SESSION = `timeline.seq IN (
   SELECT seq FROM events WHERE type IN ('decision', 'result') AND json_extract(body, '$.session') = ?)`;
@@ -61,7 +63,7 @@ export async function findRuns(log: EventStore, filter: RunFilter): Promise<RunP
     "decisions.project = ?": filter.project,
     "decisions.outcome = ?": filter.outcome,
     [IN_SESSION]: filter.session,
-    "instr(timeline.text, lower(?))": text,
+    ...(text ? searchFor(text) : {}),
     "timeline.seq IN (SELECT seq FROM subjects WHERE value = ?)": filter.subject?.trim() || undefined,
     "? <= timeline.at": filter.from,
     "? > timeline.at": filter.to,
@@ -86,4 +88,30 @@ export async function findRuns(log: EventStore, filter: RunFilter): Promise<RunP
     return run;
   });
   return { runs, next: (rows.length > limit && runs.at(-1)?.id) || null };
+}
+
+/**
+ * SQLite lowers only ASCII, so any other letter is matched by a GLOB of its cases. That is slow, and so only the texts
+ * that hold the longest run without such a letter, and the first such letter, come to it.
+ */
+function searchFor(text: string): Record<string, string> {
+  const plain = text.split(CASED_BEYOND_ASCII).reduce((longest, run) => (run.length > longest.length ? run : longest));
+  const [letter] = CASED_BEYOND_ASCII.exec(text) ?? [];
+  if (!letter) return { "instr(timeline.text, lower(?))": plain };
+  // Letters need no quoting in SQL.
+  const hasLetter = casesOf(letter).map((each) => `instr(timeline.text, '${each}')`);
+  const pattern = [...text].map((each) =>
+    CASED_BEYOND_ASCII.test(each) ? `[${casesOf(each).join("")}]` : each.replace(/[*?[]/, "[$&]"),
+  );
+  return {
+    [`instr(timeline.text, lower(?)) AND (${hasLetter.join(" OR ")})`]: plain,
+    "timeline.text GLOB lower(?)": `*${pattern.join("")}*`,
+  };
+}
+
+/** A sigma has a second lower case, which it takes at the end of a word. */
+function casesOf(letter: string): string[] {
+  const upper = letter.toUpperCase();
+  const cases = [letter, letter.toLowerCase(), upper, upper.toLowerCase(), `a${upper}`.toLowerCase().slice(1)];
+  return [...new Set(cases)].filter((each) => [...each].length === 1);
 }

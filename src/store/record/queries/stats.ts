@@ -35,9 +35,9 @@ export interface Stats {
   days: { day: string; counts: Counts }[];
 }
 
-export function readStats(log: EventStore, period: Period, now = Date.now()): Promise<Stats> {
+export function readStats(log: EventStore, period: Period, now = Date.now(), timeZone?: string): Promise<Stats> {
   return log.database.aside(async (database) => {
-    const since = startOfPeriod(period, now);
+    const since = startOfPeriod(period, now, timeZone);
     // All the figures come from one moment, however many events arrive meanwhile.
     await database.query("BEGIN");
     const tallies = await tally(database, since);
@@ -58,14 +58,14 @@ export function readStats(log: EventStore, period: Period, now = Date.now()): Pr
         since,
       ),
       machines,
-      days: await countByDay(database, period === "all" ? await firstDecisionAt(database, now) : since, now),
+      days: await countByDay(database, period === "all" ? await firstDecisionAt(database, now) : since, now, timeZone),
     };
   });
 }
 
 /** The most recently active first. */
-export async function readAgents(log: EventStore, period: Period): Promise<AgentActivity[]> {
-  const tallies = await log.database.aside((database) => tally(database, startOfPeriod(period, Date.now())));
+export async function readAgents(log: EventStore, period: Period, timeZone?: string): Promise<AgentActivity[]> {
+  const tallies = await log.database.aside((database) => tally(database, startOfPeriod(period, Date.now(), timeZone)));
   return groups(tallies, ({ agent, machine }) => JSON.stringify([agent, machine]))
     .map((group) => ({
       agent: group[0].agent,
@@ -135,18 +135,20 @@ async function firstDecisionAt({ query }: Database, now: number): Promise<number
   return row?.first ?? now;
 }
 
-async function countByDay({ query }: Database, since: number, now: number): Promise<Stats["days"]> {
+async function countByDay({ query }: Database, since: number, now: number, timeZone?: string): Promise<Stats["days"]> {
   const days: Stats["days"] = [];
-  const first = Math.max(midnight(since), midnight(now, 1 - CHART_DAYS));
-  for (let start = first; start <= now; start = midnight(start, 1)) {
+  let start = midnight(Math.max(since, midnight(now, 1 - CHART_DAYS, timeZone)), 0, timeZone);
+  while (start <= now) {
+    const end = midnight(start, 1, timeZone);
     const rows = await query<{ outcome: DecisionOutcome; count: number }>(
       `SELECT value AS outcome, (SELECT count(*) FROM decisions WHERE outcome = value AND at >= ? AND at < ?) AS count
        FROM json_each(?)`,
       start,
-      midnight(start, 1),
+      end,
       JSON.stringify(OUTCOMES),
     );
-    days.push({ day: localDay(start), counts: countsOf(rows) });
+    days.push({ day: localDay(start, timeZone), counts: countsOf(rows) });
+    start = end;
   }
   return days;
 }
