@@ -24,13 +24,15 @@ chmodSync("dist/cli.js", 0o755);
 
 await build({
   ...common,
-  entryPoints: ["main.ts", "keeper.ts", "style.css", "index.html", "icon.svg"].map(
+  entryPoints: ["main.tsx", "keeper.ts", "style.css", "index.html", "icon.svg"].map(
     (name) => `src/channels/web/page/${name}`,
   ),
   outdir: "dist/dashboard",
   platform: "browser",
   target: "es2022",
   format: "esm",
+  minify: true,
+  external: ["icon.svg"],
   loader: { ".html": "copy", ".svg": "copy" },
 });
 

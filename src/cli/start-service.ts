@@ -8,6 +8,7 @@ import { counted } from "../base/figures.ts";
 import { openTelegram, type TelegramChannel } from "../channels/telegram/telegram.ts";
 import { openTerminal } from "../channels/terminal/terminal.ts";
 import { createDashboard } from "../channels/web/dashboard.ts";
+import { pressEnded } from "../service/approvals/ended-card.ts";
 import { asLocal, byToken } from "../service/callers.ts";
 import { type Core, openCore } from "../service/core.ts";
 import { grantRoutes, hookRoutes } from "../service/hook-routes.ts";
@@ -41,7 +42,13 @@ export async function startService(home: Home, settings: ServiceSettings) {
       sessions: supervisor.list(),
       telegram: telegram?.status() ?? { state: "off", queued: 0 },
     });
-  const dashboard = createDashboard({ ...core, inbox: approvals, grants: () => grants.list(), status });
+  const dashboard = createDashboard({
+    ...core,
+    inbox: approvals,
+    grants: () => grants.list(),
+    status,
+    pressEnded: (...press) => pressEnded(core, ...press),
+  });
   const signInLink = () => dashboard.signInLink(port.origin);
   const terminal = openTerminal(approvals, signInLink);
   if (settings.telegram) {

@@ -5,23 +5,22 @@ import { freePort } from "../support/ports.ts";
 import { askRequestFor, finalReply } from "../support/requests.ts";
 import { until } from "../support/sandbox.ts";
 import { decisions } from "../support/service.ts";
-import { useBrowser } from "./open-page.ts";
+import { button, linkFrom, useBrowser } from "./open-page.ts";
 
 const open = useBrowser();
 
 test("the bot's link opens a page that answers real waiting hooks", async () => {
   const { box, telegram, service, ask } = await gate();
   const page = await open(/http\S+/.exec((await telegram.ask("dashboard")).text)[0]);
-  const button = (name) => page.getByRole("button", { name, exact: true });
 
   const install = await ask("npm install express");
-  await button("Approve").click();
+  await button(page, "Approve").click();
   expect(await install.answer).toMatchObject({ code: 0, decision: "allow" });
   await telegram.shows(install.card, /Approved by dashboard/);
 
   const push = await ask("git push origin main");
   await page.locator(".request", { hasText: "git push" }).getByRole("textbox").fill("Open a pull request.");
-  await button("Deny").click();
+  await button(page, "Deny").click();
   expect(await push.answer).toMatchObject({ code: 2, reason: expect.stringContaining("Open a pull request.") });
   expect(await decisions(box)).toMatchObject(["approved", "denied"].map((outcome) => ({ outcome, by: "dashboard" })));
 
@@ -30,8 +29,6 @@ test("the bot's link opens a page that answers real waiting hooks", async () => 
   await service.stop();
   await page.getByRole("alert").getByText("The service does not answer").waitFor();
 });
-
-const linkFrom = async (telegram) => /http\S+/.exec((await telegram.ask("dashboard")).text)[0];
 
 test("the page answers questions, shows a diff, grants, and masks a token in a reason", async () => {
   const { box, telegram, ask, run } = await gate();
@@ -99,4 +96,47 @@ test("a suspended service is told of", async () => {
   await page.getByText("Nothing is waiting.").waitFor();
   service.child.kill("SIGSTOP");
   await page.getByRole("alert").getByText("The service does not answer").waitFor();
+});
+
+test("a grant is revoked on its ended card, or later under its run", async () => {
+  const { telegram, ask } = await gate();
+  const page = await open(await linkFrom(telegram));
+  const first = await ask("docker compose up -d");
+  await button(page, "Always").click();
+  await first.answer;
+  await button(page, "Revoke").click();
+  await page.getByText("Rule revoked").waitFor();
+
+  const second = await ask("docker compose up -d");
+  await telegram.tap(second.card, "Always");
+  await second.answer;
+  await page.reload();
+  await page.locator("summary").first().click();
+  await button(page.locator(".trail"), "Revoke").click();
+  await telegram.shows(second.card, /Rule revoked/);
+  await button(page, "Revoke").waitFor({ state: "detached" });
+});
+
+test("an expired card offers the late approval, but not where the pointer was aimed at Deny", async () => {
+  const { telegram, run } = await gate();
+  const page = await open(await linkFrom(telegram), { viewport: { width: 360, height: 900 } });
+  await page.getByText("Nothing is waiting.").waitFor();
+  run("frob", {}, ["--max-wait", "6"]);
+  await button(page, "Deny").hover();
+  const aimedAt = await button(page, "Deny").boundingBox();
+  const late = page.getByRole("button", { name: "Late approval" });
+  expect((await late.boundingBox()).y).toBeGreaterThan(aimedAt.y + aimedAt.height);
+  await late.click();
+  await page.getByText("dashboard allowed one retry").waitFor();
+  expect((await run("frob").answer).decision).toBe("allow");
+});
+
+test("a stop has a banner until it is lifted", async () => {
+  const { telegram } = await gate();
+  const page = await open(await linkFrom(telegram));
+  const banner = page.locator(".banner", { hasText: "stopped" });
+  await telegram.ask("stop");
+  expect(await banner.textContent()).toContain("resume");
+  await telegram.ask("resume");
+  await banner.waitFor({ state: "detached" });
 });

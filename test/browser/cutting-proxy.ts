@@ -2,9 +2,9 @@ import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { onTestFinished } from "vitest";
 
-/** A tunnel on loopback that can fall silent, or hold back the answers to some requests. */
+/** A tunnel on loopback that can fall silent, lose only the answers, or hold back the answers to some requests. */
 export async function cuttingProxy(target: string) {
-  const faults = { isSilent: false, delayFor: (_request: string) => 0 };
+  const faults = { isSilent: false, losesReplies: false, delayFor: (_request: string) => 0 };
   const sockets = new Set();
   const server = createServer((browser) => {
     const service = connect(Number(new URL(target).port), "127.0.0.1");
@@ -16,7 +16,9 @@ export async function cuttingProxy(target: string) {
       if (service.writable) service.write(bytes);
       else browser.resetAndDestroy();
     });
-    service.on("data", (bytes) => setTimeout(() => faults.isSilent || browser.write(bytes), delayMs));
+    service.on("data", (bytes) =>
+      setTimeout(() => faults.isSilent || faults.losesReplies || browser.write(bytes), delayMs),
+    );
     for (const [socket, other] of [
       [browser, service],
       [service, browser],

@@ -7,10 +7,9 @@ import { request, serveDashboard } from "../channels/web/serve-dashboard.ts";
 import { filesHolding } from "../store/record/files-holding.ts";
 import { daysAgo, decision, result, step, telegramCall } from "../store/record/samples.ts";
 import { until } from "../support/sandbox.ts";
-import { launchOptions, useBrowser } from "./open-page.ts";
+import { button, launchOptions, useBrowser } from "./open-page.ts";
 
 const open = useBrowser();
-const button = (page, name) => page.getByRole("button", { name, exact: true });
 const overflows = (page) => page.evaluate(() => document.documentElement.scrollWidth > innerWidth);
 
 const SESSIONS = [
@@ -99,7 +98,7 @@ test.each([
     bars.map((bar) => getComputedStyle(bar).backgroundColor),
   );
   expect(new Set(colours).size).toBe(4);
-  expect([await page.locator(".columns > div").count(), await page.locator(".gauge").count()]).toEqual([7, 3]);
+  expect([await page.locator(".columns > *").count(), await page.locator(".gauge").count()]).toEqual([7, 3]);
   expect(await overflows(page)).toBe(false);
   expect(Math.min(...(await tagContrasts(page)))).toBeGreaterThanOrEqual(4.5);
   await page.evaluate(() => scrollTo(0, 0));
@@ -166,6 +165,46 @@ test("a day is the reader's own", async () => {
     "claude · 03-02 19:00",
     "claude · 03-02 12:00",
   ]);
+});
+
+test.each(["Pacific/Kiritimati", "Pacific/Pago_Pago"])(
+  "in %s, a day of the chart lists its runs",
+  async (timezoneId) => {
+    const hours = Array.from({ length: 20 }, (_, index) => decision({ at: Date.now() - index * 4 * 3600_000 }));
+    const page = await open((await serveDashboard(hours)).link(), { timezoneId });
+    await page.locator(".columns").waitFor();
+    for (const column of (await page.locator(".columns button").all()).slice(-4)) {
+      const [, day, count] = /^\d+-(\S+): (\d+)/.exec(await column.getAttribute("title"));
+      await column.click();
+      await until(`${count} runs on ${day}`, async () => {
+        const stamps = await page.locator("summary .quiet").allTextContents();
+        return stamps.length === Number(count) && stamps.every((stamp) => stamp.includes(day));
+      });
+    }
+  },
+);
+
+test("a search finds a word whose capital is beyond ASCII", async () => {
+  const page = await open((await serveDashboard([decision(), decision({ command: "echo Überprüfung" })])).link());
+  await page.locator("summary").nth(1).waitFor();
+  await page.getByLabel("Search commands").fill("überprüfung");
+  await page.locator("summary").nth(1).waitFor({ state: "detached" });
+  expect(await page.locator("summary code").allTextContents()).toEqual(["echo Überprüfung"]);
+});
+
+test("on a phone, a tap just after the cards have moved answers nothing", async () => {
+  const { link, pending, answers } = await serveDashboard([], [request("r1", "frob 1"), request("r2", "frob 2")]);
+  const page = await open(link(), { hasTouch: true, viewport: { width: 360, height: 900 } });
+  await button(page, "Approve").last().tap({ trial: true });
+  pending.shift();
+  // From within the page, so that the tap is on time however slow the machine is.
+  await page.evaluate(async () => {
+    while (document.querySelectorAll(".request").length > 1) await new Promise(requestAnimationFrame);
+    document.querySelector("button.success").click();
+  });
+  await button(page, "Deny").tap();
+  await until("the answer", () => answers.length > 0);
+  expect(answers).toMatchObject([{ id: "r2", choice: "deny" }]);
 });
 
 test("on a phone, a new request is counted in the title and in view, and a tap goes to it", async () => {

@@ -5,6 +5,9 @@ import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 
 const ARGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-gpu"];
 
+/** Scrolling would take the cards from under the pointer, and they would then close up just before a click. */
+const TALL = { width: 1280, height: 1400 };
+
 const onPath = (name: string) =>
   process.env.PATH.split(delimiter)
     .map((dir) => join(dir, name))
@@ -19,6 +22,10 @@ export function launchOptions() {
   return { executablePath, args: ARGS };
 }
 
+export const linkFrom = async (telegram) => /http\S+/.exec((await telegram.ask("dashboard")).text)[0];
+export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
+export const cardOf = (page, text) => page.locator(".request", { hasText: text });
+
 /** Starts a browser for a test file. A page that throws, breaks the CSP or calls another origin fails its test. */
 export function useBrowser(name = "chromium") {
   let browser;
@@ -31,7 +38,7 @@ export function useBrowser(name = "chromium") {
 
   /** With `beside`, it is another tab of that page's window. */
   return async (link, { beside = undefined, ...options } = {}) => {
-    const context = beside?.context() ?? (await browser.newContext(options));
+    const context = beside?.context() ?? (await browser.newContext({ viewport: TALL, ...options }));
     const page = await context.newPage();
     const faults = [];
     page.on("pageerror", (error) => faults.push(error.message));

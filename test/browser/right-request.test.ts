@@ -5,10 +5,7 @@ import { request, serveDashboard } from "../channels/web/serve-dashboard.ts";
 import { daysAgo, decision } from "../store/record/samples.ts";
 import { until } from "../support/sandbox.ts";
 import { cuttingProxy } from "./cutting-proxy.ts";
-import { BROWSERS, useBrowser } from "./open-page.ts";
-
-const button = (scope, name) => scope.getByRole("button", { name, exact: true });
-const cardOf = (page, text) => page.locator(".request", { hasText: text });
+import { BROWSERS, button, cardOf, useBrowser } from "./open-page.ts";
 
 describe.each(BROWSERS)("in %s", (browser) => {
   const open = useBrowser(browser);
@@ -29,6 +26,37 @@ describe.each(BROWSERS)("in %s", (browser) => {
 
     await page.locator("h1").click();
     await cardOf(page, "frob 1").waitFor({ state: "detached" });
+  });
+
+  test("a double click on Dismiss takes one card away, and nothing comes under the pointer", async () => {
+    const { link, pending, answers } = await serveDashboard([], [request("r1", "frob 1"), request("r2", "frob 2")]);
+    const page = await open(link(), { viewport: { width: 1000, height: 1000 } });
+    await page.getByLabel("tell the agent why").first().fill("Use pnpm.");
+    pending.shift();
+    await button(page, "Dismiss").hover();
+    const place = await cardOf(page, "frob 2").boundingBox();
+    await button(page, "Dismiss").dblclick();
+    await sleep(1500);
+    await page.mouse.down();
+    await page.mouse.up();
+    expect([await page.locator(".request").count(), await cardOf(page, "frob 2").boundingBox()]).toEqual([1, place]);
+    await page.locator("h1").hover();
+    await until("the gap to close", async () => (await cardOf(page, "frob 2").boundingBox()).y < place.y);
+    expect(answers).toEqual([]);
+  });
+
+  test("approved cards clear once the pointer has left, and the focus stays among the requests", async () => {
+    const three = [1, 2, 3].map((at) => request(`r${at}`, `frob ${at}`));
+    const { link, answers } = await serveDashboard([], three);
+    const page = await open(link(), { viewport: { width: 1000, height: 1000 } });
+    const focused = () => page.evaluate(() => document.activeElement.textContent);
+    for (const at of [1, 2, 3]) await button(cardOf(page, `frob ${at}`), "Approve").click();
+    await cardOf(page, "frob 3").getByText("has ended").waitFor();
+    await sleep(4000);
+    expect([await page.locator(".request").count(), await focused()]).toEqual([3, expect.stringMatching(/^frob 3/)]);
+    await page.locator("h1").hover();
+    await until("the cards to clear", async () => (await page.locator(".request").count()) === 0);
+    expect([answers.length, await focused()]).toEqual([3, "Waiting for youNothing is waiting."]);
   });
 
   test("the focus stays on Deny when another request arrives, and the next keys approve nothing", async () => {

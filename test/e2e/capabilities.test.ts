@@ -71,7 +71,7 @@ test("any code is offered for the session only, with a warning", async () => {
   expect((await ask("node -e 'require(\"c\")'", { session_id: "another" })).card.text).toContain('"c"');
 });
 
-test("Undo removes only what that tap added", async () => {
+test("Revoke removes only what that tap added", async () => {
   const { telegram, ask, passes } = await onFeatureBranch();
   const cards = [await ask("frob wait 1"), await ask("frob wait 2 && frob sync"), await ask("frob wait 3")];
   for (const { card, answer } of cards) {
@@ -81,7 +81,7 @@ test("Undo removes only what that tap added", async () => {
   await telegram.shows(cards[2].card, /Granted before/);
   expect(buttonsOf(cards[2].card)).toEqual([]);
   await telegram.shows(cards[1].card, /Rule: /);
-  await telegram.tap(cards[1].card, "Undo");
+  await telegram.tap(cards[1].card, "Revoke");
   expect(await passes("frob wait 4")).toBe(true);
   expect((await ask("frob wait 5 && frob sync")).card.text).toContain("allows: frob sync with any arguments\n");
 });

@@ -26,7 +26,7 @@ test("This session lets the command through in that session alone, and not its n
   expect((await ask(`${UP} > /etc/motd`)).card.text).toContain("/etc/motd");
 });
 
-test("Always holds in the project across sessions and restarts, until Undo", async () => {
+test("Always holds in the project across sessions and restarts, until Revoke", async () => {
   const { box, telegram, ask, run, service, serve } = await gate();
   const { card } = await ask(UP);
   await telegram.tap(card, "Always");
@@ -39,7 +39,7 @@ test("Always holds in the project across sessions and restarts, until Undo", asy
   mkdirSync(elsewhere);
   expect((await ask(UP, { cwd: elsewhere })).card.text).toContain("elsewhere on");
 
-  expect(await telegram.tap(card, "Undo")).toMatch(/revoked/);
+  expect(await telegram.tap(card, "Revoke")).toMatch(/revoked/);
   await telegram.shows(card, /Rule revoked/);
   expect((await ask(UP)).card.text).toContain("project on");
 });
@@ -125,7 +125,7 @@ test("a grant and its revocation are on record", async () => {
   const { card } = await ask(UP);
   await telegram.tap(card, "Always");
   await telegram.shows(card, /Rule/);
-  await telegram.tap(card, "Undo");
+  await telegram.tap(card, "Revoke");
   const notices = () => withLog(box.home, (log) => log.getEventsByType("notice"));
   await until("both notices", async () => (await notices()).length === 2);
   expect((await notices()).map(({ message }) => message)).toEqual([

@@ -1,7 +1,7 @@
 import type { CallbackQuery, Message } from "grammy/types";
 import { messageOf } from "../../base/errors.ts";
 import { type AnswerResult, answerSchema } from "../../service/approvals/answer.ts";
-import { describeDelivery } from "../../service/sessions/present.ts";
+import { endedPress, pressEnded } from "../../service/approvals/ended-card.ts";
 import { proseLine } from "../../service/view/wording.ts";
 import { findCommand } from "./command-menu.ts";
 import { beside, type Conversation, nameOf, sendReply } from "./conversation.ts";
@@ -61,16 +61,8 @@ async function tapCardButton(
   by: string,
 ): Promise<CardTap | undefined> {
   const toastOf = (result: AnswerResult) => ({ toast: result.accepted ? result.message : result.why });
-  if (choice === "late") {
-    const result = await approvals.approveLate(id, by);
-    // Where the answer went to another request, the agent was retrying already.
-    if (!result.accepted || result.request.id !== id) return toastOf(result);
-    const asked = supervisor.askToRetry(result.request, by).then((delivery) => {
-      return delivery ? `Asking the agent to retry: ${describeDelivery(delivery)}` : "";
-    }, messageOf);
-    return { toast: Promise.all([result.message, asked]).then((sentences) => sentences.join(" ").trim()) };
-  }
-  if (choice === "undo") return toastOf(await approvals.undoGrants(id, by));
+  const ended = endedPress.safeParse({ choice }).data;
+  if (ended) return toastOf(await pressEnded({ approvals, supervisor }, id, ended, by));
   if (choice === "show") {
     const request = approvals.pending().find((each) => each.id === id);
     if (request) cards.resend(request);

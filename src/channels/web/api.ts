@@ -1,26 +1,31 @@
 import { createReadStream } from "node:fs";
 import { basename } from "node:path";
 import { Readable } from "node:stream";
-import { Hono } from "hono";
+import { type Context, Hono } from "hono";
+import type { Inbox } from "../../service/approvals/answer.ts";
 import { exportArchive } from "../../service/archive/export.ts";
 import type { RecordSources } from "../../service/commands/record.ts";
-import { parsePeriod } from "../../store/record/periods.ts";
+import { parsePeriod, parseTimeZone } from "../../store/record/periods.ts";
 import { type RateLimitHistory, readRateLimits } from "../../store/record/queries/rate-limits.ts";
 import { findRuns, parseRunFilter } from "../../store/record/queries/runs.ts";
 import { readAgents, readStats } from "../../store/record/queries/stats.ts";
 import { readTrail } from "../../store/record/queries/trail.ts";
 import type { ServiceStatus } from "../../wire/protocol.ts";
+import { endedCard } from "./pending.ts";
 
 const MAX_PAGE = 200;
 
 export interface ApiSources extends RecordSources {
+  inbox: Inbox;
   status: () => ServiceStatus;
 }
 
 export type RateLimits = RateLimitHistory & ServiceStatus["telegram"];
 
 /** The routes that read the record. They check nobody: mount them behind sign-in. */
-export function recordRoutes({ home, currentLog, grants, status }: ApiSources): Hono {
+export function recordRoutes({ home, currentLog, grants, inbox, status }: ApiSources): Hono {
+  const periodOf = (c: Context) => parsePeriod(c.req.query("period"));
+  const zoneOf = (c: Context) => parseTimeZone(c.req.query("timeZone"));
   return new Hono()
     .get("/process/runs", async (c) => {
       const given = Object.entries(c.req.query()).filter(([, value]) => value !== "");
@@ -29,12 +34,11 @@ export function recordRoutes({ home, currentLog, grants, status }: ApiSources): 
     })
     .get("/process/trail/:id", async (c) => {
       const trail = await readTrail(await currentLog(), c.req.param("id"));
-      return trail ? c.json(trail) : c.json({ error: "No decision has that id." }, 404);
+      if (!trail) return c.json({ error: "No decision has that id." }, 404);
+      return c.json({ ...trail, buttons: endedCard(inbox, await inbox.find(trail.id))?.buttons.flat() ?? [] });
     })
-    .get("/process/agents", async (c) =>
-      c.json(await readAgents(await currentLog(), parsePeriod(c.req.query("period")))),
-    )
-    .get("/process/stats", async (c) => c.json(await readStats(await currentLog(), parsePeriod(c.req.query("period")))))
+    .get("/process/agents", async (c) => c.json(await readAgents(await currentLog(), periodOf(c), zoneOf(c))))
+    .get("/process/stats", async (c) => c.json(await readStats(await currentLog(), periodOf(c), Date.now(), zoneOf(c))))
     .get("/health", (c) => c.json(status()))
     .get("/health/rate-limits", async (c) =>
       c.json({ ...status().telegram, ...(await readRateLimits(await currentLog())) } satisfies RateLimits),

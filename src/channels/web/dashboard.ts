@@ -6,13 +6,13 @@ import { bodyLimit } from "hono/body-limit";
 import { secureHeaders } from "hono/secure-headers";
 import * as z from "zod/mini";
 import { messageOf, UserError } from "../../base/errors.ts";
-import { answerSchema, type Inbox } from "../../service/approvals/answer.ts";
+import { isLoopbackUrl } from "../../base/loopback.ts";
+import { type Answer, type AnswerResult, answerSchema } from "../../service/approvals/answer.ts";
 import type { Channel } from "../../service/approvals/channels.ts";
+import { type EndedPress, endedPress } from "../../service/approvals/ended-card.ts";
 import { type ApiSources, recordRoutes } from "./api.ts";
 import { cardChanges, streamPending } from "./pending.ts";
 import { createSignIns } from "./sign-ins.ts";
-
-const LOOPBACK = /^(localhost|127\.0\.0\.1|\[::1\])(:\d+)?$/;
 
 const SELF = ["'self'"];
 const NONE = ["'none'"];
@@ -45,6 +45,13 @@ const ASSETS = [
 
 const signIn = z.object({ ticket: z.string() });
 
+const BY = "dashboard";
+const TOO_LONG = "That is too long, so nothing was sent. A text may have 4,096 characters, and 8 KB.";
+
+interface DashboardDependencies extends ApiSources {
+  pressEnded(id: string, press: EndedPress, by: string): Promise<AnswerResult>;
+}
+
 export interface Dashboard {
   channel: Channel;
   routes: Hono;
@@ -53,7 +60,8 @@ export interface Dashboard {
 }
 
 /** Calls carry a bearer token rather than a cookie, which any other server on the same host would receive too. */
-export function createDashboard({ inbox, ...sources }: ApiSources & { inbox: Inbox }): Dashboard {
+export function createDashboard({ pressEnded, ...sources }: DashboardDependencies): Dashboard {
+  const { inbox } = sources;
   const signIns = createSignIns();
   const linkedHosts = new Set<string>();
   const tokenOf = (c: Context) => c.req.header("Authorization")?.match(/^Bearer (.+)$/)?.[1] ?? "";
@@ -62,7 +70,7 @@ export function createDashboard({ inbox, ...sources }: ApiSources & { inbox: Inb
     c.header("Cache-Control", "no-store");
     const host = c.req.header("Host")?.toLowerCase() ?? "";
     const origin = c.req.header("Origin");
-    const known = LOOPBACK.test(host) || linkedHosts.has(host);
+    const known = isLoopbackUrl(host) || linkedHosts.has(host);
     const sameSite = origin === undefined || origin.replace(/^https?:\/\//, "") === host;
     return known && sameSite ? next() : c.json({ error: "The dashboard answers only its own page." }, 403);
   };
@@ -72,11 +80,7 @@ export function createDashboard({ inbox, ...sources }: ApiSources & { inbox: Inb
       const callersFault = error instanceof UserError && error.cause === undefined;
       return c.json({ error: messageOf(error) }, callersFault ? 400 : 500);
     })
-    .use(
-      securityHeaders,
-      ownSiteOnly,
-      bodyLimit({ maxSize: 8192, onError: (c) => c.json({ error: "The body is too large." }, 413) }),
-    )
+    .use(securityHeaders, ownSiteOnly, bodyLimit({ maxSize: 8192, onError: (c) => c.json({ error: TOO_LONG }, 413) }))
     .post("/session", async (c) => {
       const token = signIns.redeem(signIn.safeParse(await jsonOf(c)).data?.ticket ?? "");
       return token ? c.json({ token }) : c.json({ error: "That link was used already, or has expired." }, 401);
@@ -92,9 +96,9 @@ export function createDashboard({ inbox, ...sources }: ApiSources & { inbox: Inb
       return c.json(await cardChanges(inbox, c.req.query("shown")?.split(",").filter(Boolean) ?? []));
     })
     .post("/requests/:id", async (c) => {
-      const answer = answerSchema.safeParse(await jsonOf(c)).data;
-      if (!answer) throw new UserError('Expected an answer such as { "choice": "deny", "note": "a short reason" }.');
-      const result = await inbox.answer(c.req.param("id"), { ...answer, by: "dashboard" });
+      const [id, body] = [c.req.param("id"), await jsonOf(c)];
+      const ended = endedPress.safeParse(body).data;
+      const result = await (ended ? pressEnded(id, ended, BY) : inbox.answer(id, { ...parseAnswer(body), by: BY }));
       return result.accepted ? c.json({ message: await result.message }) : c.json({ error: result.why }, 409);
     })
     .route("/", recordRoutes(sources));
@@ -117,6 +121,13 @@ export function createDashboard({ inbox, ...sources }: ApiSources & { inbox: Inb
       return link.href;
     },
   };
+}
+
+function parseAnswer(body: unknown): Answer {
+  const result = answerSchema.safeParse(body);
+  if (result.success) return result.data;
+  if (result.error.issues.some(({ code }) => code === "too_big")) throw new UserError(TOO_LONG);
+  throw new UserError('Expected an answer such as { "choice": "deny", "note": "a short reason" }.');
 }
 
 function jsonOf(c: Context): Promise<unknown> {

@@ -1,5 +1,6 @@
 import type { Context } from "hono";
 import { stream } from "hono/streaming";
+import { MASK } from "../../policy/secrets/mask.ts";
 import type { Inbox } from "../../service/approvals/answer.ts";
 import { type Card, presentRequest } from "../../service/approvals/card.ts";
 import { type ApprovalRequest, isPending } from "../../service/approvals/request.ts";
@@ -10,12 +11,21 @@ import { HEARTBEAT_MS } from "../../wire/protocol.ts";
 const CHECK_MS = 250;
 const SHOWN = 50;
 
+interface CardChange {
+  id: string;
+  version: string;
+  /** Left out where the page has this version already. */
+  card?: Card;
+  /** The owner's own words that the service has, for each question, in the pieces that masking left. */
+  words: string[][];
+}
+
 export interface CardChanges {
   total: number;
-  /** The oldest pending requests. A card that the page has already is left out. */
-  pending: { id: string; version: string; risk: string; card?: Card }[];
-  /** Those that the page has and that take no more answers. `isFinal` is false until the agent has heard. */
-  ended: { id: string; text: string; isFinal: boolean }[];
+  /** The oldest pending requests. */
+  pending: (CardChange & { risk: string })[];
+  /** Those that the page has and that take no more answers. Until the agent has heard, one is not final and has no card. */
+  ended: (CardChange & { text: string; isFinal: boolean })[];
 }
 
 /** What a page must change, given the `version` of each card that it has. */
@@ -24,15 +34,36 @@ export async function cardChanges(inbox: Inbox, versions: string[]): Promise<Car
   const pending = all.slice(0, SHOWN).map((request) => {
     const version = versionOf(request);
     const card = versions.includes(version) ? undefined : presentRequest(request);
-    return { id: request.id, version, risk: request.parts[0]?.risk ?? "low", card };
+    return { id: request.id, version, risk: request.parts[0]?.risk ?? "low", card, words: wordsOf(request) };
   });
   const ended: CardChanges["ended"] = [];
   for (const [id = ""] of versions.map((version) => version.split("."))) {
     const request = await inbox.find(id);
-    if (!request) ended.push({ id, text: "This request has ended.", isFinal: true });
-    else if (!isPending(request)) ended.push({ id, text: describeState(request), isFinal: !!request.settlement });
+    if (request && isPending(request)) continue;
+    const card = endedCard(inbox, request);
+    const stage = card ? `ended.${card.buttons.flat().length}` : request ? "unheard" : "unknown";
+    const version = `${id}.${stage}`;
+    ended.push({
+      id,
+      version,
+      card: versions.includes(version) ? undefined : card,
+      words: request ? wordsOf(request) : [],
+      text: request ? describeState(request) : "This request has ended.",
+      isFinal: stage !== "unheard",
+    });
   }
   return { total: all.length, pending, ended };
+}
+
+export function endedCard(inbox: Inbox, request: ApprovalRequest | undefined): Card | undefined {
+  return request?.settlement && presentRequest(request, inbox.grantStands(request));
+}
+
+/** A denial's reason follows the answers that came before it. */
+function wordsOf({ settlement, approval, progress }: ApprovalRequest): string[][] {
+  const answers = settlement?.answers ?? approval?.answers ?? progress?.answers ?? [];
+  const reason = settlement?.outcome === "denied" ? settlement.note : undefined;
+  return [...answers.map(({ text }) => text), reason].map((words = "") => words.split(MASK));
 }
 
 /** For programs: a line of JSON now and at each change, for as long as `goesOn` says. */

@@ -19,6 +19,7 @@ export type AnswerEffect =
   | { effect: "approve"; grant?: ChosenGrant; details?: Pick<Resolution, "note" | "answers" | "forSession"> };
 
 const NUMBERS = { number: /^-?\d+(\.\d+)?$/, integer: /^-?\d+$/ };
+const NO_SUCH_OPTION = "That is not one of the options.";
 const HOLDS_SECRET =
   "That looks like a secret, which tapgate does not pass on, so nothing changed. The form comes up in the terminal when this card expires.";
 
@@ -56,9 +57,12 @@ export function describeAnswer({ options }: Question, answer: QuestionAnswer): s
 }
 
 function effectOnQuestion(request: QuestionRequest, answer: Answer): AnswerEffect {
-  const { index, question, ticked } = currentQuestion(request);
+  const { index, question, ticked: stored } = currentQuestion(request);
+  const chosen = question.multiSelect && "options" in answer ? answer.options : undefined;
+  const ticked = chosen ? [...new Set(chosen)].sort((a, b) => a - b) : stored;
   const earlier = request.progress?.answers ?? [];
   if ("question" in answer && (answer.question ?? index) !== index) return none("That question is answered already.");
+  if (ticked.some((option) => !question.options[option])) return none(NO_SUCH_OPTION);
 
   function moveOn(given: QuestionAnswer): AnswerEffect {
     const answers = [...earlier, given];
@@ -70,7 +74,7 @@ function effectOnQuestion(request: QuestionRequest, answer: Answer): AnswerEffec
   switch (answer.choice) {
     case "option": {
       const { option } = answer;
-      if (!question.options[option]) return none("That is not one of the options.");
+      if (!question.options[option]) return none(NO_SUCH_OPTION);
       if (!question.multiSelect) return moveOn({ options: [option] });
       const toggled = ticked.includes(option) ? ticked.filter((each) => each !== option) : [...ticked, option];
       return { effect: "progress", progress: { answers: earlier, ticked: toggled.sort((a, b) => a - b) } };

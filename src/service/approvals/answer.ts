@@ -6,6 +6,8 @@ const MAX_TEXT_LENGTH = 4096;
 
 const words = z.string().check(z.maxLength(MAX_TEXT_LENGTH));
 const place = z.int().check(z.gte(0));
+/** All the ticks at once, in place of those that are stored. */
+const options = z.optional(z.array(place));
 
 /** What a person can say to a pending request. One that names its `question` cannot land on the next. */
 export const answerSchema = z.discriminatedUnion("choice", [
@@ -14,9 +16,9 @@ export const answerSchema = z.discriminatedUnion("choice", [
   z.object({ choice: z.literal("deny"), note: z.optional(words) }),
   z.object({ choice: z.literal("option"), question: place, option: place }),
   /** Ends a question with the options that are ticked, or skips an optional one. */
-  z.object({ choice: z.literal("next"), question: place }),
+  z.object({ choice: z.literal("next"), question: place, options }),
   /** Answers a question in one's own words, and denies anything else with them. */
-  z.object({ choice: z.literal("text"), question: z.optional(place), text: words }),
+  z.object({ choice: z.literal("text"), question: z.optional(place), text: words, options }),
 ]);
 
 export type Answer = z.output<typeof answerSchema>;
@@ -32,6 +34,7 @@ export interface Inbox {
   /** Oldest first. */
   pending(): ApprovalRequest[];
   find(id: string): Promise<ApprovalRequest | undefined>;
+  grantStands(request: ApprovalRequest): boolean;
   answer(id: string, answer: Answer & { by: string }): Promise<AnswerResult>;
 }
 

@@ -9,6 +9,7 @@ import { describePlace, describeTask, proseLine } from "../view/wording.ts";
 import type { Answer } from "./answer.ts";
 import { currentQuestion } from "./answer-effect.ts";
 import { currentSubject } from "./card-subject.ts";
+import type { EndedPress } from "./ended-card.ts";
 import { type ApprovalRequest, isPermission, type QuestionRequest, type Settlement } from "./request.ts";
 import { describeEnding } from "./wording.ts";
 
@@ -32,7 +33,9 @@ const MARKS: Record<DecisionOutcome, string> = {
 /** Pressing it gives an answer or, on a card that has ended, takes back its grants or approves it late. */
 export interface CardButton extends Pick<Button, "label" | "tone"> {
   icon?: string;
-  answer: Answer | { choice: "undo" | "late" };
+  /** Present on a box to tick. */
+  ticked?: boolean;
+  answer: Answer | EndedPress;
 }
 
 export interface Card {
@@ -158,10 +161,10 @@ function questionChoices(request: QuestionRequest): CardButton[][] {
   const options = question.options.map(({ label }, option): CardButton[] => {
     // Where two buttons would look the same, the card's numbers tell them apart.
     const number = starts.size < question.options.length ? `${option + 1}. ` : "";
-    const box = ticked.includes(option) ? "☑️" : "⬜";
-    const icon = question.multiSelect ? box : undefined;
+    const isTicked = ticked.includes(option);
+    const box = question.multiSelect && { icon: isTicked ? "☑️" : "⬜", ticked: isTicked };
     return [
-      { icon, label: proseLine(number + label, 60) || "…", answer: { choice: "option", question: index, option } },
+      { ...box, label: proseLine(number + label, 60) || "…", answer: { choice: "option", question: index, option } },
     ];
   });
   const last: CardButton[] = [{ icon: "❌", label: "Decline", answer: { choice: "deny" }, tone: "danger" }];
@@ -195,7 +198,7 @@ function ending(request: ApprovalRequest, settlement: Settlement, grantStands: b
 }
 
 function afterEnding(request: ApprovalRequest, { outcome, granted }: Settlement, grantStands: boolean): CardButton[][] {
-  if (granted) return grantStands ? [[{ icon: "↩️", label: "Undo", answer: { choice: "undo" } }]] : [];
+  if (granted) return grantStands ? [[{ icon: "↩️", label: "Revoke", answer: { choice: "undo" } }]] : [];
   const mayRetry = outcome === "expired" && isPermission(request) && !request.lateApprovalBy;
   return mayRetry ? [[{ icon: "⏰", label: "Late approval: allow one retry", answer: { choice: "late" } }]] : [];
 }

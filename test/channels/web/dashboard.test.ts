@@ -122,6 +122,8 @@ test("the API gives runs, trails, agents, rate limits and an export", async () =
     limits: [{ method: "sendMessage", retryAfter: 7 }],
   });
   expect([(await call("process/trail/c")).status, (await call("process/runs?date=soon")).status]).toEqual([404, 400]);
+  const inZone = async (name) => (await call(`process/stats?timeZone=${name}`)).status;
+  expect([await inZone("Asia/Tokyo"), await inZone("Mars")]).toEqual([200, 400]);
   const archive = await call("health/export", { method: "POST" });
   expect([...new Uint8Array(await archive.arrayBuffer(), 0, 2)]).toEqual([0x1f, 0x8b]);
 });

@@ -1,5 +1,7 @@
+import { messageOf } from "../../../base/errors.ts";
 import { newId } from "../../../base/ids.ts";
-import type { Client } from "./client.ts";
+import { call } from "./client.ts";
+import { state, update } from "./state.ts";
 
 declare const trustedTypes:
   | { createPolicy(name: string, rules: object): { createScriptURL(url: string): string } }
@@ -11,21 +13,25 @@ const KEEPER = "keeper.js";
 const tab: string = history.state?.tab ?? newId();
 const keeper = typeof SharedWorker === "undefined" ? undefined : startKeeper();
 
+/** Without a link, it takes this tab's token from before a reload, or in a new tab, the browser's newest. */
+export async function signIn(): Promise<void> {
+  try {
+    update({ token: (await tokenFromLink()) ?? (await keeper?.()), whySignedOut: "" });
+  } catch (error) {
+    update({ token: state.token ?? (await keeper?.()), whySignedOut: messageOf(error) });
+  }
+}
+
 /** Spends the ticket in the address for a token. Throws where the link is spent, or the service does not answer. */
-export async function tokenFromLink(client: Client): Promise<string | undefined> {
+async function tokenFromLink(): Promise<string | undefined> {
   // A browser may load a link that nobody has chosen yet.
   while (document.hidden) await new Promise((seen) => document.addEventListener("visibilitychange", seen));
   const ticket = location.hash.slice(1);
   history.replaceState({ tab }, "", location.pathname);
   if (!ticket) return undefined;
-  const { token } = await client.call<{ token: string }>("POST", "session", { ticket });
+  const { token } = await call<{ token: string }>("POST", "session", { ticket });
   void keeper?.(token);
   return token;
-}
-
-/** This tab's token from before a reload, or in a new tab, the browser's newest. */
-export async function keptToken(): Promise<string | undefined> {
-  return keeper?.();
 }
 
 function startKeeper() {
