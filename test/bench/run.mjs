@@ -6,7 +6,7 @@ import { runWithClients } from "../clients/isolation.mjs";
 
 const [name, ...args] = process.argv.slice(2);
 
-for (const each of name ? [name] : ["agent", "hook", "classifier", "cards", "latency", "load", "record"]) {
+for (const each of name ? [name] : ["agent", "hook", "classifier", "cards", "latency", "load", "record", "undo"]) {
   const source = `test/bench/${each}.ts`;
   if (!existsSync(source)) {
     console.error(`There is no benchmark ${source}.`);

@@ -24,6 +24,8 @@ export function locateHome(chosen?: string) {
     spool: join(dir, "spool"),
     logs: join(dir, "logs"),
     exports: join(dir, "exports"),
+    /** Checkpoints, and the copies of files that they need. */
+    undo: join(dir, "undo"),
     /** A folder for each agent session. */
     sessions: join(dir, "sessions"),
     /** An empty file for each session that may still run, so that nothing has to read those that have ended. */

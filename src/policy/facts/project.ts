@@ -49,12 +49,12 @@ export function gitSettingsFiles(dir: string, userHome: string): string[] {
 }
 
 /** In a worktree or submodule, `.git` is a file that names the real folder. */
-function gitFolder(checkout: string): string {
+export function gitFolder(checkout: string): string {
   const link = /^gitdir: (.+)/.exec(firstLine(join(checkout, ".git")) ?? "")?.[1];
   return resolve(checkout, link ?? ".git");
 }
 
-function sharedGitFolder(checkout: string): string {
+export function sharedGitFolder(checkout: string): string {
   const own = gitFolder(checkout);
   return resolve(own, firstLine(join(own, "commondir")) ?? ".");
 }

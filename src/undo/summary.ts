@@ -1,0 +1,77 @@
+import { relative } from "node:path";
+import { counted } from "../base/figures.ts";
+import type { Change } from "./changes.ts";
+import { isWithin } from "./entries.ts";
+import type { LeftAlone, Plan } from "./plan.ts";
+import { parseStash } from "./repository.ts";
+
+/** A plan or its result in words, as plain JSON for any channel. The words are neither masked nor escaped. */
+export interface Summary {
+  id: string;
+  kind: string;
+  at: number;
+  label: string;
+  restores: string[];
+  removes: string[];
+  leaves: { name: string; why: LeftAlone["why"]; reason: string }[];
+  warnings: string[];
+  fingerprint: string;
+}
+
+const REASONS = {
+  "changed-since": "changed since",
+  "not-saved": "was not saved",
+  "cannot-save": "cannot be saved first",
+  failed: "failed",
+};
+
+export function summarize({ checkpoint, steps, left, certain, sharedWith, notes, fingerprint }: Plan): Summary {
+  const { id, kind, at, label, project } = checkpoint;
+  const names = (changes: Change[]) => [...new Set(changes.map((change) => nameOf(change, project)))];
+  const isRemoval = (step: Change) => step.before === null && step.kind !== "index" && !gitFolderOf(step.name);
+  const warnings = [
+    ...(certain
+      ? []
+      : ["Its end was not noted, so tapgate cannot know what has changed since. This may include later work."]),
+    ...(sharedWith.length > 0
+      ? [`This checkout is shared with ${counted(sharedWith.length, "other session")}, whose work may be included.`]
+      : []),
+    ...notes.map((note) => `Cannot be taken back: ${note}`),
+  ];
+  return {
+    ...{ id, kind, at, label },
+    restores: names(steps.filter((step) => !isRemoval(step))),
+    removes: names(steps.filter(isRemoval)),
+    leaves: left.map(({ change, why, detail }) => ({
+      name: nameOf(change, project),
+      why,
+      reason: detail ? `${REASONS[why]}: ${detail}` : REASONS[why],
+    })),
+    warnings,
+    fingerprint,
+  };
+}
+
+function gitFolderOf(path: string): string | undefined {
+  return /^.*?\/\.git(?=\/)/.exec(path)?.[0];
+}
+
+function nameOf(change: Change, project: string): string {
+  const shown = (path: string) => (isWithin(path, project) ? relative(project, path) || "." : path);
+  const { name } = change;
+  switch (change.kind) {
+    case "file": {
+      // Git's own files mean nothing one by one.
+      const isFolder = gitFolderOf(name) || (change.before ?? change.after)?.kind === "folder";
+      return `${shown(gitFolderOf(name) ?? name)}${isFolder ? "/" : ""}`;
+    }
+    case "index":
+      return `${shown(name)} in the index`;
+    case "ref":
+      return name.replace("refs/heads/", "branch ").replace("refs/tags/", "tag ");
+    case "stash":
+      return `stash "${parseStash(name).message}"`;
+    case "config":
+      return `setting ${name}`;
+  }
+}

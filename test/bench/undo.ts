@@ -1,0 +1,94 @@
+// What checkpoints cost: one file in a fresh process, and turns in a small and a large repository.
+import { execFileSync } from "node:child_process";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { buildSync } from "esbuild";
+import { UNHURRIED } from "../../src/undo/limits.ts";
+import { noteTurnEnd, saveCall, saveTurnStart } from "../../src/undo/save.ts";
+import { createSandbox } from "../support/sandbox.ts";
+import { sh } from "../undo/model/project.ts";
+import { median, show } from "./measure.ts";
+
+const FILES = Number(process.argv[2] ?? 100_000);
+const TURNS = Number(process.argv[3] ?? 1000);
+
+function timed(work: () => unknown) {
+  const started = performance.now();
+  work();
+  return performance.now() - started;
+}
+
+/** The median time of each, run in turns. */
+function inTurns(rounds: number, works: (() => unknown)[]) {
+  const times = Array.from({ length: rounds }, () => works.map(timed));
+  return works.map((_, at) => median(times.map((round) => round[at])));
+}
+
+const box = createSandbox();
+const origin = { session: "bench", project: box.project };
+const run = (file: string, ...args: string[]) =>
+  execFileSync(file, args, { cwd: box.project, env: box.env, encoding: "utf8" });
+try {
+  sh(
+    box,
+    "git init -q; git config gc.auto 0; seq 2000 > a; git add a; git commit -qm one; seq 3000 > a; seq 9 > notes",
+  );
+
+  // The hook has its code loaded and compiled already, so the clock starts at the call.
+  const contents = `import { saveCall } from "./src/undo/save.ts";
+    require("node:fs").appendFileSync("a", "more");
+    const started = process.hrtime.bigint();
+    const { saved } = saveCall(${JSON.stringify(box.home)}, { ...${JSON.stringify(origin)}, call: "c" }, { writes: [process.cwd() + "/a"] });
+    console.log(saved ? String(process.hrtime.bigint() - started) : "failed");`;
+  const outfile = join(box.root, "save.cjs");
+  buildSync({ stdin: { contents, resolveDir: "." }, outfile, bundle: true, platform: "node" });
+  const rounds = Array.from({ length: 30 }, () => [
+    timed(() => run(process.execPath, "-e", "0")),
+    Number(run(process.execPath, outfile)) / 1e6,
+  ]);
+  const [empty, oneFile] = [0, 1].map((at) => median(rounds.map((round) => round[at])));
+  show(
+    "Saving one file, in empty Node hooks",
+    `${(oneFile / empty).toFixed(2)} (${oneFile.toFixed(1)} ms)`,
+    "0.5",
+    oneFile <= empty / 2,
+  );
+
+  const megabytes = () => Number.parseInt(run("du", "-sk", box.home.dir), 10) / 1024;
+  const before = megabytes();
+  for (let turn = 0; turn < TURNS; turn++) {
+    if (!saveTurnStart(box.home, origin).saved || !noteTurnEnd(box.home, origin.session))
+      throw new Error("A turn was not saved.");
+  }
+  const added = ((megabytes() - before) * 1000) / TURNS;
+  show("1,000 turns that change nothing, on disk", `${added.toFixed(1)} MB`, "under 5 MB", added < 5);
+
+  for (let file = 0; file < FILES; file++) {
+    const folder = join(box.project, "src", String(Math.floor(file / 100)));
+    if (file % 100 === 0) mkdirSync(folder, { recursive: true });
+    writeFileSync(join(folder, `module-${file}.ts`), `export const n = ${file % 1000};\n`);
+  }
+  sh(
+    box,
+    "sleep 1; git add src; git commit -qm many; for n in 1 2 3; do echo more >> src/0/module-$n.ts; done; git status",
+  );
+  const [status, turn] = inTurns(7, [() => run("git", "status"), () => saveTurnStart(box.home, origin, UNHURRIED)]);
+  const files = `${FILES.toLocaleString("en-US")} files`;
+  show(
+    `A turn's start in ${files}, in git status`,
+    `${(turn / status).toFixed(2)} (${turn.toFixed(0)} ms)`,
+    "2",
+    turn <= 2 * status,
+  );
+  sh(box, "echo more >> src/0/module-4.ts");
+  show(
+    "Noting its end, with one file changed",
+    `${timed(() => noteTurnEnd(box.home, origin.session, UNHURRIED)).toFixed(0)} ms`,
+  );
+  const removal = timed(() =>
+    saveCall(box.home, { ...origin, call: "rm" }, { removes: [join(box.project, "src")] }, UNHURRIED),
+  );
+  show("Saving before all of them are removed", `${removal.toFixed(0)} ms`);
+} finally {
+  await box.dispose();
+}

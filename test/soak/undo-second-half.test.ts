@@ -1,0 +1,3 @@
+import { soak } from "../undo/model/reverse.ts";
+
+soak(1);
