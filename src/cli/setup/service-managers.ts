@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { UserError } from "../../base/errors.ts";
@@ -63,7 +64,11 @@ WantedBy=default.target
 
 function launchd(): ServiceManager {
   const label = "local.tapgate";
-  const domain = `gui/${process.getuid?.()}`;
+  const uid = process.getuid?.();
+  const exists = (target: string) => spawnSync("launchctl", ["print", target], { stdio: "ignore" }).status === 0;
+  // Only a desktop login has a `gui` domain. A job that was installed without one stays where it is.
+  const onDesktop = exists(`gui/${uid}`) && !exists(`user/${uid}/${label}`);
+  const domain = `${onDesktop ? "gui" : "user"}/${uid}`;
   const file = join(homedir(), "Library/LaunchAgents", `${label}.plist`);
   const element = (word: string) => `<string>${word.replace(/[&<>]/g, (sign) => `&#${sign.charCodeAt(0)};`)}</string>`;
   const setting = ([name, value]: [string, string]) => `<key>${name}</key>${element(value)}`;
@@ -82,6 +87,7 @@ function launchd(): ServiceManager {
   <dict>${Object.entries(environment).map(setting).join("")}</dict>
   <key>StandardErrorPath</key>${element(errorLog)}
   <key>Umask</key><integer>${0o077}</integer>
+  <key>LimitLoadToSessionType</key>${element(onDesktop ? "Aqua" : "Background")}
   <key>RunAtLoad</key><true/>
   <key>KeepAlive</key><true/>
 </dict>
@@ -92,6 +98,6 @@ function launchd(): ServiceManager {
     // bootout returns before the program has ended. Until then: "Input/output error" or "Operation already in progress".
     busyCodes: [5, 37],
     probe: { args: ["print", `${domain}/${label}`], running: /state = running/ },
-    advice: [],
+    advice: onDesktop ? [] : ["With no desktop login, macOS may not start it after a reboot. Then run this again."],
   };
 }

@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readFileSync } from "node:fs";
+import { chmodSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { locateHome } from "../../../src/base/config/home.ts";
@@ -71,6 +71,11 @@ onLinux.each([
 /** As the real one does, it goes on ending a job after `bootout` has returned, and refuses a `bootstrap` meanwhile. */
 const LAUNCHCTL = `
 state=$HOME/launchd; read -r job < "$state" || job=gone
+case $2 in
+  gui/*/* | user/*/*) read -r domain < "$state.domain"; [ "$2" = "$domain/local.tapgate" ] || exit 113 ;;
+  gui/*) [ -e "$HOME/no-desktop" ] && exit 125; [ "$1" = print ] && exit 0 ;;
+esac
+[ "$1" = bootstrap ] && echo "$2" > "$state.domain"
 case $1:$job in
   bootout:running) echo ending-2 > "$state" ;;
   bootstrap:gone) if /usr/bin/grep -q refused "$3"; then echo Bad request >&2; exit 22; fi; echo running > "$state" ;;
@@ -81,11 +86,14 @@ case $1:$job in
   *) exit 113 ;;
 esac`;
 
-function onMac() {
+function onMac({ desktop = true } = {}) {
   const { box, bin, calls } = standIn("launchctl", LAUNCHCTL);
   vi.stubEnv("HOME", box.userHome).stubEnv("PATH", bin);
   onTestFinished(() => void vi.unstubAllEnvs());
-  return { box, calls, launchd: serviceManager("darwin") };
+  if (!desktop) box.write(join(box.userHome, "no-desktop"), "");
+  const launchd = serviceManager("darwin");
+  const lookups = calls().length;
+  return { box, calls: () => calls().slice(lookups), launchd };
 }
 
 test("a launchd agent is installed, reported and removed", () => {
@@ -102,6 +110,15 @@ test("a launchd agent is installed, reported and removed", () => {
     `print ${domain}/local.tapgate`,
     `bootout ${domain}/local.tapgate`,
   ]);
+});
+
+test("with no desktop login the agent goes in the user domain, where a later login finds it", () => {
+  const { box, calls, launchd } = onMac({ desktop: false });
+  const { file } = installServiceUnit(box.home, launchd);
+  expect(calls()).toEqual([`bootstrap user/${process.getuid()} ${file}`]);
+  expect(readFileSync(file, "utf8")).toContain("<key>LimitLoadToSessionType</key><string>Background</string>");
+  rmSync(join(box.userHome, "no-desktop"));
+  expect(serviceUnitStatus(serviceManager("darwin")).running).toBe(true);
 });
 
 test("installing again waits for launchd to end the old job, and names a log and the certificates", () => {
