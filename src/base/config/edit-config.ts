@@ -2,8 +2,7 @@ import { type Config, configSchema, type Presence, type Profile, refuseBrokenLin
 import { type Home, makePrivateFolder } from "./home.ts";
 import { withValue } from "./json-edit.ts";
 import { parseJsonText } from "./json-file.ts";
-import { replaceSettings } from "./settings-text.ts";
-import { readTextFile } from "./text-file.ts";
+import { readForEditing, replaceSettings } from "./settings-text.ts";
 
 /** Only the keys that the file has. */
 export type WrittenConfig = Partial<Config>;
@@ -20,7 +19,7 @@ export function setPresence(home: Home, presence: Presence): void {
 /** Changes config.json as text, so that its comments and layout stay. */
 export function editConfig(home: Home, change: (text: string, config: WrittenConfig) => string): void {
   refuseBrokenLink(home);
-  const text = readTextFile(home.config) ?? "{}\n";
+  const text = readForEditing(home.config) ?? "{}\n";
   const changed = change(text, parseJsonText(home.config, text, configSchema));
   if (changed === text) return;
   makePrivateFolder(home.dir);

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import {
   chmodSync,
   existsSync,
@@ -11,11 +12,22 @@ import {
 import { dirname } from "node:path";
 import { messageOf, UserError } from "../errors.ts";
 import { PRIVATE_FILE } from "./home.ts";
+import { readTextFile } from "./text-file.ts";
 
 export const BOM = "\uFEFF";
 
 export function startsWithBom(file: string): boolean {
   return existsSync(file) && readFileSync(file, "utf8").startsWith(BOM);
+}
+
+/** Like `readTextFile`, but refuses a file whose bytes would not survive being written back. */
+export function readForEditing(file: string): string | undefined {
+  const text = readTextFile(file);
+  if (text === undefined || isUtf8(readFileSync(file))) return text;
+  const line = text.slice(0, text.indexOf("\uFFFD")).split("\n").length;
+  throw new UserError(
+    `${file} is not valid UTF-8 (line ${line}), and an edit would damage it, so it is left alone. Save it as UTF-8, then try again.`,
+  );
 }
 
 /** Replaces a file in one step, since a running agent watches it. It keeps its mode, and a link to it stays a link. */
