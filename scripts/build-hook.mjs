@@ -104,5 +104,12 @@ export async function buildHook() {
     outExtension: { ".js": ".cjs" },
     define: { BUNDLES: JSON.stringify(bundles) },
   });
+  await build({
+    ...standalone,
+    format: "esm",
+    entryPoints: ["src/agents/opencode/plugin.ts"],
+    outfile: "dist/opencode-plugin.js",
+    banner: { js: "// tapgate's plugin. `tapgate install --host opencode` writes it, and `uninstall` removes it." },
+  });
   execFileSync(process.execPath, ["dist/hook/warm.cjs"], { stdio: "inherit" });
 }

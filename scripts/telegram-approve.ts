@@ -1,8 +1,9 @@
 // The hook: one payload in, one answer out. Agents run the command when a hook fails, so every failure is an answer too.
 import { writeFileSync } from "node:fs";
 import type { HookOutput } from "../src/agents/agent.ts";
-import { findAgent, refuseForeignShell } from "../src/agents/agents.ts";
+import { callerOf, findAgent, refuseForeignShell } from "../src/agents/agents.ts";
 import { claude } from "../src/agents/claude/claude.ts";
+import { cursor } from "../src/agents/cursor.ts";
 import { systemClock as clock } from "../src/base/clock.ts";
 import { locateHome } from "../src/base/config/home.ts";
 import { UserError } from "../src/base/errors.ts";
@@ -23,10 +24,12 @@ const known: FaultContext = {};
 
 async function main(): Promise<void> {
   const flags = readFlags(process.argv.slice(2));
-  const agent = findAgent(flags.host ?? claude.name);
+  const installedFor = findAgent(flags.host ?? claude.name);
   const home = locateHome(flags.home);
-  Object.assign(known, { agent, home });
+  Object.assign(known, { agent: installedFor, home });
   known.payload = await readPayload();
+  const agent = callerOf(installedFor, known.payload);
+  known.agent = agent;
   // Only now, since a fault is answered as its event requires.
   if (flags.fault) throw new UserError(`The hook's flags are wrong (${flags.fault}). Run \`tapgate install\` again.`);
 
@@ -47,9 +50,14 @@ async function main(): Promise<void> {
   const recorder = new Recorder(home);
   const timeLeft = () => answerBy - clock.elapsed();
   const watchAgent = async () => (await import("../src/hook/agent-watch.ts")).watchAgent();
-  const answer = await route(event, { home, agent, env, clock, recorder, timeLeft, watchAgent });
-  const warning = [answer.warning, recorder.warning].filter(Boolean).join(" ") || undefined;
-  finish(agent.reply({ ...answer, warning }, event.type));
+  const work = async () => {
+    const answer = await route(event, { home, agent, env, clock, recorder, timeLeft, watchAgent });
+    const warning = [answer.warning, recorder.warning].filter(Boolean).join(" ") || undefined;
+    return agent.reply({ ...answer, warning }, event.type);
+  };
+  if (agent !== cursor) return finish(await work());
+  const { answerOnce } = await import("../src/hook/answer-once.ts");
+  finish(await answerOnce(home, installedFor.name, known.payload, work));
 }
 
 function fail(error: unknown): void {

@@ -169,16 +169,20 @@ export interface AgentSettings {
   file: string;
   /** Relative to a project. */
   projectFile: string;
-  /** Its other settings files, by where they lie. */
-  otherFiles?: { user?: string[]; project?: string[]; system?: string[] };
+  /** Its other settings files, by where they lie. A name that ends in `.d` is a folder of them. */
+  otherFiles?: { user?: string[]; project?: string[]; repository?: string[]; system?: string[] };
   /** What it accepts beyond strict JSON. With anything else it loads no hook from the file. */
   tolerates: ("bom" | "comments")[];
   /** Settings that stop our hook from any of its files: a dotted key and its value. */
   offSwitches: Record<string, boolean>;
+  /** Finds such a setting that counts only in the system's files. */
+  systemOffSwitch?(value: unknown): string | undefined;
   /** The keys under which the events lie. */
   eventsAt: string[];
-  /** The file holds nothing but our entries and these keys, and goes when they do. */
-  ownFile?: Record<string, unknown>;
+  /** What the file must hold beside the entries. Where only these keys would be left, it goes with the entries. */
+  requiredKeys?: Record<string, unknown>;
+  /** The built file that runs the entries, for an agent that takes a plugin in place of commands. */
+  plugin?: string;
   /** How an entry gives its time limit, where that is not `timeout` in seconds. */
   timeout?: { key: string; perSecond: number };
   /** Its name for the tool that runs shell commands. */

@@ -3,10 +3,12 @@ import type { AgentEvent, InstallableAgent } from "./agent.ts";
 import { claude } from "./claude/claude.ts";
 import { codex } from "./codex.ts";
 import { copilot } from "./copilot.ts";
+import { cursor, isFromCursor } from "./cursor.ts";
 import { droid } from "./droid.ts";
 import { gemini } from "./gemini.ts";
+import { opencode } from "./opencode/opencode.ts";
 
-export const AGENTS = [claude, droid, codex, gemini, copilot];
+export const AGENTS = [claude, droid, codex, gemini, copilot, cursor, opencode];
 
 export function findAgent(name: string): InstallableAgent {
   const agent = AGENTS.find((each) => each.name === name);
@@ -14,6 +16,11 @@ export function findAgent(name: string): InstallableAgent {
   throw new UserError(
     `Unknown agent "${name}" after --host. Choose one of: ${AGENTS.map((each) => each.name).join(", ")}.`,
   );
+}
+
+/** Who is calling through the entry of `installedFor`. Cursor runs Claude Code's entries too. */
+export function callerOf(installedFor: InstallableAgent, payload: unknown): InstallableAgent {
+  return installedFor === claude && isFromCursor(payload) ? cursor : installedFor;
 }
 
 /** With the wrong `--host`, the shell would be an unknown tool, and every command would pass unjudged. */

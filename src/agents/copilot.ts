@@ -70,7 +70,7 @@ export const copilot = defineAgent({
     tolerates: [],
     offSwitches: { disableAllHooks: true },
     eventsAt: ["hooks"],
-    ownFile: { version: 1 },
+    requiredKeys: { version: 1 },
     timeout: { key: "timeoutSec", perSecond: 1 },
     entry: (bash, timeoutSec, { matcher }) => ({ type: "command", matcher, bash, timeoutSec }),
   },

@@ -1,7 +1,10 @@
+import { readdirSync } from "node:fs";
 import { homedir } from "node:os";
-import { join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import { readTextFile } from "../base/config/text-file.ts";
+import { attempt } from "../base/errors.ts";
+import { findCheckout, worktreesOf } from "../policy/facts/project.ts";
 import type { AgentSettings, Env, Subscription } from "./agent.ts";
 
 /** Whether a hook that crashes or is missing must stop what it was asked about. */
@@ -15,7 +18,10 @@ export const plainEntry: AgentSettings["entry"] = (command, timeout, { matcher }
 });
 
 export function userFolder({ folder, folderVariable }: AgentSettings, env: Env = process.env): string {
-  return resolve((folderVariable && env[folderVariable]) || join(homedir(), folder));
+  const named = folderVariable && env[folderVariable];
+  if (named) return resolve(named);
+  const configHome = dirname(folder) === ".config" && env.XDG_CONFIG_HOME;
+  return configHome ? resolve(configHome, basename(folder)) : resolve(homedir(), folder);
 }
 
 /** The file that holds our entries: a project's, or else the user's. */
@@ -25,12 +31,24 @@ export function settingsFile(settings: AgentSettings, project?: string): string 
 
 /** Every file that a session in `project` takes settings from. */
 export function settingsLevels(settings: AgentSettings, project: string, env?: Env): string[] {
-  const { user = [], project: inProject = [], system = [] } = settings.otherFiles ?? {};
+  const { user = [], project: inProject = [], repository = [] } = settings.otherFiles ?? {};
+  const checkout = findCheckout(resolve(project));
+  // A worktree takes them from the main checkout.
+  const root = checkout && (worktreesOf(checkout)[0] ?? checkout);
   const files = [
     ...[settings.file, ...user].map((file) => join(userFolder(settings, env), file)),
     ...[settings.projectFile, ...inProject].map((file) => resolve(project, file)),
+    ...(root ? repository.map((file) => join(root, file)) : []),
   ];
-  return [...new Set([...files, ...system])];
+  return [...new Set([...files, ...systemFiles(settings)])];
+}
+
+export function systemFiles({ otherFiles }: AgentSettings): string[] {
+  return (otherFiles?.system ?? []).flatMap((path) => {
+    if (!path.endsWith(".d")) return path;
+    const names = attempt(() => readdirSync(path)) ?? [];
+    return names.filter((name) => name.endsWith(".json") && !name.startsWith(".")).map((name) => join(path, name));
+  });
 }
 
 /** As much as can be made of a settings file. `fault` is why the agent itself would not parse it. */
@@ -61,8 +79,10 @@ export function listAt(value: unknown, path: (string | number)[]): unknown[] {
   return Array.isArray(list) ? list : [];
 }
 
-/** The setting that stops hooks from running, as it is spelled, if `value` holds one. */
-export function offSwitchIn({ offSwitches }: AgentSettings, value: unknown): string | undefined {
+/** The setting that stops hooks from running, as it is spelled, if the `value` of `file` holds one. */
+export function offSwitchIn(settings: AgentSettings, file: string, value: unknown): string | undefined {
+  const { offSwitches, systemOffSwitch } = settings;
   const found = Object.entries(offSwitches).find(([key, off]) => valueAt(value, key.split(".")) === off);
-  return found && `"${found[0]}": ${found[1]}`;
+  if (found) return `"${found[0]}": ${found[1]}`;
+  return systemFiles(settings).includes(file) ? systemOffSwitch?.(value) : undefined;
 }

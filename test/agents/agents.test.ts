@@ -21,7 +21,7 @@ test("an unknown agent is refused with the names of the known ones", () => {
 describe.each(AGENTS)("$name", (agent) => {
   const call = shellCall(agent.name);
 
-  test("reads the shell call that the real client sent", () => {
+  test("reads a shell call as its client sends one", () => {
     expect(readEvent(agent.name, call)).toMatchObject({
       type: "before-tool",
       session: call.session_id,
@@ -48,7 +48,8 @@ describe.each(AGENTS)("$name", (agent) => {
     expect(agent.reply({ decision: "deny", reason: " " }, event).stderr).toMatch(/tapgate/);
   });
 
-  test("prints nothing when it has no opinion", () => {
+  // To these two, silence is a failure.
+  test.skipIf(["cursor", "opencode"].includes(agent.name))("prints nothing when it has no opinion", () => {
     expect(agent.reply({ decision: "none" }, "before-tool")).toEqual({ stdout: "", stderr: "", exitCode: 0 });
   });
 
@@ -87,6 +88,8 @@ describe("tools", () => {
     ["droid", "ApplyPatch", { input: patch }, patched],
     ["codex", "apply_patch", { command: patch }, patched],
     ["gemini", "run_shell_command", { command: "ls", dir_path: "../x" }, { cwd: "/home/dev/x" }],
+    ["opencode", "apply_patch", { patchText: patch }, patched],
+    ["opencode", "bash", { command: "ls", workdir: "../x" }, { cwd: "/home/dev/x" }],
     ["copilot", "Edit", patch, patched],
     ["copilot", "Edit", { path: "a" }, { kind: "write", paths: ["a"] }],
     ["copilot", "Grep", { paths: ["a", "b"] }, { paths: ["a", "b"], recursive: true }],

@@ -110,4 +110,21 @@ export const clients = {
     shell: (command) => ({ name: "bash", input: { command, description: "a test" } }),
     create: (path, file_text) => ({ name: "create", input: { path, file_text } }),
   },
+
+  opencode: {
+    connect(box, modelUrl) {
+      const options = { baseURL: `${modelUrl}/v1`, apiKey: DUMMY_KEY };
+      // A model with "gpt-" in its name edits by patch.
+      const scripted = { npm: "@ai-sdk/anthropic", options, models: { mock: {}, "gpt-5": {} } };
+      box.write(join(box.userHome, ".config/opencode/opencode.json"), {
+        model: "scripted/mock",
+        provider: { scripted },
+      });
+      // With a plugin present, it would first wait for the npm registry.
+      return { OPENCODE_DISABLE_MODELS_FETCH: "1", npm_config_offline: "true", TMPDIR: box.root };
+    },
+    permissiveArgs: ["run", "--auto", "go"],
+    shell: (command) => ({ name: "bash", input: { command } }),
+    create: (filePath, content) => ({ name: "write", input: { filePath, content } }),
+  },
 } satisfies Record<string, Client>;

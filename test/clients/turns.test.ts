@@ -8,10 +8,11 @@ import { sessionEvents } from "../support/sessions.ts";
 import { gatedAgent } from "./agent.ts";
 import { programs } from "./clients.ts";
 
-const ENDS_TURN = ["claude", "droid", "gemini"];
+const ENDS_TURN = ["claude", "droid", "gemini", "opencode"];
 const FAILURES = {
   claude: /Credit balance/,
   copilot: /Credit balance/,
+  opencode: /Credit balance/,
   codex: /exited before/,
   gemini: /exited before/,
 };
@@ -23,6 +24,7 @@ const OTHER_TOOLS = {
   codex: { name: "list_agent_models", input: {} },
   gemini: { name: "google_web_search", input: { query: "a test" } },
   copilot: { name: "list_bash", input: {} },
+  opencode: { name: "todowrite", input: { todos: [] } },
 };
 
 describe.each(Object.keys(programs))("%s", (name) => {

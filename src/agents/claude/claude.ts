@@ -4,7 +4,7 @@ import { attempt } from "../../base/errors.ts";
 import type { Env, HookAnswer, HookOutput, InstallableAgent, Subscription } from "../agent.ts";
 import { defineAgent } from "../define-agent.ts";
 import { acknowledge, block, dialogAnswer, isGated, permissionAnswer, proceed, say } from "../output.ts";
-import { failsClosed, userFolder } from "../settings-files.ts";
+import { failsClosed, userFolder, valueAt } from "../settings-files.ts";
 import { lists, runs, searches, spawns, type ToolTable, touches, uploads } from "../tools.ts";
 
 const tools: ToolTable = {
@@ -114,13 +114,20 @@ export const claude: InstallableAgent = defineAgent({
     projectFile: ".claude/settings.json",
     otherFiles: {
       project: [".claude/settings.local.json"],
-      system: [
-        "/etc/claude-code/managed-settings.json",
-        "/Library/Application Support/ClaudeCode/managed-settings.json",
-      ],
+      repository: [".claude/settings.local.json"],
+      system: ["/etc/claude-code", "/Library/Application Support/ClaudeCode"].flatMap((folder) => [
+        join(folder, "managed-settings.json"),
+        join(folder, "managed-settings.d"),
+      ]),
     },
     tolerates: ["bom"],
     offSwitches: { disableAllHooks: true, allowManagedHooksOnly: true },
+    systemOffSwitch(value) {
+      const locked = valueAt(value, ["strictPluginOnlyCustomization"]);
+      // The client takes an invalid value for true.
+      const locksHooks = Array.isArray(locked) ? locked.includes("hooks") : (locked ?? false) !== false;
+      return locksHooks ? '"strictPluginOnlyCustomization"' : undefined;
+    },
     eventsAt: ["hooks"],
     entry: (command, timeout, subscription) => ({
       matcher: subscription.matcher,

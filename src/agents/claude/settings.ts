@@ -29,7 +29,7 @@ export function switchesOff(
     // A variable that the session already has is harmless, since this hook is running in spite of it.
     const variable = defeatingVariables(value).find((name) => valueAt(value, ["env", name]) !== env[name]);
     const cause =
-      offSwitchIn(settings, value) ??
+      offSwitchIn(settings, file, value) ??
       (variable && `the variable ${variable}`) ??
       (install && (fault ?? rejectedValue(value) ?? lostEntry(install, value)));
     if (cause) return file === changed ? cause : `${cause} in ${file}`;

@@ -1,8 +1,8 @@
 import { homedir } from "node:os";
 import { dirname, relative } from "node:path";
 import { quote } from "shell-quote";
-import type { InstallableAgent, Subscription } from "../../agents/agent.ts";
-import { failsClosed } from "../../agents/settings-files.ts";
+import type { AgentSettings, InstallableAgent, Subscription } from "../../agents/agent.ts";
+import { failsClosed, valueAt } from "../../agents/settings-files.ts";
 import type { Home } from "../../base/config/home.ts";
 import type { JsonPath } from "../../base/config/json-edit.ts";
 import { UserError } from "../../base/errors.ts";
@@ -36,6 +36,10 @@ function limitsFor({ role }: Subscription, timeoutSeconds: number) {
   if (role === "records") return { wait: 5, timeout: 10 };
   const wait = Math.max(Math.ceil(timeoutSeconds), LEAST_WAIT_SECONDS);
   return { wait, timeout: wait + 100 };
+}
+
+export function missingKeys({ requiredKeys = {} }: AgentSettings, value: unknown): [string, unknown][] {
+  return Object.entries(requiredKeys).filter(([key]) => valueAt(value, [key]) === undefined);
 }
 
 /** Finds tapgate's commands at any depth, since one pasted by hand may be in the wrong place. */

@@ -11,12 +11,12 @@ import { loadConfig } from "../../base/config/config.ts";
 import { checkSocketPath, type Home } from "../../base/config/home.ts";
 import { type JsonPath, withoutValue, withValue } from "../../base/config/json-edit.ts";
 import { parseJsonText } from "../../base/config/json-file.ts";
-import { BOM, replaceSettings, startsWithBom } from "../../base/config/settings-text.ts";
-import { readTextFile } from "../../base/config/text-file.ts";
+import { BOM, readForEditing, replaceSettings, startsWithBom } from "../../base/config/settings-text.ts";
 import { UserError } from "../../base/errors.ts";
+import { copyPlugin, removePlugin } from "./agent-plugin.ts";
 import { readCommandLine } from "./doctor/command-line.ts";
 import { checkSettingsFile } from "./doctor/settings.ts";
-import { entriesFor, findHandlers, type Handler, isPortable } from "./entries.ts";
+import { entriesFor, findHandlers, type Handler, isPortable, missingKeys } from "./entries.ts";
 import { copyHook } from "./hook-copy.ts";
 import { keepNode, lastingNodePath, nodeInHome } from "./node-path.ts";
 
@@ -57,7 +57,9 @@ export function installHook(home: Home, agent: InstallableAgent, { project, port
   // Noted first, so that a running session takes the change for the owner's.
   const deciding = entries.filter(({ role }) => role !== "records").map(({ event, entry }) => [event, entry]);
   noteInstall(home.dir, file, { host: agent.name, entries: Object.fromEntries(deciding) });
-  const changed = save(file, settings, before, after);
+  const hasNewEntries = save(file, settings, before, after);
+  // The plugin comes last and goes first, since without its entries it blocks every tool.
+  const changed = copyPlugin(settings, file) || hasNewEntries;
 
   const warnings = checkSettingsFile(agent, file).map(({ message, fix }) => `${message} ${fix}`);
   if (!portable && project === undefined) warnings.push(...sharingWarnings(agent, file, earlier));
@@ -70,8 +72,9 @@ export function uninstallHook(home: Home, { settings }: InstallableAgent, projec
   const before = readEditable(file, settings);
   const after = withoutHandlers(before);
   noteInstall(home.dir, file, undefined);
-  if (after === before) return { file, changed: false };
-  if (isDeepStrictEqual(parse(after), settings.ownFile)) rmSync(file);
+  const hadPlugin = removePlugin(settings, file);
+  if (after === before) return { file, changed: hadPlugin };
+  if (isDeepStrictEqual(parse(after), settings.requiredKeys)) rmSync(file);
   else save(file, settings, before, after);
   return { file, changed: true };
 }
@@ -83,8 +86,8 @@ function projectFolder(project?: string): string | undefined {
 }
 
 /** A file that we could not edit safely is refused, with its line and cause. */
-function readEditable(file: string, { eventsAt, subscriptions, ownFile = {} }: AgentSettings): string {
-  const text = readTextFile(file) ?? "";
+function readEditable(file: string, { eventsAt, subscriptions }: AgentSettings): string {
+  const text = readForEditing(file) ?? "";
   const lists = Object.fromEntries(subscriptions.map(({ event }) => [event, z.optional(z.array(z.unknown()))]));
   const schema = eventsAt.reduceRight<z.ZodMiniType>(
     (inner, key) => z.object({ [key]: z.optional(inner) }),
@@ -92,7 +95,7 @@ function readEditable(file: string, { eventsAt, subscriptions, ownFile = {} }: A
   );
   parseJsonText(file, text, schema);
   if (parse(text) !== undefined) return text;
-  return `${text.trim() && `${text}\n`}${JSON.stringify(ownFile, null, 2)}\n`;
+  return `${text.trim() && `${text}\n`}{}\n`;
 }
 
 function save(file: string, { tolerates }: AgentSettings, before: string, after: string): boolean {
@@ -110,7 +113,11 @@ function holdsOnly(text: string, { eventsAt }: AgentSettings, entries: Entries):
   return entries.every(holds) && findHandlers(value).length === entries.length;
 }
 
-function withEntries(text: string, settings: AgentSettings, entries: Entries): string {
+function withEntries(before: string, settings: AgentSettings, entries: Entries): string {
+  const text = missingKeys(settings, parse(before)).reduce(
+    (edited, [key, value]) => withValue(edited, [key], value),
+    before,
+  );
   if (holdsOnly(text, settings, entries)) return text;
   return entries.reduce(
     (edited, { event, entry }) => withValue(edited, [...settings.eventsAt, event, -1], entry),

@@ -110,7 +110,13 @@ function withResult(context: HookContext, hook: Hook, result: HookResult): HookC
   const next = { ...context, metadata: { ...context.metadata, ...result.data?.metadata } };
   if (result.ask) next.asks = [...context.asks, { hook: hook.name, message: result.message }];
   if (result.updatedInput) {
-    const { command, file_path, notebook_path, path = file_path ?? notebook_path } = result.updatedInput;
+    const {
+      command,
+      file_path,
+      filePath,
+      notebook_path,
+      path = file_path ?? filePath ?? notebook_path,
+    } = result.updatedInput;
     if (next.tool) next.tool = { ...next.tool, parameters: { ...next.tool.parameters, ...result.updatedInput } };
     if (next.command && typeof command === "string") next.command = { ...next.command, command };
     if (next.file && typeof path === "string") next.file = { ...next.file, path };

@@ -10,7 +10,7 @@ const DIFF_OPTIONS = { context: 3, timeout: 2000 };
 
 const text = z.string();
 const flag = z.optional(z.boolean());
-const where = { file_path: z.optional(text), path: z.optional(text) };
+const where = { file_path: z.optional(text), filePath: z.optional(text), path: z.optional(text) };
 const replacement = { old_string: text, new_string: text, replace_all: flag };
 
 /** The agents' spellings of an edit. They are strict, since a diff would not show what a further field does. */
@@ -20,6 +20,7 @@ const editInput = z.union([
   z.strictObject({ ...where, ...replacement, allow_multiple: flag, instruction: z.optional(text) }),
   z.strictObject({ ...where, edits: z.array(z.strictObject(replacement)) }),
   z.strictObject({ ...where, old_str: text, new_str: text, change_all: flag }),
+  z.strictObject({ ...where, oldString: text, newString: text, replaceAll: flag }),
 ]);
 
 /** What a file tool would make of the file as it is now, masked. Undefined where that cannot be told for certain. */
@@ -41,6 +42,7 @@ function applied(edit: z.output<typeof editInput>, before: string): string | und
   if ("content" in edit) return edit.content;
   if ("file_text" in edit) return edit.file_text;
   if ("old_str" in edit) return replaced(before, edit.old_str, edit.new_str, edit.change_all);
+  if ("oldString" in edit) return replaced(before, edit.oldString, edit.newString, edit.replaceAll);
   if ("old_string" in edit) {
     return replaced(before, edit.old_string, edit.new_string, edit.replace_all || edit.allow_multiple);
   }

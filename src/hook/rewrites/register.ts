@@ -16,7 +16,7 @@ const REWRITES: Record<Config["rewrites"][number], { event: HookEvent; fields: s
   "modify-bash": { event: HookEvent.PreCommand, fields: ["command"], rewrite: modifyBash },
   "confirm-rm": { event: HookEvent.PreCommand, fields: ["command"], rewrite: confirmRm },
   "modify-git-commit": { event: HookEvent.PreCommand, fields: ["command"], rewrite: modifyGitCommit },
-  "modify-file": { event: HookEvent.PreWrite, fields: ["file_path", "path"], rewrite: modifyFile },
+  "modify-file": { event: HookEvent.PreWrite, fields: ["file_path", "filePath", "path"], rewrite: modifyFile },
 };
 
 interface RewriteOptions {

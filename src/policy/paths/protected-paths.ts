@@ -19,7 +19,7 @@ const PROTECTED = [
 /** What Claude Code keeps among its settings that is only text, and its worktrees, which are checkouts like any other. */
 const CLAUDE_NOTES = /(^|\/)\.claude\/(worktrees\/[^/]+|plans|todos|projects\/[^/]+\/memory|CLAUDE\.md$)(?=\/|$)/;
 const MACHINE_SETTINGS =
-  /^(\/private)?\/etc\/(claude-code|codex|gemini-cli)|^\/library\/application support\/(claudecode|geminicli)/i;
+  /^(\/private)?\/etc\/(claude-code|codex|gemini-cli|cursor|opencode)|^\/library\/application support\/(claudecode|geminicli|cursor\/hooks|opencode)/i;
 /** Where Claude Code's sessions listen for messages. Whoever moves a socket there redirects them. */
 const INBOXES = /\/cc-socks(-[^/]*)?(\/|$)/i;
 
@@ -29,6 +29,9 @@ export function isProtected(place: Place, facts: Facts): boolean {
     if (place.glob && segment === "**") return place.hidden === true && couldNameSettings(place, segments.at(-1) ?? "");
     if (couldBe(place, segment, ".github"))
       return ["hooks", "copilot"].some((name) => couldBe(place, segments[at + 1] ?? "", name));
+    if (couldBe(place, segment, ".config") && couldBe(place, segments[at + 1] ?? "", "opencode")) return true;
+    // Not by a glob, or every `*.json` would be protected.
+    if (/^opencode\.jsonc?$/i.test(segment)) return true;
     return PROTECTED.some((name) => couldBe(place, segment, name));
   };
   return segments.some(isSettings) || MACHINE_SETTINGS.test(place.path) || INBOXES.test(place.path);

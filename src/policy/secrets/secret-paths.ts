@@ -13,15 +13,17 @@ const PROCESS_SECRET = /^\/proc\/[^/]+\/(?!(status|stat|limits|cgroup)$)/;
 const LOGINS = `/library/keychains /library/cookies /.config/gh/ /.config/gcloud/ /.config/op/ /.config/rclone/ \
 /.config/hub/ /.config/sops/ /.config/doctl/ /.config/glab-cli/ /.config/github-copilot/ /.config/google-chrome/ \
 /.config/chromium/ /.docker/config.json/ /.codex/auth.json/ /.factory/auth.json/ /.config/composer/auth.json/ \
-/.composer/auth.json/ /.gemini/oauth /.m2/settings /.gradle/gradle.properties/ /.mozilla/`.split(" ");
+/.composer/auth.json/ /.gemini/oauth /.m2/settings /.gradle/gradle.properties/ /.mozilla/ /opencode/auth.json/`.split(
+  " ",
+);
 
 /** The hidden parts of a home folder that hold only tools and other people's code. Any other may hold a login. */
 const PUBLIC_IN_HOME =
-  /^\.(gitconfig|gitignore\w*|editorconfig|tool-versions|(nvm|pyenv|rbenv|rvm|asdf|rustup|sdkman|volta|bun\/(bin|install)|cargo\/(registry|git|bin)|m2\/repository|gradle\/caches|nuget\/packages|npm\/_npx|local\/(bin|lib)|cache\/(pip|uv|go-build|ms-playwright)|virtualenvs|(claude|codex|agents|gemini|factory)\/((skills|commands|agents|plans|plugins)\/.*\.md|[A-Z]+\.md))(\/.*)?)$/;
+  /^\.(gitconfig|gitignore\w*|editorconfig|tool-versions|(nvm|pyenv|rbenv|rvm|asdf|rustup|sdkman|volta|bun\/(bin|install)|cargo\/(registry|git|bin)|m2\/repository|gradle\/caches|nuget\/packages|npm\/_npx|local\/(bin|lib)|cache\/(pip|uv|go-build|ms-playwright)|virtualenvs|(claude|codex|agents|gemini|factory|cursor|config\/opencode)\/((skills|skills-cursor|commands|agents|plans|plugins)\/.*\.md|[A-Z]+\.md))(\/.*)?)$/;
 
 /** Where an agent saves a tool's output that was too long to show, and its notes on a project. */
 const AGENTS_OWN =
-  /^\.(claude\/projects\/[^/]+\/([^/]+\/tool-results|memory)|claude\/todos|(gemini\/tmp\/[^/]+|factory\/artifacts)\/tool-outputs)(\/|$)/;
+  /^\.(claude\/projects\/[^/]+\/([^/]+\/tool-results|memory)|claude\/todos|(gemini\/tmp\/[^/]+|factory\/artifacts)\/tool-outputs|local\/share\/opencode\/tool-output|cursor\/projects\/[^/]+\/(terminals|agent-tools|mcps))(\/|$)/;
 
 export function isInSecretFolder(place: Place, facts: Facts): boolean {
   const isSecretFolder = (segment: string) =>

@@ -28,7 +28,7 @@ const DELIVERIES: Record<Delivery, string> = {
   ended: `${NOT_SENT} that session has ended.`,
   cleared: `${NOT_SENT} that conversation was cleared.`,
   refused: `${NOT_SENT} the agent's settings refuse messages. Setting crossSessionInbound to "accept" there lets them in.`,
-  "no-inbox": `${NOT_SENT} that agent has no inbox. Only a running Claude Code takes messages.`,
+  "no-inbox": `${NOT_SENT} that agent has no inbox. Only a running Claude Code or OpenCode takes messages.`,
   "switched-off": `${NOT_SENT} replies are switched off by the relay setting.`,
   unreachable: `${NOT_SENT} that session has ended, or its machine is not in touch with the service.`,
 };

@@ -8,6 +8,7 @@ import {
   rmSync,
   statSync,
   symlinkSync,
+  writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
 import { parse } from "jsonc-parser";
@@ -47,13 +48,41 @@ describe.each(AGENTS)("for $name", ({ name, settings }) => {
       expect(read(file)).toBe(installed);
 
       expect((await box.cli(["uninstall", ...flags])).stdout).toContain("Removed");
-      expect(existsSync(file) && JSON.parse(read(file))).toEqual(settings.ownFile ? false : {});
+      expect(existsSync(file) && JSON.parse(read(file))).toEqual(settings.requiredKeys ? false : {});
+      expect(existsSync(file.replace(/json$/, "js"))).toBe(false);
       expect(await box.cli(["uninstall", ...flags])).toMatchObject({
         code: 0,
         stdout: expect.stringContaining("not in"),
       });
     },
   );
+});
+
+test("Cursor's entry fails closed, and joins the hooks that are there", async () => {
+  const mine = { command: "./mine.sh" };
+  const { box, file } = withSettings({ hooks: { preToolUse: [mine] } }, ".cursor/hooks.json");
+  await box.cli(["install", "--host", "cursor"]);
+  expect(parse(read(file))).toMatchObject({ version: 1, hooks: { preToolUse: [mine, { failClosed: true }] } });
+  await box.cli(["uninstall", "--host", "cursor"]);
+  expect(parse(read(file))).toEqual({ version: 1, hooks: { preToolUse: [mine] } });
+});
+
+test("OpenCode's plugin goes where XDG_CONFIG_HOME says", async () => {
+  const box = sandbox();
+  await box.cli(["install", "--host", "opencode"], { env: { XDG_CONFIG_HOME: join(box.root, "config") } });
+  expect(readdirSync(join(box.root, "config/opencode/plugins"))).toEqual(["tapgate.js", "tapgate.json"]);
+});
+
+test.each([
+  [".claude/settings.json", ["install"], '{\n"language": "français" }'],
+  [".claude/settings.json", ["uninstall"], '{\n"language": "français" }'],
+  [".tapgate/config.json", ["rules", "deny", "make"], "{\n// café\n}"],
+])("%s in Latin-1 is left alone by %j, which says why", async (path, args, text) => {
+  const { box, file } = withSettings("", path);
+  writeFileSync(file, text, "latin1");
+  const stderr = expect.stringContaining(`${file} is not valid UTF-8 (line 2)`);
+  expect(await box.cli(args)).toMatchObject({ code: 1, stderr });
+  expect(readFileSync(file, "latin1")).toBe(text);
 });
 
 test("the gate's entry outlasts our wait and blocks on failure, while those that record never block", async () => {

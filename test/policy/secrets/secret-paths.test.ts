@@ -21,6 +21,9 @@ test("a search passes over translations named like a secret", () => {
 
 test.each([
   ["grep -r error ~/.claude/projects/shop/1111/tool-results", "allow"],
+  ["tail ~/.local/share/opencode/tool-output/tool_1", "allow"],
+  ["cat ~/.cursor/projects/shop/terminals/1.txt", "allow"],
+  ["cat ~/.local/share/opencode/auth.json", "ask"],
   ["jq . ~/.gemini/tmp/shop/tool-outputs/session-1/a.txt", "allow"],
   ["cat ~/.claude/projects/shop/memory/MEMORY.md", "allow"],
   ["cat ~/.claude/projects/shop/1111.jsonl", "ask"],

@@ -7,7 +7,8 @@ import { readInstalls } from "../../../agents/installs.ts";
 import { readSettings, userFolder, valueAt } from "../../../agents/settings-files.ts";
 import type { Home } from "../../../base/config/home.ts";
 import { attempt } from "../../../base/errors.ts";
-import { entriesFor, findHandlers, type Handler } from "../entries.ts";
+import { lacksPlugin, pluginBeside } from "../agent-plugin.ts";
+import { entriesFor, findHandlers, type Handler, missingKeys } from "../entries.ts";
 import { staleHookFiles } from "../hook-copy.ts";
 import { probe, readCommandLine } from "./command-line.ts";
 import { type Diagnosis, fail, ok, type Problem, warn } from "./diagnosis.ts";
@@ -36,6 +37,10 @@ export function checkEntries(exam: Examination, agent: InstallableAgent, file: s
   }
 
   const faults = [
+    ...(lacksPlugin(agent.settings, file)
+      ? [`needs ${pluginBeside(file)}, which is missing, outdated or damaged`]
+      : []),
+    ...missingKeys(agent.settings, value).map(([key, wanted]) => `needs "${key}": ${wanted} beside "hooks"`),
     ...handlers.flatMap((handler) => pathFaults(agent, handler)),
     ...gates.flatMap((handler) => gateFaults(exam, agent, handler, value)),
   ];

@@ -15,14 +15,14 @@ interface SettingsFile {
   holdsEntry: boolean;
 }
 
-const QUIRKS: Record<string, (file: SettingsFile) => Problem[]> = { claude, codex, copilot, droid };
+const QUIRKS: Record<string, (file: SettingsFile) => Problem[]> = { claude, codex, copilot, droid, opencode };
 
 /** What, in one of an agent's settings files, keeps our hook from loading or from having the last word. */
 export function checkSettingsFile({ name, settings }: InstallableAgent, file: string): Problem[] {
   const { value, fault } = readSettings(settings, file);
   const read = { settings, file, value, holdsEntry: findHandlers(value).length > 0 };
   const bom = !settings.tolerates.includes("bom") && startsWithBom(file) ? "a byte order mark on line 1" : undefined;
-  const offSwitch = offSwitchIn(settings, value);
+  const offSwitch = offSwitchIn(settings, file, value);
   return [
     ...unloadable(read, bom ?? fault),
     ...(offSwitch ? [fail(`${offSwitch} in ${file} switches the hook off.`, "Remove that setting.")] : []),
@@ -65,6 +65,11 @@ function copilot({ settings, file, holdsEntry }: SettingsFile): Problem[] {
   return [
     warn(`Copilot CLI skips ${file} until you trust the project.`, "Start `copilot` there, and have it remember that."),
   ];
+}
+
+function opencode({ holdsEntry }: SettingsFile): Problem[] {
+  const isPure = holdsEntry && /^(1|true)$/i.test(process.env.OPENCODE_PURE ?? "");
+  return isPure ? [fail("OPENCODE_PURE keeps OpenCode from loading the plugin.", "Unset that variable.")] : [];
 }
 
 /** An event in hooks.json hides the same event in the settings.json beside it. */

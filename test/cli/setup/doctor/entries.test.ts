@@ -38,6 +38,15 @@ test.each(AGENTS)("$name's entry is run with an allowed and a blocked command", 
   expect(log.map(({ outcome }) => outcome).sort()).toEqual(["allowed", "blocked"]);
 });
 
+test("a plugin that OpenCode would not load is found", async () => {
+  const { box, file, problems } = await installed("opencode");
+  box.write(file.replace(/json$/, "js"), "export {");
+  expect(await problems()).toEqual([finding("fail", "outdated or damaged", "tapgate install --host opencode")]);
+  await box.cli(["install", "--host", "opencode"]);
+  expect(await problems()).toEqual([]);
+  expect((await box.cli(["doctor"], { env: { OPENCODE_PURE: "1" } })).stdout).toContain("fail  OPENCODE_PURE");
+});
+
 test("with no hook anywhere, doctor fails and says how to install one", async () => {
   expect(await sandbox().cli(["doctor"])).toMatchObject({
     code: 1,
@@ -57,6 +66,7 @@ test.each([
   ["claude", "timeout of 120 s but may wait 3600 s", (text) => text.replace("3700", "120")],
   ["gemini", "timeout of 3.7 s", (text) => text.replace("3700000", "3700")],
   ["copilot", "timeout of 30 s", (text) => text.replace('"timeoutSec"', '"ignored"')],
+  ["cursor", 'needs "version": 1', (text) => text.replace('"version"', '"other"')],
   ["claude", "|| exit 2", (text) => text.replace(" || exit 2", "")],
   ["claude", "leaves out Bash", (text) => text.replace("Bash|", "").replace("|.*", "")],
   ["claude", "in the background", (text) => text.replace('"onFailure"', '"async": true, "onFailure"')],
