@@ -30,6 +30,7 @@ export type Checkpoint = z.infer<typeof schema>;
 /** A checkpoint's file is named for all that it is looked up by, so that a search opens few. */
 export interface Listed {
   path: string;
+  at: number;
   id: string;
   kind: string;
   call: string;
@@ -41,14 +42,9 @@ export function fileNamePart(text = ""): string {
   return text.replace(/[^\w-]/g, (other) => `%${other.charCodeAt(0).toString(16)}`).slice(-150);
 }
 
-/** An id begins with the time. */
-export function timeOf(id: string): number {
-  return Number.parseInt(id.slice(0, -10), 36);
-}
-
 export function writeCheckpoint(home: Home, checkpoint: Checkpoint): void {
-  const { session, id, kind, call } = checkpoint;
-  const name = `${id}.${kind}.${fileNamePart(call)}.json`;
+  const { session, at, id, kind, call } = checkpoint;
+  const name = `${at}.${id}.${kind}.${fileNamePart(call)}.json`;
   writePrivateFile(join(sessionsFolder(home), `_${fileNamePart(session)}`, name), JSON.stringify(checkpoint));
 }
 
@@ -58,11 +54,11 @@ export function listed(home: Home, session?: string): Listed[] {
     session === undefined ? sessionFolders(home) : [join(sessionsFolder(home), `_${fileNamePart(session)}`)];
   const all = folders.flatMap((folder) =>
     namesIn(folder).flatMap((name) => {
-      const [id = "", kind = "", call = ""] = name.split(".");
-      return name.endsWith(".json") ? { path: `${folder}/${name}`, id, kind, call } : [];
+      const [at, id = "", kind = "", call = ""] = name.split(".");
+      return name.endsWith(".json") ? { path: `${folder}/${name}`, at: Number(at), id, kind, call } : [];
     }),
   );
-  return all.sort((a, b) => (a.id < b.id ? 1 : -1));
+  return all.sort((a, b) => b.at - a.at || (a.id < b.id ? 1 : -1));
 }
 
 export function sessionFolders(home: Home): string[] {

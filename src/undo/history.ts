@@ -1,7 +1,7 @@
 import type { Home } from "../base/config/home.ts";
 import { attempt, UserError } from "../base/errors.ts";
 import { type Change, changesSince, joinChanges } from "./changes.ts";
-import { type Checkpoint, listed, readCheckpoint, readCheckpoints, timeOf } from "./checkpoints.ts";
+import { type Checkpoint, listed, readCheckpoint, readCheckpoints } from "./checkpoints.ts";
 import { readValue } from "./copies.ts";
 import { UNHURRIED } from "./limits.ts";
 import { Scan } from "./scan.ts";
@@ -60,7 +60,7 @@ export function latestTurn(home: Home, session: string): Checkpoint | undefined 
 
 /** The other sessions that have been at work in the same project since the checkpoint. */
 export function sessionsBeside(home: Home, { session, project, at }: Checkpoint): string[] {
-  const recent = readCheckpoints(listed(home).filter(({ id }) => timeOf(id) > at - LONGEST_TURN_MS));
+  const recent = readCheckpoints(listed(home).filter((file) => file.at > at - LONGEST_TURN_MS));
   const others = recent.filter((other) => other.project === project && other.session !== session);
   const isRunning = (other: Checkpoint) => !other.endedAt && latestTurn(home, other.session)?.id === other.id;
   const overlaps = (other: Checkpoint) =>
@@ -69,9 +69,8 @@ export function sessionsBeside(home: Home, { session, project, at }: Checkpoint)
 }
 
 function callsOf(home: Home, turn: Checkpoint): Checkpoint[] {
-  const later = listed(home, turn.session)
-    .filter(({ id }) => id > turn.id)
-    .reverse();
+  const all = listed(home, turn.session).reverse();
+  const later = all.slice(all.findIndex(({ id }) => id === turn.id) + 1);
   const next = later.findIndex(({ kind }) => kind === "turn");
   return readCheckpoints(later.slice(0, next < 0 ? undefined : next).filter(({ kind }) => kind === "call"));
 }

@@ -2,7 +2,7 @@ import { lstatSync, renameSync, rmdirSync, rmSync, statSync, writeFileSync } fro
 import { join } from "node:path";
 import { type Home, PRIVATE_FILE } from "../base/config/home.ts";
 import { attempt } from "../base/errors.ts";
-import { listed, namesIn, sessionFolders, timeOf } from "./checkpoints.ts";
+import { listed, namesIn, sessionFolders } from "./checkpoints.ts";
 import { copiesFolder, TALLY_BLOCK, tallyFile } from "./copies.ts";
 import type { Limits } from "./limits.ts";
 
@@ -41,7 +41,7 @@ export function prune(home: Home, { totalBytes, keptMs }: Limits, now = Date.now
   });
   const cutoff = Math.min(Math.max(now - keptMs, firstTooMany?.usedAt ?? 0), now - IN_USE_MS);
 
-  for (const { id, path } of listed(home)) if (timeOf(id) <= cutoff + LAG_MS) rmSync(path, { force: true });
+  for (const { at, path } of listed(home)) if (at <= cutoff + LAG_MS) rmSync(path, { force: true });
   for (const { path, usedAt } of copies) if (usedAt <= cutoff) attempt(() => removeUnlessRenewed(path, cutoff));
   for (const folder of sessionFolders(home)) attempt(() => statSync(folder).mtimeMs <= cutoff && rmdirSync(folder));
 }

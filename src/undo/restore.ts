@@ -4,7 +4,7 @@ import type { Home } from "../base/config/home.ts";
 import { problemOf, UserError } from "../base/errors.ts";
 import { newId } from "../base/ids.ts";
 import type { Change, FileChange } from "./changes.ts";
-import { type Checkpoint, listed, readCheckpoints, timeOf, writeCheckpoint } from "./checkpoints.ts";
+import { type Checkpoint, listed, readCheckpoints, writeCheckpoint } from "./checkpoints.ts";
 import { contentReader } from "./contents.ts";
 import { keepCopy, keepValue, readCopy } from "./copies.ts";
 import { type Entry, type FileEntry, linklessStat, realPath, stampOf } from "./entries.ts";
@@ -42,7 +42,7 @@ export function undo(home: Home, id: string, fingerprint?: string): Undone {
 
 function saveUndo(home: Home, { checkpoint, calls, steps }: Plan): string {
   const id = newId();
-  const at = timeOf(id);
+  const at = Date.now();
   // The new checkpoint must not be younger than the copies that it needs, or pruning would take them first.
   for (const step of steps) {
     if (step.kind === "file" && step.after?.kind === "file") keepCopy(home, readCopy(home, step.after.id));

@@ -2,7 +2,7 @@ import type { Home } from "../base/config/home.ts";
 import { attempt } from "../base/errors.ts";
 import { newId } from "../base/ids.ts";
 import { changesSince } from "./changes.ts";
-import { type Checkpoint, fileNamePart, listed, readCheckpoint, timeOf, writeCheckpoint } from "./checkpoints.ts";
+import { type Checkpoint, fileNamePart, listed, readCheckpoint, writeCheckpoint } from "./checkpoints.ts";
 import { keepValue, readValue } from "./copies.ts";
 import { realPath } from "./entries.ts";
 import { LIMITS, type Limits, type Problem, problemFrom } from "./limits.ts";
@@ -69,13 +69,13 @@ function save(
   limits: Limits,
 ): Saved {
   try {
-    const id = newId();
+    const [id, at] = [newId(), Date.now()];
     const scan = new Scan(home, limits, targets.checkouts && lastFiles(home, origin.session));
     const snapshot = snapshotBefore(targets, scan);
     const { session, label = "", call, notes = [] } = { call: undefined, notes: undefined, ...origin };
     const project = realPath(origin.project);
     const before = keepValue(home, snapshot);
-    writeCheckpoint(home, { id, kind, at: timeOf(id), session, project, call, label, notes, before });
+    writeCheckpoint(home, { id, kind, at, session, project, call, label, notes, before });
     attempt(() => pruneIfDue(home, limits));
     if (scan.problem) return { saved: false, id, ...scan.problem };
     const leftOut = Object.entries(snapshot.files).flatMap(([path, entry]) =>

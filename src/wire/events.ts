@@ -41,6 +41,8 @@ export const decisionEvent = z.object({
   type: z.literal("decision"),
   /** Ties it to the later `result` in the same session: the latest decision with this call is the one that ran. */
   call: z.optional(z.string()),
+  /** What `tapgate undo` takes on the call's machine. It exists only if the call was let through. */
+  checkpoint: z.optional(id),
   /** Absent for a shell command. */
   kind: z.optional(z.enum(["edit", "tool", "question", "plan"])),
   tool: z.string(),

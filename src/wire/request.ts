@@ -57,6 +57,10 @@ const common = {
   parts: z.array(part),
   /** What running it would do. */
   previews: z.array(z.string()),
+  /** The id that its checkpoint has once it runs. Absent where it changes nothing that can be saved. */
+  checkpoint: z.optional(id),
+  /** It stays the same as long as what the call would destroy does. */
+  lossFingerprint: z.optional(z.string()),
   subjects: z.array(subject),
   steps: z.array(step),
   waitMs: z.number().check(z.positive(), z.lte(7 * 24 * 3600 * 1000)),
