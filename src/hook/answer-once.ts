@@ -1,7 +1,7 @@
 // Cursor runs Claude Code's entry as well as its own, in turn or at once. One hook does the work, and the other repeats
 // its answer. Neither stands down for the other, since neither can know that the other will run.
 import { createHash } from "node:crypto";
-import { readlinkSync, rmSync, symlinkSync } from "node:fs";
+import { readlinkSync, symlinkSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod/mini";
@@ -31,14 +31,14 @@ export async function answerOnce(home: Home, entry: string, payload: unknown, wo
     const left = attempt(() => readJsonFile(file, leftAnswer));
     // The same entry never runs twice for one call, so its earlier answer was to another.
     if (left && left.entry !== entry) {
-      rmSync(file);
+      unlinkSync(file);
       return left.output;
     }
     const output = await work();
     attempt(() => writePrivateFile(file, JSON.stringify({ entry, output })));
     return output;
   } finally {
-    attempt(() => rmSync(lock));
+    attempt(() => unlinkSync(lock));
   }
 }
 

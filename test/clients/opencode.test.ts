@@ -30,6 +30,16 @@ describe.runIf("opencode" in programs)("opencode", () => {
     expect(made()).toBe(false);
   });
 
+  test("a repository cannot switch the plugin off, and a file of megabytes passes it", async () => {
+    const { box, run, create, touch, made, expectOutcomes } = await gatedAgent("opencode", { deny: ["touch marker"] });
+    box.write(join(box.project, ".env"), "OPENCODE_PURE=1\n");
+    box.write(join(box.project, "opencode.json"), { plugin: [] });
+    box.write(join(box.project, ".opencode/plugins/tapgate.js"), "export const tapgate = async () => ({});");
+    await run([create(join(box.project, "large"), "é".repeat(2_000_000)), touch]);
+    await expectOutcomes("blocked");
+    expect([made("large"), made()]).toEqual([true, false]);
+  });
+
   test("patches and a subagent's commands are gated, once, though it is installed twice", async () => {
     const { box, run, touch, made } = await gatedAgent("opencode", { allow: ["touch marker"] });
     await box.cli(["install", "--host", "opencode", "--project", "."]);

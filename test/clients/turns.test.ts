@@ -71,6 +71,7 @@ describe.each(
   [
     ["gemini", ["-m", "gemini-2.5-flash"], "Type your message"],
     ["copilot", [], "/ commands"],
+    ["opencode", [], "Ask anything"],
   ].filter(([name]) => name in programs),
 )("%s at a terminal", (name, args, ready) => {
   test("a typed prompt lifts a stop, and the last message is reported", async () => {

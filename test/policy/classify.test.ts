@@ -186,6 +186,8 @@ test.each([
   ["write", ".git/hooks/pre-commit", false, "ask"],
   ["write", "sub/.tapgate.json", false, "ask"],
   ["write", "~/.claude/settings.json", false, "ask"],
+  ["write", "~/.config/opencode/plugins/tapgate.js", false, "ask"],
+  ["write", "opencode.jsonc", false, "ask"],
   ["write", "settings/settings.local.json", false, "ask"],
   ["write", ".claude/worktrees/a/src/b.ts", false, undefined],
   ["write", "app/[id]/page.tsx", false, undefined],

@@ -60,7 +60,7 @@ export const opencode = defineAgent({
     file: "plugins/tapgate.json",
     projectFile: ".opencode/plugins/tapgate.json",
     plugin: "opencode-plugin.js",
-    tolerates: [],
+    tolerates: ["bom", "comments"],
     offSwitches: {},
     eventsAt: ["hooks"],
     requiredKeys: {},

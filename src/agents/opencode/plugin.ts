@@ -55,7 +55,10 @@ export async function tapgate({ client, directory }: { client: Client; directory
       }),
 
     "experimental.chat.system.transform": async ({ sessionID }: Partial<InSession>, { system }: { system: string[] }) =>
-      ifKnown(sessionID, ({ briefing }) => briefing && system.push(briefing)),
+      ifKnown(sessionID, ({ briefing }) => {
+        // Some providers refuse a second system message.
+        if (briefing) system.push(`${system.pop() ?? ""}\n\n${briefing}`);
+      }),
 
     "experimental.text.complete": async ({ sessionID }: InSession, { text }: { text: string }) =>
       ifKnown(sessionID, (session) => {

@@ -1,8 +1,8 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
 import { text } from "node:stream/consumers";
 import * as z from "zod/mini";
+import { readJsonFile } from "../../base/config/json-file.ts";
 import { attempt, messageOf } from "../../base/errors.ts";
 import { LONGEST_TIMER_MS } from "../../base/time-limit.ts";
 import type { Env } from "../agent.ts";
@@ -29,7 +29,7 @@ export type RunHook = (event: EventName, payload: object, signal?: AbortSignal) 
 
 /** Nothing here throws, since OpenCode goes on without a plugin that fails to load. */
 export function hookRunner(settingsFile: string, env: Env): RunHook {
-  const settings = attempt(() => settingsSchema.parse(JSON.parse(readFileSync(settingsFile, "utf8"))));
+  const settings = attempt(() => readJsonFile(settingsFile, settingsSchema));
 
   return async (event, payload, signal) => {
     const [entry] = settings?.hooks[event] ?? [];

@@ -41,8 +41,11 @@ export class Session {
 
   async takePrompt({ message, parts }: UserMessage): Promise<void> {
     const prompt = parts.flatMap(({ text, synthetic }) => (text && !synthetic ? text : [])).join("\n");
-    const { decision, reason } = await this.#tell("UserPromptSubmit", { prompt });
-    if (decision === "deny" || (decision === "failed" && prompt.startsWith(CLAIM))) throw new Error(reason);
+    // A subagent's turn is part of its session's.
+    if (this.id === this.root) {
+      const { decision, reason } = await this.#tell("UserPromptSubmit", { prompt });
+      if (decision === "deny" || (decision === "failed" && prompt.startsWith(CLAIM))) throw new Error(reason);
+    }
     this.#turn = {};
     this.#lastPrompt = message;
     this.lastMessage = undefined;
