@@ -193,13 +193,20 @@ test.each([
   ["write", "app/[id]/page.tsx", false, undefined],
   ["write", ".gitignore", false, undefined],
   ["read", ".git/config", false, undefined],
-  ["read", ".env", false, undefined],
+  ["read", ".env", false, "ask"],
   ["read", ".", true, undefined],
 ] as const)("a file tool's %s of %s", (operation, path, recursive, decision) => {
   vi.stubEnv("HOME", sandbox.userHome);
   mkdirSync(sandbox.home.dir);
   link("gate", ".tapgate");
   link("settings", "project/.claude");
-  const verdict = judgeFileAccess({ home: sandbox.home, cwd: sandbox.project, operation, paths: [path], recursive });
+  const verdict = judgeFileAccess({
+    home: sandbox.home,
+    cwd: sandbox.project,
+    startDir: sandbox.project,
+    operation,
+    paths: [path],
+    recursive,
+  });
   expect(verdict?.decision).toBe(decision);
 });
