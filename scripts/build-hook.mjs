@@ -95,6 +95,7 @@ export async function buildHook() {
       hook: "scripts/hook-loader.ts",
       "hook/warm": "scripts/warm-hook.ts",
       "hook/courier": "scripts/courier.ts",
+      "hook/work": "scripts/work-process.ts",
       "hook/plugin-process": "scripts/plugin-process.ts",
       "hook/python": "@lezer/python",
       "hook/toml": "smol-toml",

@@ -2,4 +2,4 @@
 import { locateHome } from "../src/base/config/home.ts";
 import { runCourier } from "../src/wire/courier/courier.ts";
 
-void runCourier(locateHome(process.argv[2])).then(() => process.exit(0));
+void runCourier(locateHome(process.argv[2]), __dirname).then(() => process.exit(0));

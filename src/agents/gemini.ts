@@ -40,6 +40,11 @@ export const gemini = defineAgent({
   inspectSession: async (_, agent) => factsFromProcess(agent, hasFlag(agent, "-p", "--prompt")),
 
   reply(answer, event) {
+    // It takes no text for the model before a tool, so these carry it.
+    if (event === "turn-start" || event === "after-tool") {
+      const hookEventName = event === "turn-start" ? "BeforeAgent" : "AfterTool";
+      return proceed({ hookEventName, additionalContext: answer.context }, answer.warning);
+    }
     if (!isGated(event)) return acknowledge(answer, event);
     // JSON without this very `decision` runs the command, even with exit 2.
     if (mustBlock(answer)) return block(answer, (reason) => ({ decision: "deny", reason, ...turnEnding(answer) }));

@@ -10,6 +10,7 @@ import { openTerminal } from "../channels/terminal/terminal.ts";
 import { createDashboard } from "../channels/web/dashboard.ts";
 import { pressEnded } from "../service/approvals/ended-card.ts";
 import { asLocal, byToken } from "../service/callers.ts";
+import { undoCommands } from "../service/commands/undo.ts";
 import { type Core, openCore } from "../service/core.ts";
 import { grantRoutes, hookRoutes } from "../service/hook-routes.ts";
 import { checkAddresses, listenOnPort, listenOnSocket } from "../service/listeners.ts";
@@ -42,8 +43,10 @@ export async function startService(home: Home, settings: ServiceSettings) {
       sessions: supervisor.list(),
       telegram: telegram?.status() ?? { state: "off", queued: 0 },
     });
+  const work = undoCommands(core);
   const dashboard = createDashboard({
     ...core,
+    work: work.actions ?? {},
     inbox: approvals,
     grants: () => grants.list(),
     status,
@@ -57,7 +60,7 @@ export async function startService(home: Home, settings: ServiceSettings) {
       settings: settings.telegram,
       sendRetrySeconds: configWatch.config.sendRetrySeconds,
       logger: core.logs.logger("telegram"),
-      ...ownerCommands(core, status, signInLink),
+      ...ownerCommands(core, status, signInLink, work),
     });
   }
   for (const channel of [dashboard.channel, terminal, telegram]) if (channel) channels.add(channel);

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { type AgentEvent, type HookAnswer, NO_OPINION, type ToolEvent } from "../agents/agent.ts";
+import { attempt } from "../base/errors.ts";
 import { projectMask } from "../policy/facts/project-mask.ts";
 import { hasCallNotes } from "../wire/call-notes.ts";
 import { PROBE_SESSION } from "../wire/spool.ts";
@@ -17,7 +18,13 @@ export async function route(event: AgentEvent, given: Omit<Surroundings, "mask">
   if (hasCallNotes(surroundings.home, event.session, "dialogs")) {
     await (await import("./prompts/dialogs.ts")).settleDialogs(event, surroundings).catch(() => {});
   }
+  const answer = await answerTo(event, surroundings);
+  if (!hasCallNotes(surroundings.home, event.session, "undos")) return answer;
+  const { withUndoNews } = await import("./undo-news.ts");
+  return attempt(() => withUndoNews(answer, event, surroundings)) ?? answer;
+}
 
+async function answerTo(event: AgentEvent, surroundings: Surroundings): Promise<HookAnswer> {
   switch (event.type) {
     case "before-tool":
       return (await haltIfStopped(event, surroundings)) ?? gate(event, surroundings);

@@ -1,7 +1,6 @@
 import type { SessionFacts, SessionStep } from "../agents/agent.ts";
-import { loadConfig } from "../base/config/config.ts";
+import { relaysTurns } from "../base/config/config.ts";
 import type { Home } from "../base/config/home.ts";
-import { attempt } from "../base/errors.ts";
 import type { Mask } from "../policy/secrets/mask.ts";
 import { stopOn } from "../wire/courier/stops.ts";
 import { isLive, type SessionNote } from "../wire/session-folder.ts";
@@ -15,7 +14,7 @@ const MASKED_LENGTH = 256 * 1024;
 
 const CUT_SHORT = "It exited before it had finished its turn.";
 
-type Report = Pick<SessionEvent, "event" | "text" | "typed" | "lifted" | "cleared">;
+type Report = Pick<SessionEvent, "event" | "text" | "typed" | "lifted" | "cleared" | "changed">;
 
 /** What an event means: the session's new state, and what the service is told. */
 export async function changeBy(
@@ -50,18 +49,13 @@ export async function changeBy(
 
 /** A report as it may leave the hook: its words masked and bounded, or left out where `relay` says so. */
 export function relayed(
-  { text, ...report }: Report,
+  { text, changed, ...report }: Report,
   { name, headless }: Omit<SessionFacts, "typed">,
   { home, mask }: Surroundings,
 ) {
   if (!relaysTurns(home)) return { ...report, headless, muted: true };
   const length = report.event === "prompted" ? SHORT_LENGTH : MESSAGE_LENGTH;
-  return { ...report, headless, text: excerpt(text, length, mask), name: excerpt(name, SHORT_LENGTH, mask) };
-}
-
-/** A config that cannot be read may be one that says no. */
-function relaysTurns(home: Home): boolean {
-  return attempt(() => loadConfig(home).relay.includes("turns")) ?? false;
+  return { ...report, headless, changed, text: excerpt(text, length, mask), name: excerpt(name, SHORT_LENGTH, mask) };
 }
 
 /** A long text keeps its start and its end, where an agent's question usually is. */

@@ -10,6 +10,7 @@ import {
   type ToolEvent,
 } from "../agents/agent.ts";
 import type { Home } from "../base/config/home.ts";
+import { attempt } from "../base/errors.ts";
 import { newId } from "../base/ids.ts";
 import { argumentsOf, skipShells } from "../base/processes.ts";
 import { runningCourier, startCourier } from "../wire/courier/pid-file.ts";
@@ -115,6 +116,10 @@ async function keep(event: SessionStep, { before, agent, mode, facts }: Seen, su
     // The service forgets it with the session, which may yet be resumed.
     lifted: event.type === "session-end" ? undefined : (report?.lifted ?? before?.lifted),
   });
+  if (report && (event.type === "turn-end" || event.type === "turn-failure")) {
+    const { changedByTurn } = await import("./changed-files.ts");
+    report.changed = attempt(() => changedByTurn(home, event.session, surroundings.mask));
+  }
   const stamp = { id: newId(), at: now, ...originOf(event) };
   if (report) await recorder.record({ type: "session", ...stamp, ...relayed(report, facts, surroundings) });
   if (existsSync(home.remote)) await keepInTouch(event, home);

@@ -11,7 +11,12 @@ import type { Core } from "./core.ts";
 import { code, line, link } from "./view/blocks.ts";
 
 /** Everything that the owner can say, in the order of the bot's menu. */
-export function ownerCommands(core: Core, status: () => ServiceStatus, signInLink: () => string): Required<CommandSet> {
+export function ownerCommands(
+  core: Core,
+  status: () => ServiceStatus,
+  signInLink: () => string,
+  work: CommandSet,
+): Required<CommandSet> {
   const dashboard: Command = {
     name: "dashboard",
     description: "A link that signs you in to the dashboard",
@@ -29,6 +34,7 @@ export function ownerCommands(core: Core, status: () => ServiceStatus, signInLin
   };
   const sets = [
     sessionCommands(core),
+    work,
     controlCommands(core),
     recordCommands({ ...core, grants: () => core.grants.list() }),
     grantCommands(core),

@@ -45,9 +45,9 @@ export function* history(home: Home, project: string): Generator<Changed> {
 }
 
 /** The latest call that changed something that was saved, and is not undone. So each undo goes one further back. */
-export function latestCall(home: Home, project: string): Checkpoint | undefined {
+export function latestCall(home: Home, project: string, session?: string): Checkpoint | undefined {
   const wasSaved = (change: Change) => change.kind !== "file" || change.before?.kind !== "unsaved";
-  for (const checkpoint of readCheckpoints(listed(home).filter(({ kind }) => kind === "call"))) {
+  for (const checkpoint of readCheckpoints(listed(home, session).filter(({ kind }) => kind === "call"))) {
     if (checkpoint.project !== project || checkpoint.undone) continue;
     if (ownChanges(home, checkpoint).some(wasSaved)) return checkpoint;
   }

@@ -1,5 +1,6 @@
 import { relative } from "node:path";
-import { counted } from "../base/figures.ts";
+import { counted, grouped } from "../base/figures.ts";
+import { visibleLine } from "../base/visible.ts";
 import type { Change } from "./changes.ts";
 import { isWithin } from "./entries.ts";
 import type { LeftAlone, Plan } from "./plan.ts";
@@ -50,6 +51,28 @@ export function summarize({ checkpoint, steps, left, certain, sharedWith, notes,
     warnings,
     fingerprint,
   };
+}
+
+/** The lists and warnings as text. `hide` masks each line before it is cut. */
+export function describeSteps(
+  { restores, removes, leaves, warnings }: Summary,
+  { done, maxRows, hide = String }: { done: boolean; maxRows: number; hide?: (text: string) => string },
+): string {
+  const shown = (text: string) => visibleLine(hide(text), 300);
+  const section = (title: string, names: string[]) => {
+    const rows = names.slice(0, maxRows).map((name) => `  ${shown(name)}`);
+    if (names.length > maxRows) rows.push(`  and ${grouped(names.length - maxRows)} more`);
+    return names.length > 0 ? [title, ...rows].join("\n") : [];
+  };
+  const left = leaves.map(({ name, reason }) => `${name} (${reason})`);
+  return [
+    section(done ? "Restored:" : "Restores:", restores),
+    section(done ? "Removed:" : "Removes:", removes),
+    section(done ? "Left alone:" : "Leaves alone:", left),
+    [...new Set(warnings)].map(shown),
+  ]
+    .flat()
+    .join("\n\n");
 }
 
 function gitFolderOf(path: string): string | undefined {

@@ -6,32 +6,34 @@ import { readJsonFile } from "../base/config/json-file.ts";
 import { fileNameFor, sessionFolder } from "./session-folder.ts";
 
 const KINDS = ["dialogs", "metadata", "spawns"] as const;
-type Kind = (typeof KINDS)[number];
+/** News of an undo outlasts the session, which may be resumed. */
+type Kind = (typeof KINDS)[number] | "undos";
 
 /** Each agent event is a new process. Notes carry what a later one needs to know about the same call. */
 export function callNotes<Note>(home: Home, session: string, kind: Kind, schema: z.ZodMiniType<Note>) {
   const folder = join(sessionFolder(home, session), kind);
   const pathOf = (key: string) => join(folder, `${fileNameFor(key)}.json`);
-  const read = (key: string) => readJsonFile(pathOf(key), schema);
+  const paths = () =>
+    (existsSync(folder) ? readdirSync(folder) : []).flatMap((name) =>
+      name.endsWith(".json") ? join(folder, name) : [],
+    );
+
+  /** Of two processes that take the same note, one gets it. */
+  function take(path: string): Note | undefined {
+    const note = readJsonFile(path, schema);
+    try {
+      if (note !== undefined) unlinkSync(path);
+      return note;
+    } catch {
+      return undefined;
+    }
+  }
 
   return {
     write: (key: string, note: Note) => writePrivateFile(pathOf(key), JSON.stringify(note)),
-
-    /** Of two processes that take the same note, one gets it. */
-    take(key: string): Note | undefined {
-      const note = read(key);
-      try {
-        if (note !== undefined) unlinkSync(pathOf(key));
-        return note;
-      } catch {
-        return undefined;
-      }
-    },
-
-    all: (): Note[] =>
-      (existsSync(folder) ? readdirSync(folder) : [])
-        .filter((name) => name.endsWith(".json"))
-        .flatMap((name) => readJsonFile(join(folder, name), schema) ?? []),
+    take: (key: string) => take(pathOf(key)),
+    takeAll: (): Note[] => paths().flatMap((path) => take(path) ?? []),
+    all: (): Note[] => paths().flatMap((path) => readJsonFile(path, schema) ?? []),
   };
 }
 

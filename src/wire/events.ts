@@ -21,6 +21,13 @@ export const step = z.object({
   detail: z.optional(z.string()),
 });
 
+/** What a turn changed, or a commit or push would. `id` finds it again on its machine. */
+export const changed = z.object({
+  id: z.string(),
+  /** The total, and lines for the first few files. Empty where only git's refs or index changed. */
+  files: z.array(z.string()),
+});
+
 /** Where an event or request comes from. The service adds the machine, which it knows from the caller's token. */
 export const origin = z.object({
   /** The agent's name, such as `claude`. */
@@ -99,6 +106,7 @@ export const auditEvent = z.discriminatedUnion("type", [
 ]);
 
 export type DecisionOutcome = (typeof OUTCOMES)[number];
+export type Changed = z.output<typeof changed>;
 export type TrailStep = z.output<typeof step>;
 export type Origin = z.output<typeof origin>;
 export type DecisionEvent = z.output<typeof decisionEvent>;

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { id, origin } from "./events.ts";
+import { changed, id, origin } from "./events.ts";
 
 /** What a hook learnt of its session. All text in it is masked and bounded. It can arrive late, and twice. */
 export const sessionEvent = z.object({
@@ -25,6 +25,7 @@ export const sessionEvent = z.object({
   name: z.optional(z.string()),
   /** The prompt's start, the agent's last message, or the cause of the failure. */
   text: z.optional(z.string()),
+  changed: z.optional(changed),
   /** The session ended because its conversation was cleared. */
   cleared: z.optional(z.boolean()),
 });

@@ -105,3 +105,8 @@ export function refuseBrokenLink({ config }: Home): void {
   const target = existsSync(config) ? undefined : attempt(() => readlinkSync(config));
   if (target) throw new UserError(`${config} is a link to ${target}, which does not exist.`);
 }
+
+/** A config that cannot be read may be one that says no. */
+export function relaysTurns(home: Home): boolean {
+  return attempt(() => loadConfig(home).relay.includes("turns")) ?? false;
+}

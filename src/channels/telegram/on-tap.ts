@@ -2,6 +2,7 @@ import type { CallbackQuery, Message } from "grammy/types";
 import { messageOf } from "../../base/errors.ts";
 import { type AnswerResult, answerSchema } from "../../service/approvals/answer.ts";
 import { endedPress, pressEnded } from "../../service/approvals/ended-card.ts";
+import type { View } from "../../service/view/blocks.ts";
 import { proseLine } from "../../service/view/wording.ts";
 import { findCommand } from "./command-menu.ts";
 import { beside, type Conversation, nameOf, sendReply } from "./conversation.ts";
@@ -40,7 +41,8 @@ async function act(conversation: Conversation, { from, data = "", message }: Cal
   const result = Object.hasOwn(actions, action) ? await actions[action]?.(subject, by) : undefined;
   if (!result) return { toast: "That button no longer does anything." };
   const { toast, replace, send } = result;
-  if (replace && message) chat.edit(message.chat.id, message.message_id, () => draw(replace), here).catch(report);
+  const edit = (view: View) => message && chat.edit(message.chat.id, message.message_id, () => draw(view), here);
+  if (replace) Promise.resolve(replace).then(edit).catch(report);
   if (send) sendReply(conversation, send, here).catch(report);
   return { toast };
 }
@@ -61,7 +63,8 @@ async function tapCardButton(
   by: string,
 ): Promise<CardTap | undefined> {
   const toastOf = (result: AnswerResult) => ({ toast: result.accepted ? result.message : result.why });
-  const ended = endedPress.safeParse({ choice }).data;
+  // Cards that an earlier version sent say "undo" for Revoke.
+  const ended = endedPress.safeParse({ choice: choice === "undo" ? "revoke-grants" : choice }).data;
   if (ended) return toastOf(await pressEnded({ approvals, supervisor }, id, ended, by));
   if (choice === "show") {
     const request = approvals.pending().find((each) => each.id === id);

@@ -3,6 +3,7 @@ import { basename } from "node:path";
 import { Readable } from "node:stream";
 import { type Context, Hono } from "hono";
 import type { Inbox } from "../../service/approvals/answer.ts";
+import { undoButtons } from "../../service/approvals/card.ts";
 import { exportArchive } from "../../service/archive/export.ts";
 import type { RecordSources } from "../../service/commands/record.ts";
 import { parsePeriod, parseTimeZone } from "../../store/record/periods.ts";
@@ -35,7 +36,8 @@ export function recordRoutes({ home, currentLog, grants, inbox, status }: ApiSou
     .get("/process/trail/:id", async (c) => {
       const trail = await readTrail(await currentLog(), c.req.param("id"));
       if (!trail) return c.json({ error: "No decision has that id." }, 404);
-      return c.json({ ...trail, buttons: endedCard(inbox, await inbox.find(trail.id))?.buttons.flat() ?? [] });
+      const card = endedCard(inbox, await inbox.find(trail.id));
+      return c.json({ ...trail, buttons: card?.buttons.flat() ?? undoButtons(trail.checkpoint, trail.outcome) });
     })
     .get("/process/agents", async (c) => c.json(await readAgents(await currentLog(), periodOf(c), zoneOf(c))))
     .get("/process/stats", async (c) => c.json(await readStats(await currentLog(), periodOf(c), Date.now(), zoneOf(c))))

@@ -10,6 +10,8 @@ import { isLoopbackUrl } from "../../base/loopback.ts";
 import { type Answer, type AnswerResult, answerSchema } from "../../service/approvals/answer.ts";
 import type { Channel } from "../../service/approvals/channels.ts";
 import { type EndedPress, endedPress } from "../../service/approvals/ended-card.ts";
+import type { ButtonActions } from "../../service/commands/command.ts";
+import { textView } from "../../service/view/blocks.ts";
 import { type ApiSources, recordRoutes } from "./api.ts";
 import { cardChanges, streamPending } from "./pending.ts";
 import { createSignIns } from "./sign-ins.ts";
@@ -43,12 +45,15 @@ const ASSETS = [
   { route: "/icon.svg", file: "icon.svg", type: "image/svg+xml" },
 ];
 
+const press = z.object({ subject: z.string() });
 const signIn = z.object({ ticket: z.string() });
 
 const BY = "dashboard";
 const TOO_LONG = "That is too long, so nothing was sent. A text may have 4,096 characters, and 8 KB.";
 
 interface DashboardDependencies extends ApiSources {
+  /** What the Undo and Diff buttons do. */
+  work: ButtonActions;
   pressEnded(id: string, press: EndedPress, by: string): Promise<AnswerResult>;
 }
 
@@ -60,7 +65,7 @@ export interface Dashboard {
 }
 
 /** Calls carry a bearer token rather than a cookie, which any other server on the same host would receive too. */
-export function createDashboard({ pressEnded, ...sources }: DashboardDependencies): Dashboard {
+export function createDashboard({ pressEnded, work, ...sources }: DashboardDependencies): Dashboard {
   const { inbox } = sources;
   const signIns = createSignIns();
   const linkedHosts = new Set<string>();
@@ -100,6 +105,12 @@ export function createDashboard({ pressEnded, ...sources }: DashboardDependencie
       const ended = endedPress.safeParse(body).data;
       const result = await (ended ? pressEnded(id, ended, BY) : inbox.answer(id, { ...parseAnswer(body), by: BY }));
       return result.accepted ? c.json({ message: await result.message }) : c.json({ error: result.why }, 409);
+    })
+    .post("/work/:action", async (c) => {
+      const [action, subject] = [c.req.param("action"), press.safeParse(await jsonOf(c)).data?.subject];
+      const result = subject && Object.hasOwn(work, action) ? await work[action]?.(subject, BY) : undefined;
+      if (!result) throw new UserError("There is no such button.");
+      return c.json((await (result.replace ?? result.send)) ?? textView(result.toast));
     })
     .route("/", recordRoutes(sources));
 

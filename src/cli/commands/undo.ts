@@ -1,12 +1,12 @@
 import { confirm } from "@clack/prompts";
 import type { Home } from "../../base/config/home.ts";
 import { UserError } from "../../base/errors.ts";
-import { counted, duration, grouped } from "../../base/figures.ts";
+import { counted, duration } from "../../base/figures.ts";
 import { visibleLine } from "../../base/visible.ts";
 import { history, latestCall } from "../../undo/history.ts";
 import { planUndo } from "../../undo/plan.ts";
-import { undo } from "../../undo/restore.ts";
-import { type Summary, summarize } from "../../undo/summary.ts";
+import { describeSteps, type Summary, summarize } from "../../undo/summary.ts";
+import { undoOnRecord } from "../../wire/undo.ts";
 import { homeOf, report, reportingCommand } from "../command.ts";
 import { projectAt } from "../rules/owner-rule.ts";
 
@@ -31,7 +31,7 @@ export const command = reportingCommand("undo")
         return console.log("Nothing was undone.");
     }
 
-    const undone = undo(home, plan.id, plan.fingerprint);
+    const undone = undoOnRecord(home, plan.id, plan.fingerprint, "The command line");
     const result = { ...summarize(undone), done: true, undoId: undone.undoId };
     const hasFailed = result.leaves.some(({ why }) => why === "failed");
     const ending = `${hasFailed ? "Partly undone" : "Undone"}. To take this back: tapgate undo ${undone.undoId}`;
@@ -69,21 +69,11 @@ function heading({ kind, at, label }: Pick<Summary, "kind" | "at" | "label">): s
 }
 
 function describe(summary: Summary & { done: boolean }): string {
-  const { restores, removes, leaves, warnings, done } = summary;
-  const section = (title: string, names: string[]) => {
-    const rows = names.slice(0, MAX_ROWS).map((name) => `  ${visibleLine(name, 300)}`);
-    if (names.length > MAX_ROWS) rows.push(`  and ${grouped(names.length - MAX_ROWS)} more, which --json lists`);
-    return names.length > 0 && [title, ...rows].join("\n");
-  };
-  const left = leaves.map(({ name, reason }) => `${name} (${reason})`);
+  const isEmpty = summary.restores.length + summary.removes.length === 0;
   return [
     `The ${heading(summary)}`,
-    section(done ? "Restored:" : "Restores:", restores),
-    section(done ? "Removed:" : "Removes:", removes),
-    section(done ? "Left alone:" : "Leaves alone:", left),
-    ...warnings.map((warning) => visibleLine(warning, 300)),
-    restores.length + removes.length === 0 &&
-      "There is nothing to restore. `tapgate undo --list` shows other checkpoints.",
+    describeSteps(summary, { done: summary.done, maxRows: MAX_ROWS }),
+    isEmpty && "There is nothing to restore. `tapgate undo --list` shows other checkpoints.",
   ]
     .filter(Boolean)
     .join("\n\n");

@@ -7,7 +7,8 @@ import type { Recorder } from "./record.ts";
 /** All that the gate knows of the process that it runs in. */
 export interface Surroundings {
   home: Home;
-  agent: Pick<Agent, "readTool" | "inspectSession" | "readPrompt" | "showsDialog" | "switchesOff">;
+  agent: Pick<Agent, "readTool" | "inspectSession" | "readPrompt" | "showsDialog" | "switchesOff"> &
+    Partial<Pick<Agent, "reply">>;
   env: Env;
   clock: Clock;
   recorder: Recorder;

@@ -1,12 +1,12 @@
 import { resolve } from "node:path";
-import { structuredPatch } from "diff";
 import * as z from "zod/mini";
 import { readTextFile } from "../../base/config/text-file.ts";
 import type { Mask } from "../../policy/secrets/mask.ts";
+import { countsOf, hunksOf, maskedLines } from "../../undo/hunks.ts";
 import type { FileChange } from "../../wire/request.ts";
 
 const LARGEST_FILE = 1024 * 1024;
-const DIFF_OPTIONS = { context: 3, timeout: 2000 };
+const COMPARE_MS = 2000;
 
 const text = z.string();
 const flag = z.optional(z.boolean());
@@ -58,27 +58,11 @@ function replaced(content: string, old: string, fresh: string, everywhere = fals
   return between.length === 2 || (everywhere && between.length > 2) ? between.join(fresh) : undefined;
 }
 
-/** The raw texts are compared, so that a changed secret shows as a change. The lines shown are the masked ones. */
 function diffOf(before: string, after: string, mask: Mask) {
-  const hunks = structuredPatch("", "", before, after, undefined, undefined, DIFF_OPTIONS)?.hunks;
-  if (!hunks) return undefined;
-  const [oldLines, newLines] = [mask.lines(before), mask.lines(after)];
-  const lines = hunks.flatMap((hunk) => {
-    let [oldAt, newAt] = [hunk.oldStart - 1, hunk.newStart - 1];
-    const masked = hunk.lines.flatMap((line) => {
-      if (line.startsWith("-")) return `-${oldLines[oldAt++]}`;
-      if (line.startsWith("+")) return `+${newLines[newAt++]}`;
-      if (line.startsWith("\\")) return [];
-      // An unchanged line may count as a secret in only one of the two texts.
-      const [was, is] = [oldLines[oldAt++], newLines[newAt++]];
-      return ` ${is === line.slice(1) ? was : is}`;
-    });
-    return [`@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@`, ...masked];
-  });
-  return withCounts(lines);
+  const hunks = hunksOf(before, after, COMPARE_MS);
+  return hunks && withCounts(maskedLines(hunks, before, after, mask));
 }
 
 export function withCounts(diffLines: string[]): Pick<FileChange, "diff" | "added" | "removed"> {
-  const count = (sign: string) => diffLines.filter((line) => line.startsWith(sign)).length;
-  return { diff: diffLines.join("\n"), added: count("+"), removed: count("-") };
+  return { diff: diffLines.join("\n"), ...countsOf(diffLines) };
 }

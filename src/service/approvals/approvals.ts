@@ -143,7 +143,7 @@ export class Approvals implements Inbox {
   }
 
   /** Takes back the grants that a request's answer made. */
-  async undoGrants(id: string, by: string): Promise<AnswerResult> {
+  async revokeGrants(id: string, by: string): Promise<AnswerResult> {
     const request = await this.find(id);
     if (!request?.settlement?.granted) return refused('This card is too old for that. Send "rules" to revoke one.');
     for (const grantId of request.settlement.granted.ids) await this.deps.grants.revoke(grantId, by);

@@ -4,7 +4,7 @@ import type { DecisionOutcome } from "../../wire/events.ts";
 import { AGENT_PROMPT, type AskPart } from "../../wire/request.ts";
 import { exactOfferFor, type Offer, offerFor } from "../grants/offer.ts";
 import { describeTerms } from "../grants/terms.ts";
-import { type Block, type Button, bold, code, line, type Span, time } from "../view/blocks.ts";
+import { type Block, type Button, bold, code, inRows, line, type Span, time } from "../view/blocks.ts";
 import { describePlace, describeTask, proseLine } from "../view/wording.ts";
 import type { Answer } from "./answer.ts";
 import { currentQuestion } from "./answer-effect.ts";
@@ -30,12 +30,12 @@ const MARKS: Record<DecisionOutcome, string> = {
   unreachable: "🚫",
 };
 
-/** Pressing it gives an answer or, on a card that has ended, takes back its grants or approves it late. */
+/** Pressing it gives an answer or, on a card that has ended, takes back its grants or its work, or approves it late. */
 export interface CardButton extends Pick<Button, "label" | "tone"> {
   icon?: string;
   /** Present on a box to tick. */
   ticked?: boolean;
-  answer: Answer | EndedPress;
+  answer: Answer | EndedPress | { choice: "undo-call" };
 }
 
 export interface Card {
@@ -54,7 +54,7 @@ export function presentRequest(request: ApprovalRequest, grantStands = true): Ca
   const subject = currentSubject(request);
   if (settlement) {
     const context = [...reasons(request), details(request), ...ending(request, settlement, grantStands)];
-    return { subject, context, buttons: afterEnding(request, settlement, grantStands) };
+    return { subject, context, buttons: [...workButtons(request), ...afterEnding(request, settlement, grantStands)] };
   }
   const context = [...reasons(request), ...hints(request), deadline(request), details(request)];
   return { subject, context, buttons: choices(request), writeIn: writeIn(request) };
@@ -197,8 +197,18 @@ function ending(request: ApprovalRequest, settlement: Settlement, grantStands: b
   return [outcome, line(`⏰ ${proseLine(lateApprovalBy, 80)} allowed one retry of exactly this, in this session.`)];
 }
 
+/** A run on record has these too, long after its card is gone. */
+export function undoButtons(checkpoint: string | undefined, outcome: DecisionOutcome | undefined): CardButton[] {
+  const hasRun = outcome === "approved" || outcome === "allowed";
+  return checkpoint && hasRun ? [{ icon: "↩️", label: "Undo", answer: { choice: "undo-call" } }] : [];
+}
+
+function workButtons({ checkpoint, settlement }: ApprovalRequest): CardButton[][] {
+  return inRows(undoButtons(checkpoint, settlement?.outcome));
+}
+
 function afterEnding(request: ApprovalRequest, { outcome, granted }: Settlement, grantStands: boolean): CardButton[][] {
-  if (granted) return grantStands ? [[{ icon: "↩️", label: "Revoke", answer: { choice: "undo" } }]] : [];
+  if (granted) return grantStands ? [[{ icon: "🔒", label: "Revoke", answer: { choice: "revoke-grants" } }]] : [];
   const mayRetry = outcome === "expired" && isPermission(request) && !request.lateApprovalBy;
   return mayRetry ? [[{ icon: "⏰", label: "Late approval: allow one retry", answer: { choice: "late" } }]] : [];
 }

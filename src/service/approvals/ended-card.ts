@@ -5,8 +5,8 @@ import type { Supervisor } from "../sessions/supervisor.ts";
 import type { AnswerResult } from "./answer.ts";
 import type { Approvals } from "./approvals.ts";
 
-/** On a card that has ended, `undo` takes back its grants and `late` approves one retry. */
-export const endedPress = z.object({ choice: z.enum(["undo", "late"]) });
+/** On a card that has ended, `revoke-grants` takes back its grants and `late` approves one retry. */
+export const endedPress = z.object({ choice: z.enum(["revoke-grants", "late"]) });
 
 export type EndedPress = z.output<typeof endedPress>;
 
@@ -16,7 +16,7 @@ export async function pressEnded(
   { choice }: EndedPress,
   by: string,
 ): Promise<AnswerResult> {
-  if (choice === "undo") return approvals.undoGrants(id, by);
+  if (choice === "revoke-grants") return approvals.revokeGrants(id, by);
   const result = await approvals.approveLate(id, by);
   // Where the answer went to another request, the agent was retrying already.
   if (!result.accepted || result.request.id !== id) return result;

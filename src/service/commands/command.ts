@@ -26,9 +26,9 @@ export interface ButtonResult {
   /** A few words for whoever pressed it. */
   toast: string;
   /** Takes the place of the message that has the button. */
-  replace?: View;
-  /** Follows as a message of its own. */
-  send?: Notice;
+  replace?: View | Promise<View>;
+  /** Follows as a message of its own. A promise keeps a slow machine from holding up other taps. */
+  send?: CommandReply | Promise<CommandReply>;
 }
 
 /** What each kind of button does, by its `action`. */

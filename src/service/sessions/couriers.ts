@@ -1,4 +1,5 @@
 import { EventEmitter, once } from "node:events";
+import { join } from "node:path";
 import type { Home } from "../../base/config/home.ts";
 import { newId } from "../../base/ids.ts";
 import { carryOut } from "../../wire/courier/courier.ts";
@@ -12,6 +13,7 @@ import {
 } from "../../wire/courier/orders.ts";
 import type { Stops } from "../../wire/sessions.ts";
 
+const PROGRAMS = join(import.meta.dirname, "hook");
 const POLL_MS = 5000;
 /** For a courier to fetch an order and say what became of it. */
 const ANSWER_MS = 20_000;
@@ -51,7 +53,9 @@ export class Couriers {
 
   /** Has a machine carry out an order, at most once. */
   async send<Sent extends Order>(machine: string, order: Sent): Promise<Outcome<ResultOf<Sent>>> {
-    const outcome = await (machine === this.ownMachine ? carryOut(this.home, order) : this.#queue(machine, order));
+    const outcome = await (machine === this.ownMachine
+      ? carryOut(this.home, order, PROGRAMS)
+      : this.#queue(machine, order));
     if (outcome.state !== "done") return outcome;
     const { success, data } = RESULTS[order.type].safeParse(outcome.result);
     return success ? { state: "done", result: data as ResultOf<Sent> } : { state: "unknown" };
@@ -75,7 +79,7 @@ export class Couriers {
       const waiting = this.#waiting.get(id);
       if (waiting?.machine === machine) waiting.settle(reply);
     }
-    if (!this.hasOldStops(machine, report) && due().length === 0 && report.live.length > 0) {
+    if (!this.hasOldStops(machine, report) && due().length === 0 && (report.stays || report.live.length > 0)) {
       await once(this.#orders, "new", { signal: AbortSignal.timeout(POLL_MS) }).catch(() => {});
     }
     if (hasLeft.aborted) return [];

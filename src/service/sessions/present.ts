@@ -1,7 +1,8 @@
 import { visibleLine } from "../../base/visible.ts";
 import type { Delivery, SessionState, SessionSummary } from "../../wire/sessions.ts";
 import type { Notice } from "../approvals/channels.ts";
-import { type Block, bold, line } from "../view/blocks.ts";
+import { type Block, type Button, bold, line } from "../view/blocks.ts";
+import { changedFiles } from "../view/diff.ts";
 import { markdownBlocks } from "../view/markdown.ts";
 import { describePlace, describeSpan, describeTask } from "../view/wording.ts";
 import { hasWorkLeft, isMidTurn, type Session } from "./session.ts";
@@ -72,10 +73,15 @@ export function presentSession(session: Session, state?: SessionState): Notice {
   const blocks: Block[] = [
     line(bold(`${headline(session, state)}: ${describeTask(session)}`)),
     ...(lastText && !isMidTurn(session) ? markdownBlocks(shortened(lastText)) : []),
+    ...changedFiles(session.changed),
     { type: "fold", lines: [[`📁 ${describePlace(session)}, ${visibleLine(session.agent, 20)}`]] },
     ...nextStep(session, state),
   ];
-  return { blocks, about: { machine, session: session.session, project } };
+  return { blocks, buttons: workButtons(session), about: { machine, session: session.session, project } };
+}
+
+function workButtons({ key, changed }: Session): Button[][] {
+  return changed ? [[{ label: "↩️ Undo", action: "undo-turn", subject: `${key}.${changed.id}` }]] : [];
 }
 
 function nextStep({ turn, gone, headless, agent }: Session, state?: SessionState): Block[] {

@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { newId } from "../../base/ids.ts";
+import { changed } from "../../wire/events.ts";
 import type { SessionEvent } from "../../wire/sessions.ts";
 import type { SessionRef } from "../approvals/channels.ts";
 
@@ -30,6 +31,8 @@ export const sessionSchema = z.object({
   ranMs: z.optional(z.number()),
   /** The agent's last message, or the cause of its failure. */
   lastText: z.optional(z.string()),
+  /** By the turn that has ended. */
+  changed: z.optional(changed),
   /** The owner has yet to hear how its turn ended, or that it waits. */
   untold: z.optional(z.boolean()),
 });
@@ -55,6 +58,7 @@ export function afterEvent(before: Session | undefined, event: SessionEvent, mac
     task: event.name ?? before?.task,
     headless: event.headless ?? before?.headless,
     muted: event.muted,
+    changed: event.event === "ended" ? before?.changed : event.changed,
   };
   const ranMs = known.turnStartedAt === undefined ? undefined : Math.max(0, at - known.turnStartedAt);
 

@@ -1,15 +1,19 @@
 // The courier reports on one machine, and carries out the service's orders there.
 // The service calls it directly for its own machine. On a joined one it is a process, which `runCourier` drives.
+import { execFile } from "node:child_process";
 import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
 import { loadConfig } from "../../base/config/config.ts";
 import type { Home } from "../../base/config/home.ts";
 import { attempt, messageOf } from "../../base/errors.ts";
+import { listed } from "../../undo/checkpoints.ts";
 import { serviceClient } from "../client.ts";
 import { agentStatus, liveSessions, removeOldSessions } from "../session-folder.ts";
 import { deliverSpool } from "../spool-delivery.ts";
 import { deliverMessage } from "./deliver.ts";
-import type { CourierReport, MachineReport, Order, Reply, ResultOf } from "./orders.ts";
+import type { CourierReport, MachineReport, Order, Reply } from "./orders.ts";
 import { removePidFile, renewPidFile } from "./pid-file.ts";
 import { applyStops, readStops } from "./stops.ts";
 
@@ -17,21 +21,25 @@ const TICK_MS = 250;
 const RETRY_MS = 2000;
 const CALL_MS = 15_000;
 const PRUNE_MS = 3600_000;
+/** After the last change that was saved. The owner may want to see or undo it in the morning. */
+const STAY_MS = 12 * 3600_000;
 
-export function carryOut(home: Home, order: Order): Promise<Reply> {
-  return resultOf(home, order).then(
-    (result) => ({ state: "done", result }),
-    (error: unknown) => ({ state: "failed", cause: messageOf(error) }),
-  );
-}
-
-async function resultOf(home: Home, order: Order): Promise<ResultOf<Order>> {
-  switch (order.type) {
-    case "stops":
-      applyStops(home, order.stops);
-      return "applied";
-    case "message":
-      return deliverMessage(home, order.session, order.text);
+/** `programs` is the folder of the hook's built files. */
+export async function carryOut(home: Home, order: Order, programs: string): Promise<Reply> {
+  try {
+    switch (order.type) {
+      case "stops":
+        applyStops(home, order.stops);
+        return { state: "done", result: "applied" };
+      case "message":
+        return { state: "done", result: await deliverMessage(home, order.session, order.text) };
+      default: {
+        const args = [join(programs, "work.cjs"), home.dir, JSON.stringify(order)];
+        return JSON.parse((await promisify(execFile)(process.execPath, args, { maxBuffer: Infinity })).stdout);
+      }
+    }
+  } catch (error) {
+    return { state: "failed", cause: messageOf(error) };
   }
 }
 
@@ -50,8 +58,8 @@ export async function reportOn(home: Home): Promise<MachineReport> {
   }
 }
 
-/** Resolves once no session is live here, the machine has left the service, or another courier has taken over. */
-export async function runCourier(home: Home): Promise<void> {
+/** Resolves once nothing here needs it, the machine has left the service, or another courier has taken over. */
+export async function runCourier(home: Home, programs: string): Promise<void> {
   const prune = () => attempt(() => removeOldSessions(home, Date.now()));
   prune();
   setInterval(prune, PRUNE_MS).unref();
@@ -70,7 +78,7 @@ export async function runCourier(home: Home): Promise<void> {
       await sleep(TICK_MS);
     }
   }
-  await Promise.race([keepSending(), takeOrders(home, sendSpool)]);
+  await Promise.race([keepSending(), takeOrders(home, programs, sendSpool)]);
 }
 
 async function sendOnce(home: Home): Promise<void> {
@@ -79,25 +87,34 @@ async function sendOnce(home: Home): Promise<void> {
   if (state === "failed") await sleep(RETRY_MS);
 }
 
-async function takeOrders(home: Home, sendSpool: () => Promise<void>): Promise<void> {
+async function takeOrders(home: Home, programs: string, sendSpool: () => Promise<void>): Promise<void> {
   let replies: CourierReport["replies"] = [];
+  let leaveAt: number | undefined;
   for (;;) {
     const report = await reportOn(home);
+    leaveAt = report.live.length > 0 ? undefined : (leaveAt ?? lastSavedAt(home) + STAY_MS);
+    const stays = leaveAt === undefined || Date.now() < leaveAt;
     // A session's last words must arrive before the news that it is gone.
     await sendSpool();
     try {
-      const orders = await serviceClient(home).takeOrders({ ...report, replies }, AbortSignal.timeout(CALL_MS));
-      replies = await Promise.all(orders.map(async ({ id, order }) => ({ id, reply: await carryOut(home, order) })));
+      const orders = await serviceClient(home).takeOrders({ ...report, replies, stays }, AbortSignal.timeout(CALL_MS));
+      replies = await Promise.all(
+        orders.map(async ({ id, order }) => ({ id, reply: await carryOut(home, order, programs) })),
+      );
       // The service waits for their results, even if nothing else is left to do here.
       if (orders.some(({ order }) => order.type !== "stops")) continue;
       await sleep(TICK_MS);
     } catch {
       await sleep(RETRY_MS);
     }
-    if (report.live.length > 0) continue;
+    if (stays) continue;
     await sendSpool();
     // A hook that has just found this courier running relies on it, so the last look comes after the file has gone.
     removePidFile(home);
     if ((await liveSessions(home)).length === 0) return;
   }
+}
+
+function lastSavedAt(home: Home): number {
+  return listed(home).find(({ kind }) => kind === "call")?.at ?? 0;
 }

@@ -3,14 +3,37 @@ import * as z from "zod/mini";
 import { id } from "../events.ts";
 import { delivery, stops } from "../sessions.ts";
 
+/** A checkpoint by its id, or a session's latest. */
+const target = z.union([z.object({ id }), z.object({ session: z.string(), project: z.string() })]);
+
 const order = z.discriminatedUnion("type", [
   z.object({ type: z.literal("stops"), stops }),
   z.object({ type: z.literal("message"), session: z.string(), text: z.string() }),
+  /** It only looks, unless the owner has confirmed the plan with that fingerprint. */
+  z.object({
+    type: z.literal("undo"),
+    target,
+    confirmed: z.optional(z.object({ fingerprint: z.string(), by: z.string() })),
+  }),
 ]);
 
 export const RESULTS = {
   stops: z.literal("applied"),
   message: delivery,
+  undo: z.object({
+    id,
+    kind: z.enum(["session", "turn", "call", "undo"]),
+    ageMs: z.number(),
+    label: z.string(),
+    /** What it would do, or has done, masked. */
+    steps: z.string(),
+    /** Absent where there is nothing to restore. */
+    fingerprint: z.optional(z.string()),
+    undoId: z.optional(id),
+    hasFailed: z.boolean(),
+    /** The turn that a session's latest call belongs to. */
+    turn: z.optional(id),
+  }),
 } satisfies Record<Order["type"], z.ZodMiniType>;
 
 /** How a machine's agents are doing. */
@@ -32,12 +55,18 @@ const reply = z.discriminatedUnion("state", [
 ]);
 
 /** `POST /v1/courier`: a joined machine reports, and waits a few seconds for its next orders. */
-export const courierReport = z.extend(machineReport, { replies: z.array(z.object({ id, reply })) });
+export const courierReport = z.extend(machineReport, {
+  replies: z.array(z.object({ id, reply })),
+  /** It will come again though no agent runs there. */
+  stays: z.optional(z.boolean()),
+});
 
 /** Each is handed out once, so one that is lost on the way is never carried out twice. */
 export const courierOrders = z.array(z.object({ id, order }));
 
 export type Order = z.output<typeof order>;
+export type UndoOrder = Extract<Order, { type: "undo" }>;
+export type Target = z.output<typeof target>;
 export type ResultOf<Of extends Order> = z.output<(typeof RESULTS)[Of["type"]]>;
 export type Reply = z.output<typeof reply>;
 export type MachineReport = z.output<typeof machineReport>;

@@ -4,6 +4,7 @@ import { drawBlock } from "./blocks.tsx";
 import { change, dismiss, isTicked, keyOf, press, type ShownCard, sendWords, turnOf, wordsOf } from "./cards.ts";
 import { state } from "./state.ts";
 import { SteadyButton } from "./steady-button.tsx";
+import { showsWork, Work, workButtons } from "./work.tsx";
 
 /**
  * While the mouse is among the cards, each keeps its height. Only the one under the mouse may grow, and the buttons
@@ -42,6 +43,7 @@ export function RequestCard({ shown }: { shown: ShownCard }) {
         {!isOpen && <Buttons shown={shown} />}
         {hasUnsent && <SteadyButton label="Dismiss" onPress={() => dismiss(shown)} />}
       </div>
+      <Work buttons={workButtons(id, card.buttons.flat())} />
     </article>
   );
 }
@@ -74,7 +76,10 @@ function Buttons({ shown }: { shown: ShownCard }) {
   const { buttons, writeIn } = shown.card;
   const isQuestion = writeIn?.question !== undefined;
   const rank = ({ answer }: CardButton) => (writeIn && !isQuestion && answer.choice === "deny" ? 0 : 1);
-  const ordered = buttons.flat().sort((a, b) => rank(a) - rank(b));
+  const ordered = buttons
+    .flat()
+    .filter((button) => !showsWork(button))
+    .sort((a, b) => rank(a) - rank(b));
   return [
     isQuestion && <SteadyButton key="send" label="Send" isBusy={!wordsOf(shown)} onPress={() => sendWords(shown)} />,
     ordered.map((button) => {

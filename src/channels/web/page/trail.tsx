@@ -7,6 +7,7 @@ import { call, useFetched } from "./client.ts";
 import { drawPiece } from "./pieces.tsx";
 import { showMessage, update } from "./state.ts";
 import { SteadyButton } from "./steady-button.tsx";
+import { showsWork, Work, workButtons } from "./work.tsx";
 
 /** One run's timeline and facts, with the buttons that its card still has. */
 export function Trail({ id }: { id: string }) {
@@ -35,10 +36,13 @@ export function Trail({ id }: { id: string }) {
       <ol class="timeline">{steps}</ol>
       <dl>{trailFacts(trail).map(([label, value]) => [<dt class="quiet">{label}</dt>, <dd>{value}</dd>])}</dl>
       <div class="actions">
-        {trail.buttons.map((button) => (
-          <SteadyButton key={keyOf(button)} {...button} onPress={() => press(button).catch(showMessage)} />
-        ))}
+        {trail.buttons
+          .filter((button) => !showsWork(button))
+          .map((button) => (
+            <SteadyButton key={keyOf(button)} {...button} onPress={() => press(button).catch(showMessage)} />
+          ))}
       </div>
+      <Work buttons={workButtons(id, trail.buttons)} />
     </div>
   );
 }

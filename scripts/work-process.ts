@@ -1,0 +1,15 @@
+// dist/hook/work.cjs. The courier starts it with the home and one order, and reads the result from its output.
+import { locateHome } from "../src/base/config/home.ts";
+import { messageOf } from "../src/base/errors.ts";
+import type { Reply, UndoOrder } from "../src/wire/courier/orders.ts";
+import { carryOutUndo } from "../src/wire/courier/work.ts";
+
+function replyTo(order: UndoOrder): Reply {
+  try {
+    return { state: "done", result: carryOutUndo(locateHome(process.argv[2]), order) };
+  } catch (error) {
+    return { state: "failed", cause: messageOf(error) };
+  }
+}
+
+console.log(JSON.stringify(replyTo(JSON.parse(process.argv[3] ?? ""))));

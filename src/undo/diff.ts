@@ -1,0 +1,117 @@
+import { dirname, relative } from "node:path";
+import type { StructuredPatchHunk } from "diff";
+import type { Home } from "../base/config/home.ts";
+import { attempt } from "../base/errors.ts";
+import { isSecretFile } from "../policy/classify-file.ts";
+import type { Mask } from "../policy/secrets/mask.ts";
+import type { Change, FileChange } from "./changes.ts";
+import { contentReader } from "./contents.ts";
+import type { FileDiff } from "./diff-text.ts";
+import { type Entry, isWithin } from "./entries.ts";
+import { countsOf, hunksOf, maskedLines } from "./hunks.ts";
+import { isInGitFolder } from "./scan.ts";
+
+const LARGEST_FILE = 1024 * 1024;
+const LONGEST_DIFF = 2 * 1024 * 1024;
+const COMPARE_MS = 1000;
+
+interface Options {
+  project: string;
+  /** The mask for a folder's files. */
+  maskIn(folder: string): Mask;
+  /** Files that are not reached in this time are only named. */
+  timeMs: number;
+  countsOnly?: boolean;
+}
+
+/** How the files among some changes differ. All text in the result is masked. */
+export function diffFiles(home: Home, changes: Change[], { project, maskIn, timeMs, countsOnly }: Options): FileDiff[] {
+  const deadline = Date.now() + timeMs;
+  const files = filesAmong(changes);
+  const read = contentReader(
+    home,
+    files.flatMap(({ before, after }) => [before, after]),
+  );
+  const secret = countsOnly ? [] : files.filter(({ name }) => isSecretFile(home, name, project));
+  // A secret file that was moved or copied is as secret under its new name.
+  const secretIds = new Set(secret.flatMap(idsOf));
+  const hide = maskIn(project).text;
+  const shown = (path: string) => hide(isWithin(path, project) ? relative(project, path) : path);
+  const moves = movesAmong(files);
+  const movedAway = new Set(moves.values());
+  let room = LONGEST_DIFF;
+
+  function bytesOf(entry: Entry): Buffer | undefined {
+    if (entry?.kind === "file") return attempt(() => read(entry));
+    return Buffer.from(entry?.kind === "link" ? `link to ${entry.target}\n` : "");
+  }
+
+  function compare(file: FileChange): Partial<FileDiff> {
+    const { name, before, after } = file;
+    const source = moves.get(file);
+    if (source) return { note: `moved from ${shown(source.name)}` };
+    if (secret.includes(file) || idsOf(file).some((id) => secretIds.has(id))) return { note: "secret, left out" };
+    const unsaved = [before, after].find((entry) => entry?.kind === "unsaved");
+    if (unsaved) return { note: unsaved.why === "too-large" ? "too large to show" : "not saved, so not compared" };
+    if (Date.now() > deadline || room < 0) return { note: "left out of so long a diff", isUncounted: true };
+
+    const [old, now] = [bytesOf(before), bytesOf(after)];
+    if (!old || !now) return { note: "no longer kept", isUncounted: true };
+    if (old.includes(0) || now.includes(0)) return { note: "binary" };
+    if (Math.max(old.length, now.length) > LARGEST_FILE) return { note: "too large to show", isUncounted: true };
+    const texts = [old.toString(), now.toString()] as const;
+    const hunks = hunksOf(...texts, Math.min(COMPARE_MS, timeMs / 2)) ?? [replacement(...texts)];
+    const counted = { ...countsOf(hunks.flatMap(({ lines }) => lines)), note: modeChange(file) };
+    if (countsOnly) return counted;
+    const lines = maskedLines(hunks, ...texts, maskIn(dirname(name))).map((line) => line.replace(/\r$/, ""));
+    const diff = lines.join("\n");
+    room -= diff.length;
+    return { ...counted, diff };
+  }
+
+  return files
+    .filter((file) => !movedAway.has(file))
+    .map((file) => {
+      const state = moves.has(file) || (file.before && file.after) ? "changed" : file.after ? "new" : "deleted";
+      return { path: shown(file.name), state, added: 0, removed: 0, ...compare(file) };
+    });
+}
+
+/** In the order of their names. A folder shows only by what is in it. */
+function filesAmong(changes: Change[]): FileChange[] {
+  const plain = (entry: Entry) => (entry?.kind === "folder" ? null : entry);
+  return changes
+    .filter((change) => change.kind === "file")
+    .map((change) => ({ ...change, before: plain(change.before), after: plain(change.after) }))
+    .filter(({ name, before, after }) => (before || after) && !isInGitFolder(name))
+    .sort((a, b) => (a.name < b.name ? -1 : 1));
+}
+
+function idsOf({ before, after }: FileChange): string[] {
+  return [before, after].flatMap((entry) => (entry?.kind === "file" ? entry.id : []));
+}
+
+/** For each new file that has the very content of a deleted one, that one. */
+function movesAmong(files: FileChange[]): Map<FileChange, FileChange> {
+  const deleted = new Map(files.filter(({ after }) => !after).map((file) => [idsOf(file)[0], file]));
+  const moves = new Map<FileChange, FileChange>();
+  for (const file of files.filter(({ before }) => !before)) {
+    const [id] = idsOf(file);
+    const source = id && deleted.get(id);
+    if (source && deleted.delete(id)) moves.set(file, source);
+  }
+  return moves;
+}
+
+function modeChange({ before, after }: FileChange): string | undefined {
+  if (before?.kind !== "file" || after?.kind !== "file" || before.mode === after.mode) return undefined;
+  return `mode ${before.mode.toString(8)} → ${after.mode.toString(8)}`;
+}
+
+/** All the old lines go and all the new ones come, which is true of any two texts. */
+function replacement(before: string, after: string): StructuredPatchHunk {
+  const signed = (sign: string, text: string) =>
+    (text ? text.replace(/\n$/, "").split("\n") : []).map((line) => sign + line);
+  const [removed, added] = [signed("-", before), signed("+", after)];
+  return { oldStart: 1, oldLines: removed.length, newStart: 1, newLines: added.length, lines: removed.concat(added) };
+}
