@@ -21,11 +21,20 @@ const leftAnswer = z.object({
 });
 
 /** `entry` is the agent that this hook was installed for. A home that cannot be written costs only a second card. */
-export async function answerOnce(home: Home, entry: string, payload: unknown, work: () => Promise<HookOutput>) {
+export async function answerOnce(
+  home: Home,
+  entry: string,
+  payload: unknown,
+  work: () => Promise<HookOutput>,
+  beforeWait?: () => void,
+) {
   const folder = join(home.dir, "answers");
   const name = createHash("sha256").update(JSON.stringify(payload)).digest("hex");
   const [lock, file] = [join(folder, `${name}.lock`), join(folder, `${name}.json`)];
-  while (await isHeldByAnother(folder, lock)) await sleep(POLL_MS);
+  while (await isHeldByAnother(folder, lock)) {
+    beforeWait?.();
+    await sleep(POLL_MS);
+  }
   try {
     attempt(() => removeOlder(folder, /\.json$/, Date.now() - KEEP_MS));
     const left = attempt(() => readJsonFile(file, leftAnswer));

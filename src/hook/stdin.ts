@@ -3,7 +3,7 @@ import { UserError } from "../base/errors.ts";
 
 const FIRST_READ_BYTES = 64 * 1024;
 /** Far above the command limit, because file tools carry whole files. */
-const MAX_PAYLOAD_BYTES = 32 * 1024 * 1024;
+export const MAX_PAYLOAD_BYTES = 32 * 1024 * 1024;
 const INPUT_TIMEOUT_MS = 5000;
 
 /** The JSON on stdin. Nearly always one read has it all, which spares loading Node's streams. */
@@ -12,9 +12,9 @@ export async function readPayload(): Promise<unknown> {
   let length = 0;
   try {
     length = readSync(0, first);
-    return parse(first.subarray(0, length));
+    return parsePayload(first.subarray(0, length));
   } catch {
-    return parse(await readRest(first.subarray(0, length)));
+    return parsePayload(await readRest(first.subarray(0, length)));
   }
 }
 
@@ -34,7 +34,7 @@ async function readRest(start: Buffer): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
-function parse(bytes: Buffer): unknown {
+export function parsePayload(bytes: Buffer): unknown {
   try {
     return JSON.parse(new TextDecoder().decode(bytes));
   } catch {

@@ -81,8 +81,7 @@ describe.each(Object.keys(programs))("%s", (name) => {
 });
 
 test.runIf("claude" in programs)("the result of a headless run's last call is on record", async () => {
-  const { run, touch, lastTrail, giveHooksTime } = await gatedAgent("claude", { allow: ["touch marker"] });
-  giveHooksTime();
+  const { run, touch, lastTrail } = await gatedAgent("claude", { allow: ["touch marker"] });
   await run([touch]);
   expect(await lastTrail()).toMatchObject({ outcome: "allowed", result: { ok: true } });
 });

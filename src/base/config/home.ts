@@ -18,6 +18,10 @@ export function locateHome(chosen?: string) {
     env: join(dir, ".env"),
     /** The installed copy of the hook. Its bundle lies beside it in `hook/`. */
     hook: join(dir, "hook.cjs"),
+    /** What an entry runs. It tries the warm judge, and otherwise the hook. */
+    relay: join(dir, "hook", "relay.sh"),
+    /** The address of each agent process's warm judge. */
+    judges: join(dir, "judges"),
     socket: join(dir, "service.sock"),
     lock: join(dir, "service.lock"),
     database: join(dir, "tapgate.db"),

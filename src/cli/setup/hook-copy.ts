@@ -28,7 +28,9 @@ export function copyHook(home: Home): "new" | "replaced" | "same" {
     const hadOne = existsSync(home.hook);
     if (stale.includes("hook.cjs") && hadOne) removeOldBundles(home);
     for (const file of stale) writePrivateFile(join(home.dir, file), readFileSync(join(DIST, file)));
-    execFileSync(process.execPath, [join(home.dir, "hook", "warm.cjs")], { stdio: "pipe" });
+    execFileSync(process.execPath, [join(home.dir, "hook", "write-cache.cjs")], { stdio: "pipe" });
+    // Each warm judge leaves once its address is gone, and the next call starts a new one.
+    rmSync(home.judges, { recursive: true, force: true });
     // The service would refuse the courier of an older hook.
     if (stale.length > 0 && runningCourier(home)) void startCourier(home, join(home.dir, "hook", "courier.cjs"));
     if (!hadOne) return "new";

@@ -16,7 +16,8 @@ import { UserError } from "../../base/errors.ts";
 import { copyPlugin, removePlugin } from "./agent-plugin.ts";
 import { readCommandLine } from "./doctor/command-line.ts";
 import { checkSettingsFile } from "./doctor/settings.ts";
-import { entriesFor, findHandlers, type Handler, isPortable, missingKeys } from "./entries.ts";
+import { entriesFor, findHandlers, type Handler, missingKeys } from "./entries.ts";
+import { isPortable } from "./entry-command.ts";
 import { copyHook } from "./hook-copy.ts";
 import { keepNode, lastingNodePath, nodeInHome } from "./node-path.ts";
 

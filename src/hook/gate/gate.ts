@@ -1,6 +1,7 @@
 import type { HookAnswer, ToolEvent } from "../../agents/agent.ts";
 import { messageOf } from "../../base/errors.ts";
 import type { Judgement } from "../../policy/verdict.ts";
+import { HandOver } from "../warm-judge/hand-over.ts";
 import { runExtensions } from "./extensions.ts";
 import { configFor, judge } from "./judge.ts";
 import { blockedMessage, faultMessage } from "./messages.ts";
@@ -44,6 +45,7 @@ export async function gate(event: ToolEvent, surroundings: Surroundings): Promis
     // A call that the owner was asked about is put on record by the service.
     const fromOwner = await trail.run("approval", async () => {
       if (verdict?.decision !== "ask" && asks.length === 0) return undefined;
+      surroundings.handOver?.();
       const { askOwner } = await import("./ask.ts");
       return askOwner(call, { verdict, asks, steps: trail.steps() }, config, surroundings);
     });
@@ -54,6 +56,7 @@ export async function gate(event: ToolEvent, surroundings: Surroundings): Promis
     if (!verdict) return { decision: "none", ...extras };
     return { decision: "allow", reason: `tapgate: ${await record(call, verdict)}`, ...extras };
   } catch (error) {
+    if (error instanceof HandOver) throw error;
     return await block(event, refusalBy("fault", messageOf(error)), faultMessage);
   } finally {
     trail.addToStats(home);

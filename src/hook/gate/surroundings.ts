@@ -18,4 +18,6 @@ export interface Surroundings {
   timeLeft(): number;
   /** Called once a wait begins. Its signal says that the agent has gone away. */
   watchAgent(): Promise<AbortSignal>;
+  /** In the warm judge, which never waits. It throws, and the cold hook begins again: so call it before acting. */
+  handOver?(): never;
 }

@@ -10,6 +10,7 @@ import { appendToSpool, PROBE_SESSION } from "../../wire/spool.ts";
 import { hookEventsOf } from "../plugins/contexts.ts";
 import type { HookEvent } from "../plugins/events.ts";
 import type { HookRun } from "../plugins/executor.ts";
+import { HandOver } from "../warm-judge/hand-over.ts";
 
 export const BUILT_IN = "built-in";
 
@@ -55,7 +56,9 @@ export class Trail {
       });
       return result;
     } catch (error) {
-      note({ error: messageOf(error) });
+      // The cold hook will run every step again, and time it.
+      if (error instanceof HandOver) this.#runs.length = 0;
+      else note({ error: messageOf(error) });
       throw error;
     }
   }

@@ -72,11 +72,12 @@ export const system = () => [
       const line = call.args.map(({ value }) => value).join(" ");
       // Signal 0 only tests whether a process is there.
       if (call.name !== "kill" || !/^-0( \d+)+$/.test(line)) call.raise("delete", `ends processes (${brief(line)})`);
-      if (call.args.some(({ value }) => /tapgate/i.test(value))) call.raise("self-protection", "stops tapgate");
+      if (call.args.some(({ value, text }) => /tapgate/i.test(`${value} ${text}`)))
+        call.raise("self-protection", "stops tapgate");
     },
     allows: ["kill -0 123"],
     asks: ["kill 123", "kill -0 -9 123"],
-    denies: ["pkill -f tapgate"],
+    denies: ["pkill -f tapgate", "killall -STOP tapgate-judge"],
   }),
   program("history security keyctl pass op vault gpg ssh-add secret-tool pbpaste", {
     rating: reveals(),

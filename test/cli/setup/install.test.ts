@@ -113,17 +113,12 @@ test("the entry works from a home with an awkward name, whatever the repository 
   expect(readdirSync(join(home, "hook")).some((name) => name.endsWith(".cache"))).toBe(true);
 });
 
-test("only a shell command needs the shell's bundle, and is blocked without it", async () => {
+test.each(["bundle-", "relay"])("without its %s file, the entry blocks and names it", async (start) => {
   const { box, run } = withSettings();
   await box.cli(["install"]);
   const folder = join(box.home.dir, "hook");
-  for (const name of readdirSync(folder)) if (name.startsWith("shell-")) rmSync(join(folder, name));
-  const reading = (file_path) => JSON.stringify({ tool_name: "Read", tool_input: { file_path } });
-  const blocked = (cause) => ({ code: 2, stderr: expect.stringMatching(cause) });
-
-  expect(await run("PreToolUse", reading("README.md"))).toMatchObject({ code: 0, stdout: "" });
-  expect(await run("PreToolUse", reading(box.home.config))).toMatchObject(blocked(/tapgate's home/));
-  expect(await run("PreToolUse", bash("pwd"))).toMatchObject(blocked(/shell-\w+\.js/));
+  for (const name of readdirSync(folder)) if (name.startsWith(start)) rmSync(join(folder, name));
+  expect(await run("PreToolUse", bash("pwd"))).toMatchObject({ code: 2, stderr: expect.stringContaining(start) });
 });
 
 test("an upgrade keeps the bundle that a starting hook may still read, and drops older ones", async () => {

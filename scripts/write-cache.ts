@@ -1,4 +1,4 @@
-// dist/hook/warm.cjs. Runs the hook beside it on typical calls, in a scratch home, to write its code caches.
+// dist/hook/write-cache.cjs. Runs the hook beside it on typical calls, in a scratch home, to write its code cache.
 import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -13,7 +13,7 @@ try {
   writeFileSync(join(home, "config.json"), '{ "profile": "standard", "allow": ["npm test *"], "deny": ["c d *"] }');
   writeFileSync(join(project, "package.json"), '{ "scripts": { "test": "vitest run" } }');
   const hook = join(__dirname, "..", "hook.cjs");
-  // Each run adds to the caches of the one before.
+  // Each run adds to the cache of the one before.
   for (const [tool_name, tool_input] of Object.entries({ Read: { file_path: "src/a.ts" }, Bash: { command } })) {
     const input = JSON.stringify({
       hook_event_name: "PreToolUse",

@@ -1,0 +1,66 @@
+// The warm judge: the hook, kept running for one agent process so that a tool call need not wait for Node to start.
+import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { rmSync, writeFileSync } from "node:fs";
+import { type AddressInfo, createServer, type Socket } from "node:net";
+import { systemClock as clock } from "../../base/clock.ts";
+import type { Home } from "../../base/config/home.ts";
+import { readTextFile } from "../../base/config/text-file.ts";
+import { attempt } from "../../base/errors.ts";
+import { addressFile } from "./address.ts";
+import { answerWarm } from "./answer-warm.ts";
+import { answerMessage, handOverMessage, readCall } from "./messages.ts";
+
+const IDLE_MS = 10 * 60_000;
+/** Node cannot be told when a process that is not its child ends. */
+const POLL_MS = 1000;
+const SILENCE_MS = 5000;
+/** A call that takes this long may have been cut off by the policy's deadline, with a module half loaded. */
+const SLOW_CALL_MS = 1000;
+
+export async function serveAgent(home: Home, agentPid: number): Promise<void> {
+  // By this name the gate knows a command that would end it.
+  process.title = "tapgate-judge";
+  Object.defineProperty(process, "ppid", { value: agentPid });
+  const [hello, proof] = [randomUUID(), randomUUID()];
+  const file = addressFile(home, agentPid);
+  let lastCallAt = clock.elapsed();
+  let turns = Promise.resolve();
+
+  const server = createServer({ noDelay: true }, (socket) => {
+    socket.on("error", () => {}).setTimeout(SILENCE_MS, () => socket.destroy());
+    socket.once("data", (heard) => {
+      if (String(heard) !== hello) return void socket.destroy();
+      turns = turns.then(() => takeCall(socket.pause())).catch(() => void socket.destroy());
+    });
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const address = `${process.pid} ${(server.address() as AddressInfo).port} ${hello} ${proof}\n`;
+  // The file is not made here: where an install has removed it meanwhile, this may be the old hook.
+  writeFileSync(file, address, { flag: "r+" });
+  const holdsAddress = () => attempt(() => readTextFile(file))?.startsWith(address);
+
+  setInterval(() => {
+    const hasAgent = attempt(() => process.kill(agentPid, 0));
+    if (!hasAgent || !holdsAddress() || clock.elapsed() - lastCallAt > IDLE_MS) leave();
+  }, POLL_MS);
+
+  /** Until it hears the proof, a relay can still turn to the cold hook. So that is sent only when its turn comes. */
+  async function takeCall(socket: Socket): Promise<void> {
+    lastCallAt = clock.elapsed();
+    socket.write(`${proof}\n`);
+    const call = await readCall(socket, hello);
+    // No answer is ever cut short, however long the call takes.
+    socket.setTimeout(0);
+    const message = await answerWarm(call, lastCallAt).then(answerMessage, () => handOverMessage(call));
+    socket.setTimeout(SILENCE_MS).end(message).resume();
+    process.chdir("/");
+    if (clock.elapsed() - lastCallAt > SLOW_CALL_MS) leave();
+  }
+
+  /** The calls that it has taken are still answered. */
+  function leave(): void {
+    if (holdsAddress()) rmSync(file, { force: true });
+    if (server.listening) server.close(() => turns.then(() => process.exit(0)));
+  }
+}
