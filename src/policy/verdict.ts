@@ -31,7 +31,12 @@ export interface Finding extends Summary {
   /** The shell would run text that the analysis cannot read, as in `$CMD` or `… | sh`. */
   opaque?: boolean;
   /** Present only on an ask that a grant may lift: `words` is what a grant must match, `pattern` the one to offer. */
-  grantable?: { words: string[]; pattern: string };
+  grantable?: {
+    words: string[];
+    pattern: string;
+    /** It does harm that no wider pattern lifts. */
+    grave?: boolean;
+  };
   /** On an ask: each set of capabilities that would cover it now. The first is the one to offer. */
   coveredBy?: Capability[][];
 }

@@ -9,7 +9,7 @@ const part = z.object({
   rule: z.string(),
   risk,
   reason: z.string(),
-  grantable: z.optional(z.object({ words: z.array(z.string()), pattern: z.string() })),
+  grantable: z.optional(z.object({ words: z.array(z.string()), pattern: z.string(), grave: z.optional(z.boolean()) })),
   /** Each set of capabilities that would cover it, the one to offer first. */
   coveredBy: z.optional(z.array(z.array(offered))),
 });

@@ -33,7 +33,7 @@ for (const list of RULE_LISTS) {
   add.action((pattern: string, { project, reason }: { project?: string; reason?: string }) => {
     const home = homeOf(command);
     const rule: OwnerRule = { list, pattern: pattern.trim(), reason, project: project && projectAt(project) };
-    const why = rule.pattern === "" ? "it is empty" : whyDead(rule, loadConfig(home).soften);
+    const why = whyDead(rule, loadConfig(home).soften);
     if (why) throw new UserError(visible(`That rule would never take effect: ${why}.`));
     const replaced = removeRule(home, rule).filter((each) => each.list !== list);
     addRules(home, [rule]);

@@ -4,12 +4,12 @@ import { listAt, readSettings, settingsFile } from "../../agents/settings-files.
 import { type Config, RULE_LISTS } from "../../base/config/config.ts";
 import { UserError } from "../../base/errors.ts";
 import { visibleLine } from "../../base/visible.ts";
-import { insideClaudeRule } from "../../policy/engine/patterns.ts";
+import { insideClaudeRule, readingsOf } from "../../policy/engine/patterns.ts";
 import { maskWithoutValues } from "../../policy/secrets/mask.ts";
 import { whyDead } from "./dead-rules.ts";
 import { describeRules } from "./describe.ts";
 import { isSamePattern, type OwnerRule, rulesIn } from "./owner-rule.ts";
-import { allowsAnything, harmAllowedBy } from "./wide-rules.ts";
+import { allowsAnything } from "./wide-rules.ts";
 
 export interface ImportPlan {
   /** The settings files that have any entries. */
@@ -40,7 +40,7 @@ export function planImport(config: Config, project?: ImportedProject): ImportPla
       const isSame = (other: OwnerRule) => other.list === rule.list && isSamePattern(other, rule);
       if (seen.some(isSame)) continue;
       seen.push(rule);
-      if (insideClaudeRule(rule.pattern) === undefined) plan.otherTools++;
+      if (!readingsOf(rule.pattern).some((each) => insideClaudeRule(each) !== undefined)) plan.otherTools++;
       else if (existing.some(isSame)) plan.present++;
       else {
         const why = whyLeftOut(rule, config);
@@ -57,14 +57,9 @@ export function describePlan({ files, rules, leftOut, present, otherTools }: Imp
   const reasons = leftOut.map(
     ({ list, pattern, why }) => `  ${list}  ${visibleLine(pattern, 120)}: ${visibleLine(why, 300)}.`,
   );
-  const wide = rules.flatMap(({ list, pattern }) => {
-    const harm = list === "allow" && harmAllowedBy(pattern);
-    return harm ? `  ${visibleLine(pattern, 120)} also allows: ${visibleLine(harm, 120)}` : [];
-  });
   const sections = [
     ["From:", ...files.map((file) => `  ${visibleLine(file, 300)}`)].join("\n"),
     rules.length > 0 ? describeRules(rules) : "There is nothing new to take.",
-    wide.length > 0 && ["Wider than they may look (`tapgate rules` removes one):", ...wide].join("\n"),
     leftOut.length > 0 && ["Left out:", ...reasons].join("\n"),
     present > 0 && `Already in config.json: ${present}.`,
     otherTools > 0 && `Entries for other tools than the shell, which stay with Claude Code: ${otherTools}.`,
@@ -93,6 +88,6 @@ function entriesIn(file: string, project: string | undefined): OwnerRule[] {
 
 function whyLeftOut(rule: OwnerRule, { soften }: Config): string | undefined {
   if (maskWithoutValues(rule.pattern) !== rule.pattern && rule.list === "allow") return "it seems to hold a secret";
-  if (rule.list === "allow" && allowsAnything(rule.pattern)) return "it allows anything at all";
+  if (rule.list === "allow" && readingsOf(rule.pattern).some(allowsAnything)) return "it allows anything at all";
   return whyDead(rule, soften);
 }

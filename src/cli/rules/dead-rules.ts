@@ -1,4 +1,4 @@
-import { insideClaudeRule, matchesWhole } from "../../policy/engine/patterns.ts";
+import { insideClaudeRule, matchesWhole, readingsOf } from "../../policy/engine/patterns.ts";
 import { isClaudeAllowAll } from "../../policy/engine/weigh.ts";
 import type { Verdict } from "../../policy/verdict.ts";
 import type { OwnerRule } from "./owner-rule.ts";
@@ -13,12 +13,14 @@ function namesOtherTool(pattern: string): boolean {
 }
 
 /** Why a rule can never take effect, as the end of a sentence. It is tried on the commands that it spells. */
-export function whyDead({ list, pattern }: OwnerRule, soften: string[]): string | undefined {
+export function whyDead({ list, pattern: written }: OwnerRule, soften: string[]): string | undefined {
+  const [pattern = ""] = readingsOf(written);
+  if (pattern.trim() === "") return "it is empty";
   if (namesOtherTool(pattern)) return "it names one of the agent's tools, and these rules are for shell commands";
   if (pattern.trim().startsWith("-")) return "it starts with a flag, and a pattern starts with the program or a *";
   if (list === "allow" && isClaudeAllowAll(pattern)) return "it would switch the gate off";
 
-  const lists = list === "allow" ? { allow: [pattern] } : { deny: [pattern] };
+  const lists = list === "allow" ? { allow: [written] } : { deny: [written] };
   const verdicts = commandsSpelledBy(pattern).map((command) => tryRules(command, { ...lists, soften }));
 
   const has = ({ findings }: Verdict, wanted: string) => findings.some(({ rule }) => rule === wanted);
@@ -32,7 +34,6 @@ export function whyDead({ list, pattern }: OwnerRule, soften: string[]): string 
 function commandsSpelledBy(pattern: string): string[] {
   const text = (insideClaudeRule(pattern) ?? pattern)
     .trim()
-    .replaceAll("\u00A0", " ")
     .replace(/\/:\*$/, "/*")
     .replace(/:\*$/, " *");
   const samples = ["$1", "$1x"].map((filler) => text.replace(LONE_WILDCARD, filler));

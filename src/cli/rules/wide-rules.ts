@@ -1,11 +1,7 @@
 import { basename } from "node:path";
 import { fixedWordsOf, matchesWhole } from "../../policy/engine/patterns.ts";
-import { findProgram, programNames, traitsOf } from "../../policy/programs/index.ts";
+import { programNames, traitsOf } from "../../policy/programs/index.ts";
 import { isListed } from "../../policy/wording.ts";
-import { tryRules } from "./trial.ts";
-
-/** Worst first. */
-const HARMS = ["force-push", "publish", "destroy", "send-data"];
 
 const RUNS_NO_CODE = "--version -V --help --check --test";
 /** Flags of interpreters and launchers whose value is no code. */
@@ -50,12 +46,4 @@ function leavesCodeOpen(words: string[]): boolean {
   if (launcher) return leavesCodeOpen(plain.slice(launcher.length));
   const namesNoCode = args.length === 0 || args[0]?.endsWith("/tmp/*") === true;
   return namesNoCode && programNames().some((name) => couldBe(name, plain[0]) && traitsOf(name).interprets);
-}
-
-/** A harmful command that an open-ended `allow` pattern would let run, from its program's own examples. */
-export function harmAllowedBy(pattern: string): string | undefined {
-  const examples = pattern.includes("*") ? (findProgram(fixedWordsOf(pattern)[0] ?? "")?.asks ?? []) : [];
-  const allowed = examples.filter((command) => tryRules(command, { allow: [pattern] }).decision === "allow");
-  const judged = allowed.map((command) => ({ command, rule: tryRules(command, {}).rule }));
-  return HARMS.flatMap((harm) => judged.filter(({ rule }) => rule === harm))[0]?.command;
 }

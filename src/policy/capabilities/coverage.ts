@@ -1,3 +1,4 @@
+import { spellsOutHarm } from "../engine/allowance.ts";
 import type { Concern } from "../engine/concerns.ts";
 import { type Examined, raises, withInnerParts } from "../engine/examined.ts";
 import { isApproved, type Policy } from "../engine/weigh.ts";
@@ -81,6 +82,8 @@ function coverEach(judged: Judged[], policy: Policy, facts: Facts): void {
     const found = coverageOf(part, asks, policy, context);
     finding.coveredBy = finding.coveredBy?.filter((set) => found.some((other) => isSame(set, other))) ?? found;
     if (finding.grantable && hidesProtectedPush(part, context)) delete finding.grantable;
+    const scene = { facts, parts: () => parts.flat(), examine: () => [] };
+    if (finding.grantable && !spellsOutHarm("*", part, asks, scene)) finding.grantable.grave = true;
   });
 }
 

@@ -1,3 +1,4 @@
+import type { Push } from "../effects.ts";
 import { type Examined, raises, withInnerParts } from "../engine/examined.ts";
 import { exactPattern } from "../engine/patterns.ts";
 import { isLiteral } from "../shell/value.ts";
@@ -26,7 +27,6 @@ export const pushingBranches: Matcher = (invocation, context) => {
 
 /** It may push to a protected branch that its words do not name, so no grant of those words speaks for it. */
 export function hidesProtectedPush(part: Examined, context: Context): boolean {
-  const { facts } = context;
   const parts = withInnerParts(part);
   return parts.some((each) => {
     const invocation = invocationOf(each);
@@ -35,9 +35,22 @@ export function hidesProtectedPush(part: Examined, context: Context): boolean {
     const neighbours = [...context.neighbours, ...parts.filter((other) => other !== each && other !== part)];
     const destination = destinationOf(push, each, { ...context, neighbours });
     if (destination) return !protectedAmong(destination).every((name) => namesBranch(wordsOf(part), name));
-    // Outside a checkout there is nothing to push, unless the same command makes one.
-    return !push.dir || isInCheckout(push.dir, facts) || neighbours.some(maySwitchBranch);
+    return hasCommits(push, { ...context, neighbours });
   });
+}
+
+/** It may push to a protected branch that these words do not name. */
+export function mayReachProtectedBranch(push: Push, part: Examined, context: Context, words: string[]): boolean {
+  const destination = destinationOf(push, part, context);
+  if (destination) return !protectedAmong(destination).every((name) => namesBranch(words, name));
+  const named = push.refs.map(({ source, destination = source }) => destination.replace(/^(refs\/)?heads\//, ""));
+  if (named.length > 0 && named.every((name) => name !== "HEAD" && namesBranch(words, name))) return false;
+  return named.some((name) => isProtectedBranch(name)) || push.extra === "unknown" || hasCommits(push, context);
+}
+
+/** Outside a checkout there is nothing to push, unless the same command makes one. */
+function hasCommits({ dir }: Push, { facts, neighbours }: Context): boolean {
+  return !dir || isInCheckout(dir, facts) || neighbours.some(maySwitchBranch);
 }
 
 function protectedAmong({ branches, defaultBranch }: Destination): string[] {

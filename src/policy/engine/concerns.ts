@@ -66,6 +66,15 @@ export interface Concern {
   instead?: string;
   /** The reason for another machine, where this one's folders mean nothing. */
   fromAfar?: string;
+  /** It does harm on another machine or in a container. */
+  harmsElsewhere?: boolean;
+}
+
+const GRAVE: RuleId[] = ["destroy", "loses-work", "force-push", "push", "publish", "write-outside"];
+
+/** No wildcard lifts it: a pattern has to spell it out. For a push, that holds only of a protected branch. */
+export function isGrave({ rule, harmsElsewhere = false }: Concern): boolean {
+  return harmsElsewhere || GRAVE.includes(rule);
 }
 
 const DECISIONS: Decision[] = ["allow", "ask", "deny"];
@@ -74,7 +83,8 @@ const RISKS: Risk[] = ["low", "medium", "high"];
 function severity({ decision, risk, rule }: Judgement): number {
   // Between equals, the one that says more wins: a check over a read, a known danger over code that cannot be read.
   const telling = rule === "read-only" || rule === "opaque" || rule.startsWith("unknown-") ? 0 : 1;
-  return DECISIONS.indexOf(decision) * 10 + RISKS.indexOf(risk) * 2 + telling;
+  const isBlock = RULES[rule as RuleId]?.decision === "deny";
+  return DECISIONS.indexOf(decision) * 10 + RISKS.indexOf(risk) * 3 + (isBlock ? 2 : telling);
 }
 
 /** For sorting the strictest to the front. */

@@ -7,14 +7,15 @@ import { Budget, LimitError, TOO_DEEP, WorkMeter } from "../shell/limits.ts";
 import { UNKNOWN } from "../shell/value.ts";
 import type { Finding, Judgement, Verdict } from "../verdict.ts";
 import { brief } from "../wording.ts";
+import { type Scene, spellsOutHarm } from "./allowance.ts";
 import { pastLimit } from "./built-in-blocks.ts";
-import { type Concern, RULES } from "./concerns.ts";
+import { type Concern, isGrave, RULES } from "./concerns.ts";
 import { Examiner } from "./examine.ts";
-import { allEffects, type Examined, startedBy } from "./examined.ts";
+import { allEffects, type Examined, startedBy, withInnerParts } from "./examined.ts";
 import { metered, UNSEARCHED_FOLDERS } from "./metered-facts.ts";
 import { exactPattern } from "./patterns.ts";
 import { summarise } from "./reasons.ts";
-import { allowsSetting, isApproved, type Policy, userAllowance, userConcerns, weigh } from "./weigh.ts";
+import { allowingPatterns, allowsSetting, isApproved, type Policy, userConcerns, weigh } from "./weigh.ts";
 
 const ONLY_READS: Judgement = { decision: "allow", rule: "read-only", risk: "low", reason: "It only reads." };
 /** Asks that are the same whatever else the invocation is given, so a grant for them may end in a wildcard. */
@@ -28,8 +29,16 @@ export function judgeCommand(command: string, cwd: string, policy: Policy, machi
     const examiner = new Examiner(facts, new Budget(command, meter));
     const findings = new Map<string, Finding>();
     const judged: Judged[] = [];
-    for (const part of examiner.script(command, cwd)) {
-      for (const each of judgePart(part, policy, facts)) {
+    const stream = examiner.script(command, cwd);
+    // Whether a pattern lifts a push depends on the other parts. Without patterns, they need not all be held at once.
+    const held = policy.allow.length + policy.allowInProject.length > 0 ? [...stream] : undefined;
+    const scene: Scene = {
+      facts,
+      parts: () => held?.flatMap(withInnerParts) ?? [],
+      examine: (text, dir) => [...new Examiner(facts, new Budget(text, meter)).script(text, dir)],
+    };
+    for (const part of held ?? stream) {
+      for (const each of judgePart(part, policy, scene)) {
         const finding = addOnce(findings, each.finding);
         if (judged.length <= MAX_GRANTABLE_PARTS) judged.push({ ...each, finding });
       }
@@ -58,18 +67,19 @@ function verdictOf(findings: Finding[], subjects: Verdict["subjects"]): Verdict 
   return { decision, rule, risk, reason, findings, subjects };
 }
 
-function judgePart(part: Examined, policy: Policy, facts: Facts): Judged[] {
+function judgePart(part: Examined, policy: Policy, scene: Scene): Judged[] {
   const { call } = part;
   if (allowsSetting(part, policy)) return [];
   if (!call) return [{ part, finding: findingOf(part, part.concerns, policy, ONLY_READS), asks: part.concerns }];
 
-  const wrappedFindings = startedBy(part, "wrapper").flatMap((each) => judgePart(each, policy, facts));
-  const concerns = concernsOf(part, policy).filter(({ rule }) => !isForceWaived(rule, part, policy, facts));
+  const wrappedFindings = startedBy(part, "wrapper").flatMap((each) => judgePart(each, policy, scene));
+  const concerns = concernsOf(part, policy, scene).filter(
+    ({ rule }) => !isForceWaived(rule, part, policy, scene.facts),
+  );
   if (concerns.length === 0 && wrappedFindings.length > 0) return wrappedFindings;
 
   const [words] = call.spellings;
-  const allowance = call.known ? userAllowance(call.spellings, call.inProject, policy) : undefined;
-  const standing = allowance ? concerns.filter((concern) => !concern.liftable) : concerns;
+  const { standing, allowance } = afterPatterns(part, concerns, policy, scene);
   const finding = findingOf(
     part,
     standing,
@@ -93,8 +103,20 @@ function isForceWaived(rule: string, part: Examined, policy: Policy, facts: Fact
 
 type Weighed = Concern & { liftable: boolean; inScript?: boolean };
 
+/** What stands once the owner's `allow` patterns have lifted ordinary use, and the harm that one of them spells out. */
+function afterPatterns(part: Examined, concerns: Weighed[], policy: Policy, scene: Scene) {
+  const patterns = allowingPatterns(part, policy);
+  if (patterns[0] === undefined) return { standing: concerns };
+  const telling = patterns.find((pattern) => spellsOutHarm(pattern, part, concerns, scene));
+  const reason = `It matches the allow rule "${brief(telling ?? patterns[0])}".`;
+  return {
+    standing: concerns.filter((concern) => !concern.liftable || (telling === undefined && isGrave(concern))),
+    allowance: { decision: "allow", rule: "user-allow", risk: "low", reason } satisfies Judgement,
+  };
+}
+
 /** An invocation's own concerns, with those of the tool or package script that it runs. */
-function concernsOf({ concerns, call }: Examined, policy: Policy): Weighed[] {
+function concernsOf({ concerns, call }: Examined, policy: Policy, scene: Scene): Weighed[] {
   const spellings = call?.spellings.flatMap(([program = "", ...args]) => [
     [program, ...args],
     [folded(basename(program)), ...args],
@@ -104,7 +126,7 @@ function concernsOf({ concerns, call }: Examined, policy: Policy): Weighed[] {
   });
   for (const { via, parts } of call?.inner ?? []) {
     if (via === "wrapper") continue;
-    for (const concern of parts.flatMap((part) => concernsWithin(part, policy))) {
+    for (const concern of parts.flatMap((part) => concernsWithin(part, policy, scene))) {
       const inScript = via === "script";
       const liftable = inScript ? RULES[concern.rule].liftedBy !== "nothing" : concern.liftable;
       const place = inScript && !concern.inScript ? "In the script: " : "";
@@ -115,12 +137,10 @@ function concernsOf({ concerns, call }: Examined, policy: Policy): Weighed[] {
 }
 
 /** What is left of a part inside a runner or script once the user's patterns have lifted what they name. */
-function concernsWithin(part: Examined, policy: Policy): Weighed[] {
-  const { call } = part;
+function concernsWithin(part: Examined, policy: Policy, scene: Scene): Weighed[] {
   if (allowsSetting(part, policy)) return [];
-  const allowed = call?.known && userAllowance(call.spellings, call.inProject, policy);
-  const own = concernsOf(part, policy).filter(({ liftable }) => !(allowed && liftable));
-  return [...own, ...startedBy(part, "wrapper").flatMap((each) => concernsWithin(each, policy))];
+  const { standing } = afterPatterns(part, concernsOf(part, policy, scene), policy, scene);
+  return [...standing, ...startedBy(part, "wrapper").flatMap((each) => concernsWithin(each, policy, scene))];
 }
 
 function findingOf(part: Examined, concerns: Concern[], policy: Policy, otherwise: Judgement): Finding {

@@ -42,6 +42,42 @@ export function spellsOut(pattern: string, words: string[]): boolean {
   return words.every((word, at) => tokens[at] === word);
 }
 
+/** What a pattern itself says of the words that it matches, with undefined for each wildcard. */
+export function wordsSpelledBy(pattern: string, words: string[]): (string | undefined)[] | undefined {
+  if (!matchesWhole(pattern, words)) return undefined;
+  return tokensOf(pattern).flatMap((token) => {
+    if (typeof token !== "object") return token === ANY ? undefined : token;
+    const [shape = ""] = token.shapes;
+    const fixed = shape.replace(/\*.*/s, "");
+    return fixed === shape ? shape : [fixed || undefined, undefined];
+  });
+}
+
+const DASH = /[\u2010-\u2015\u2212]/g;
+const LEADING_DASH = /(?<=\s)-?[\u2010-\u2015\u2212]+-?/;
+const MAX_READINGS = 32;
+
+/**
+ * What a rule may mean: first as it was typed before a web page or an editor reset it, and last as it is written.
+ * A dash that starts a word was one hyphen or two, so both count.
+ */
+export function readingsOf(rule: string): string[] {
+  if (/^[ -~]*$/.test(rule)) return [rule];
+  const plain = rule
+    .normalize("NFKC")
+    .replace(/\p{Default_Ignorable_Code_Point}/gu, "")
+    .trim()
+    .replace(/^[“„‘«]([^“”‘’]*)[”“’»]$/, "$1")
+    .replace(/[“”„‟«»]/g, '"')
+    .replace(/[‘’‚‛]/g, "'");
+  let readings = [plain];
+  while (LEADING_DASH.test(readings[0] ?? "")) {
+    readings = readings.flatMap((text) => ["--", "-"].map((hyphens) => text.replace(LEADING_DASH, hyphens)));
+    readings = readings.slice(0, MAX_READINGS);
+  }
+  return [...readings.map((text) => text.replace(DASH, "-")), rule];
+}
+
 /** The words that every match starts with. The last ends in `*` where only its start is fixed. */
 export function fixedWordsOf(pattern: string): string[] {
   const words: string[] = [];

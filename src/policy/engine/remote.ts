@@ -5,6 +5,8 @@ import { type Examined, type RemoteCommand, withInnerParts } from "./examined.ts
 
 /** What these mean is the same anywhere. */
 const KEPT = "destroy delete publish push force-push send-data install";
+/** With these and the blocks, a command does more there than ordinary work. */
+const HARMS = "destroy delete force-push write-outside loses-work changes-state protected-path opaque";
 
 /** Nothing is known of another machine, so paths there count by their spelling, from a home folder like ours. */
 export function remoteFacts({ userHome }: Facts): Facts {
@@ -48,11 +50,12 @@ export function remoteConcerns({ where, script }: RemoteCommand, parts: Examined
   if (hazards.length === 0) return [{ rule: "remote-command", reason: `${where}: it runs ${brief(script)}.` }];
   return hazards.map(({ rule, reason, fromAfar = reason }) => ({
     rule: ruleFromAfar(rule),
+    harmsElsewhere: RULES[rule].decision === "deny" || isListed(rule, HARMS),
     reason: `${where}: ${fromAfar.replace(/^It /, "it ")}`,
   }));
 }
 
-/** The built-in blocks guard this machine. Elsewhere they ask, and the owner's pattern for the invocation lifts them. */
+/** The built-in blocks guard this machine. Elsewhere they ask, and a pattern that spells them out lifts them. */
 function ruleFromAfar(rule: RuleId): RuleId {
   if (isListed(rule, KEPT)) return rule;
   if (rule.startsWith("rm-") || rule === "device-write") return "destroy";

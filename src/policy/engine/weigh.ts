@@ -4,7 +4,7 @@ import { brief } from "../wording.ts";
 import { withAdvice } from "./built-in-blocks.ts";
 import { type Concern, RULES } from "./concerns.ts";
 import type { Examined } from "./examined.ts";
-import { insideClaudeRule, matchesInOrder, matchesWhole, spellsOut } from "./patterns.ts";
+import { insideClaudeRule, matchesInOrder, matchesWhole, readingsOf, spellsOut } from "./patterns.ts";
 import { summarise } from "./reasons.ts";
 
 /** The owner's choices, with the project's rules merged in. */
@@ -52,22 +52,20 @@ export const patternOf = (rule: RuleList[number]) => (typeof rule === "string" ?
 /** The user's `deny` and `ask` rules that match an invocation under any of its spellings. */
 export function userConcerns(spellings: string[][], policy: Policy): Concern[] {
   return (["deny", "ask"] as const).flatMap((list) => {
-    const rule = policy[list].find((each) => spellings.some((words) => matchesInOrder(patternOf(each), words)));
+    const matches = (pattern: string) => spellings.some((words) => matchesInOrder(pattern, words));
+    const rule = policy[list].find((each) => readingsOf(patternOf(each)).some(matches));
     if (rule === undefined) return [];
     const why = typeof rule === "string" || !rule.reason ? "" : ` ${rule.reason}`;
     return { rule: `user-${list}` as const, reason: `It matches the ${list} rule "${brief(patternOf(rule))}".${why}` };
   });
 }
 
-export function userAllowance(spellings: string[][], inProject: boolean, policy: Policy): Judgement | undefined {
-  const pattern = allowPatterns(inProject, policy).find((each) => spellings.some((words) => matchesWhole(each, words)));
-  if (pattern === undefined) return undefined;
-  return {
-    decision: "allow",
-    rule: "user-allow",
-    risk: "low",
-    reason: `It matches the allow rule "${brief(pattern)}".`,
-  };
+/** The `allow` patterns that match an invocation. */
+export function allowingPatterns({ call }: Examined, policy: Policy): string[] {
+  if (!call?.known) return [];
+  return allowPatterns(call.inProject, policy).filter((each) =>
+    call.spellings.some((words) => matchesWhole(each, words)),
+  );
 }
 
 /** An `allow` pattern matches the invocation that a variable is set for, and spells out all that is set. */
@@ -81,7 +79,7 @@ export function allowsSetting({ setFor }: Examined, policy: Policy): boolean {
 
 function allowPatterns(inProject: boolean, policy: Policy): string[] {
   const patterns = [...policy.allow, ...(inProject ? policy.allowInProject : [])].map(patternOf);
-  return patterns.filter((pattern) => !isClaudeAllowAll(pattern));
+  return patterns.flatMap(readingsOf).filter((pattern) => !isClaudeAllowAll(pattern));
 }
 
 /** `Bash(*)` arrives in pasted lists, where it would switch the gate off unnoticed. So it allows nothing. */

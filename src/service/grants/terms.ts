@@ -42,9 +42,10 @@ export function covering<Grant extends Terms>(
     if (grants.length > 0 && grants.every((grant) => grant !== undefined)) return grants;
   }
 
-  const words = part.grantable?.words;
+  const { words, pattern, grave } = part.grantable ?? {};
   const grant = standing.find((terms: Terms) => {
     if (!words || !("pattern" in terms)) return false;
+    if (grave && terms.pattern !== pattern && terms.pattern !== exactPattern(words)) return false;
     return RISKS.indexOf(part.risk) <= RISKS.indexOf(terms.risk) && matchesWhole(terms.pattern, words);
   });
   return grant && [grant];

@@ -88,14 +88,15 @@ describe("import", () => {
     expect(existsSync(box.home.config)).toBe(false);
   });
 
-  test("names a harm that a wide entry would let through", async () => {
+  test("a wide entry lifts ordinary use only, and a pasted deny entry counts", async () => {
     const box = sandbox();
-    const allow = ["Bash(git:*)", "Bash(git add:*)", "Bash(docker:*)"];
-    box.write(join(box.userHome, ".claude/settings.json"), { permissions: { allow } });
-    expect((await box.cli(["import"])).stdout.match(/.*also allows.*/g)).toEqual([
-      "  Bash(git:*) also allows: git push --force origin main",
-      expect.stringMatching(/docker:\*\) also allows: docker .*push/),
-    ]);
+    const permissions = { allow: ["Bash(git:*)", "Bash(docker:*)"], deny: ["\u200BBash(git log –all:*)"] };
+    box.write(join(box.userHome, ".claude/settings.json"), { permissions });
+    await box.cli(["import", "--yes"]);
+    const commands = ["git tag v1", "git push --force origin main", "docker push shop", "git log --all"];
+    const input = commands.map((command) => JSON.stringify({ command, cwd: box.project })).join("\n");
+    const { stdout } = await box.cli(["check", "--json"], { input });
+    expect(stdout.match(/(?<="decision":")\w+/g)).toEqual(["allow", "ask", "ask", "deny"]);
   });
 
   test("with --yes the entries count, a project's only there, and a second run adds nothing", async () => {
