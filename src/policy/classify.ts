@@ -2,12 +2,13 @@ import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { type Config, defaultConfig, type RuleLists } from "../base/config/config.ts";
 import { type Home, locateHome } from "../base/config/home.ts";
-import { isTrusted, readProjectRules } from "../base/config/project-rules.ts";
+import { isAbout, isTrusted, readProjectRules } from "../base/config/project-rules.ts";
 import { judgeCommand } from "./engine/judge.ts";
 import type { Policy } from "./engine/weigh.ts";
 import { judgeInTime } from "./facts/deadline.ts";
 import { machineFacts } from "./facts/machine-facts.ts";
-import { findProject, realFolder, worktreesOf } from "./facts/project.ts";
+import { findProject, realFolder } from "./facts/project.ts";
+import { repositoryOf } from "./facts/repository.ts";
 import { type Verdict, withoutEffects } from "./verdict.ts";
 
 export interface Classifier {
@@ -29,15 +30,12 @@ export function createClassifier(session: {
 }): Classifier {
   const { home, config, startDir, startedAt, timeLeft, userHome = homedir() } = session;
   const project = findProject(startDir, userHome);
-  const rules = project === undefined ? undefined : readProjectRules(project);
-  const trusted =
-    project !== undefined && rules !== undefined && rules.allow.length > 0 && isTrusted(home, project, rules);
-  const owners = project === undefined ? [] : ownersRulesFor(project, config, userHome);
+  const lists = project === undefined ? [] : rulesFor(project, home, config, userHome);
   const policy: Policy = {
     ...config,
-    allowInProject: [...(trusted ? rules.allow : []), ...owners.flatMap(({ allow = [] }) => allow)],
-    ask: [config, rules, ...owners].flatMap((lists) => lists?.ask ?? []),
-    deny: [config, rules, ...owners].flatMap((lists) => lists?.deny ?? []),
+    allowInProject: lists.flatMap(({ allow = [] }) => allow),
+    ask: [config, ...lists].flatMap(({ ask = [] }) => ask),
+    deny: [config, ...lists].flatMap(({ deny = [] }) => deny),
   };
   return {
     command(text, cwd) {
@@ -47,11 +45,19 @@ export function createClassifier(session: {
   };
 }
 
-/** The entries under `projects` in config.json that name this project, or another checkout of it. */
-function ownersRulesFor(project: string, { projects = {} }: Rules, userHome: string): RuleLists[] {
-  const entries = Object.entries(projects);
-  const checkouts = entries.length > 0 ? [project, ...worktreesOf(project)].map((dir) => realFolder(dir)) : [];
-  return entries.flatMap(([dir, lists]) => (checkouts.includes(realFolder(dir, userHome)) ? lists : []));
+/** The `.tapgate.json` of this checkout and of the main one, then config.json's entries for any checkout. */
+function rulesFor(project: string, home: Home, { projects = {} }: Rules, userHome: string): RuleLists[] {
+  const repository = repositoryOf(project);
+  const files = [...new Set([project, repository.root])].flatMap((dir) => readProjectRules(dir) ?? []);
+  const written = files.map((file) =>
+    file.allow.length === 0 || isTrusted(home, repository, file) ? file : { ...file, allow: [] },
+  );
+  const owners = Object.entries(projects).flatMap(([dir, lists]) => {
+    const folder = realFolder(dir, userHome);
+    if (!isAbout(repository, folder)) return [];
+    return isAbout(repository, folder, lists.repository) ? lists : { ...lists, allow: [] };
+  });
+  return [...written, ...owners];
 }
 
 export interface ClassifyOptions extends Partial<Omit<Rules, "projects">> {

@@ -64,6 +64,8 @@ export const decisionEvent = z.object({
   pattern: z.optional(z.string()),
   /** The one capability that would have covered it for good. */
   capability: z.optional(capability),
+  /** Where a grant for it would be kept, if a person was asked. */
+  repository: z.optional(z.object({ root: z.string() })),
   /** The person or grant that decided, where it was not `rule`. */
   by: z.optional(z.string()),
   /** The owner's reason, their answers to a question, or why nobody answered. */

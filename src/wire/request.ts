@@ -48,6 +48,8 @@ const common = {
   /** A keyed digest of the raw call, folder and session. */
   digest: z.string().check(z.minLength(1), z.maxLength(128)),
   ...origin.shape,
+  /** What grants take the project to be. */
+  repository: z.optional(z.object({ root: z.string(), checkouts: z.array(z.string()), marks: z.array(z.string()) })),
   call: z.optional(z.string()),
   tool: z.string(),
   cwd: z.string(),

@@ -36,7 +36,7 @@ const KEYS = {
   ask: ruleList,
   deny: ruleList,
   projects: () =>
-    z.record(z.string().check(z.regex(/^~?\//)), ruleLists(), {
+    z.record(z.string().check(z.regex(/^~?\//)), z.extend(ruleLists(), { repository: z.optional(z.array(words())) }), {
       error: 'expected rules by the full path of a project, as in { "~/shop": { "allow": […] } }',
     }),
   soften: () => z.array(z.enum(SOFTENABLE_RULES)),

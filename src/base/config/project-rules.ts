@@ -14,8 +14,23 @@ const projectRulesSchema = () =>
     deny: z._default(ruleList(), []),
   });
 
-/** The trusted text of each project's rules, by project. The whole text is kept, so that the hook needs no hashing. */
-const trustSchema = () => z.record(z.string(), z.string());
+/** A project with all its worktrees. */
+export interface Repository {
+  /** The main checkout. */
+  root: string;
+  checkouts: string[];
+  /** What tells it from another repository at the same path. A plain folder has none. */
+  marks: string[];
+}
+
+/** Whether what was stored for a folder is about this repository. Without marks, the folder alone decides. */
+export function isAbout({ checkouts, marks }: Repository, folder: string, stored: string[] = []): boolean {
+  return checkouts.includes(folder) && (stored.length === 0 || stored.some((mark) => marks.includes(mark)));
+}
+
+/** The trusted text of each project's rules, by folder. The whole text is kept, so that the hook needs no hashing. */
+const trustSchema = () =>
+  z.record(z.string(), z.union([z.string(), z.object({ text: z.string(), marks: z.array(z.string()) })]));
 
 type ProjectRules = z.output<ReturnType<typeof projectRulesSchema>> & { path: string; text: string };
 
@@ -26,21 +41,25 @@ export function readProjectRules(project: string): ProjectRules | undefined {
   return text === undefined ? undefined : { ...parseJsonText(path, text, projectRulesSchema), path, text };
 }
 
-export function isTrusted(home: Home, project: string, rules: ProjectRules): boolean {
-  return readJsonFile(home.trust, trustSchema)?.[project] === rules.text;
+export function isTrusted(home: Home, repository: Repository, rules: ProjectRules): boolean {
+  return Object.entries(readJsonFile(home.trust, trustSchema) ?? {}).some(([folder, pin]) => {
+    const { text, marks } = typeof pin === "string" ? { text: pin, marks: [] } : pin;
+    return text === rules.text && isAbout(repository, folder, marks);
+  });
 }
 
-/** Pins exactly these rules. Any later edit of the file voids its `allow` again. */
-export function trust(home: Home, project: string, rules: ProjectRules): void {
-  saveTrust(home, { ...readJsonFile(home.trust, trustSchema), [project]: rules.text });
+/** Pins exactly these rules, in every checkout. Any later edit of the file voids its `allow` again. */
+export function trust(home: Home, { root, marks }: Repository, { text }: ProjectRules): void {
+  saveTrust(home, { ...readJsonFile(home.trust, trustSchema), [root]: { text, marks } });
 }
 
-export function revokeTrust(home: Home, project: string): void {
-  const { [project]: pinned, ...others } = readJsonFile(home.trust, trustSchema) ?? {};
-  if (pinned === undefined) throw new UserError(`${project} is not trusted, so there is nothing to revoke.`);
-  saveTrust(home, others);
+export function revokeTrust(home: Home, { root, checkouts }: Repository): void {
+  const pins = Object.entries(readJsonFile(home.trust, trustSchema) ?? {});
+  const others = pins.filter(([folder]) => !checkouts.includes(folder));
+  if (others.length === pins.length) throw new UserError(`${root} is not trusted, so there is nothing to revoke.`);
+  saveTrust(home, Object.fromEntries(others));
 }
 
-function saveTrust(home: Home, pins: Record<string, string>): void {
+function saveTrust(home: Home, pins: z.output<ReturnType<typeof trustSchema>>): void {
   writePrivateFile(home.trust, `${JSON.stringify(pins, null, 2)}\n`);
 }

@@ -7,6 +7,7 @@ import { counted } from "../../base/figures.ts";
 import { visible, visibleLine } from "../../base/visible.ts";
 import { listRegistered, removeRegistered } from "../../hook/plugins/registered-rules.ts";
 import { findProject, realFolder } from "../../policy/facts/project.ts";
+import { repositoryOf } from "../../policy/facts/repository.ts";
 import { serviceClient } from "../../wire/client.ts";
 import type { ListedGrant } from "../../wire/protocol.ts";
 import { homeOf, report, reportingCommand } from "../command.ts";
@@ -50,7 +51,10 @@ command
   .action((pattern: string, { project }: { project?: string }) => {
     const home = homeOf(command);
     // The folder may be gone, and its rules must still be removable.
-    const places = project === undefined ? [undefined] : new Set([realFolder(project), findProject(project) ?? "/"]);
+    const places =
+      project === undefined
+        ? [undefined]
+        : new Set([realFolder(project), ...repositoryOf(findProject(project) ?? "/").checkouts]);
     const removed = [...places].flatMap((place) => removeRule(home, { pattern, project: place }));
     if (removed.length === 0) {
       throw new UserError("There is no such rule. `tapgate rules` lists them; one for a project needs --project.");
@@ -85,7 +89,8 @@ async function grantsOf(home: Home): Promise<ListedGrant[]> {
 async function gather(home: Home) {
   const config = loadConfig(home);
   const project = findProject(".");
-  const file = project === undefined ? undefined : readProjectRules(project);
+  const repository = project && repositoryOf(project);
+  const file = repository && (readProjectRules(project) ?? readProjectRules(repository.root));
   const granted = await grantsOf(home).then(
     (grants) => ({ grants, grantsProblem: undefined }),
     (error: unknown) => ({ grants: undefined, grantsProblem: messageOf(error) }),
@@ -94,7 +99,9 @@ async function gather(home: Home) {
     profile: config.profile,
     rules: rulesIn(config),
     projectFile:
-      project && file ? { path: file.path, trusted: isTrusted(home, project, file), rules: rulesIn(file) } : undefined,
+      repository && file
+        ? { path: file.path, trusted: isTrusted(home, repository, file), rules: rulesIn(file) }
+        : undefined,
     registered: listRegistered(home),
     ...granted,
   };

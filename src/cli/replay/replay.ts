@@ -3,6 +3,7 @@ import type { Home } from "../../base/config/home.ts";
 import { UserError } from "../../base/errors.ts";
 import { type Classifier, createClassifier } from "../../policy/classify.ts";
 import { findProject } from "../../policy/facts/project.ts";
+import { repositoryOf } from "../../policy/facts/repository.ts";
 import { maskWithoutValues } from "../../policy/secrets/mask.ts";
 import type { Decision, Verdict } from "../../policy/verdict.ts";
 import { GrantingOwner } from "./granting-owner.ts";
@@ -68,7 +69,7 @@ export async function replay(
       if (!classifiers) continue;
       if (past.id) seen.add(past.id);
       const session = past.session ?? { id: file, startDir: past.startDir };
-      const project = past.source ?? findProject(session.startDir) ?? session.startDir;
+      const project = past.source ?? repositoryOf(findProject(session.startDir) ?? session.startDir).root;
       const scope = { command: past.command, project, session: session.id };
       for (const [at, { profile, classifier }] of classifiers.entries()) {
         const verdict = classifier.command(past.command, past.cwd);

@@ -5,6 +5,7 @@ import { type Config, RULE_LISTS } from "../../base/config/config.ts";
 import { UserError } from "../../base/errors.ts";
 import { visibleLine } from "../../base/visible.ts";
 import { insideClaudeRule, readingsOf } from "../../policy/engine/patterns.ts";
+import { repositoryOf } from "../../policy/facts/repository.ts";
 import { maskWithoutValues } from "../../policy/secrets/mask.ts";
 import { whyDead } from "./dead-rules.ts";
 import { describeRules } from "./describe.ts";
@@ -74,7 +75,8 @@ function settingsFiles(project?: ImportedProject): Map<string, string | undefine
   const { settings } = claude;
   const names = [settings.projectFile, ...(settings.otherFiles?.project ?? [])];
   const inProject = project ? [project.root, project.dir].flatMap((dir) => names.map((name) => join(dir, name))) : [];
-  return new Map([[settingsFile(settings), undefined], ...inProject.map((file) => [file, project?.root] as const)]);
+  const root = project && repositoryOf(project.root).root;
+  return new Map([[settingsFile(settings), undefined], ...inProject.map((file) => [file, root] as const)]);
 }
 
 function entriesIn(file: string, project: string | undefined): OwnerRule[] {

@@ -3,9 +3,11 @@ import { type Config, RULE_LISTS, type RuleLists } from "../../base/config/confi
 import { editConfig, type WrittenConfig } from "../../base/config/edit-config.ts";
 import type { Home } from "../../base/config/home.ts";
 import { type JsonPath, withoutValue, withValue } from "../../base/config/json-edit.ts";
+import { isAbout } from "../../base/config/project-rules.ts";
 import { UserError } from "../../base/errors.ts";
 import { patternOf } from "../../policy/engine/weigh.ts";
 import { findProject, realFolder } from "../../policy/facts/project.ts";
+import { repositoryOf } from "../../policy/facts/repository.ts";
 
 export type ListName = (typeof RULE_LISTS)[number];
 
@@ -43,13 +45,27 @@ export function projectAt(dir: string): string {
     throw new UserError(`${dir} is not a folder.`);
   const project = findProject(dir);
   if (project === undefined) throw new UserError(`${dir} is your home folder or holds it, so it is not a project.`);
-  return project;
+  return repositoryOf(project).root;
 }
 
 export function addRules(home: Home, rules: OwnerRule[]): void {
   editConfig(home, (text, config) =>
-    rules.reduce((edited, rule) => withValue(edited, [...listPath(rule, config), -1], entryOf(rule)), text),
+    rules.reduce((edited, rule) => {
+      const path = listPath(rule, config);
+      const added = withValue(edited, [...path, -1], entryOf(rule));
+      return rule.list === "allow" && rule.project ? withMarks(added, String(path[1]), config) : added;
+    }, text),
   );
+}
+
+/** Ties a project's `allow` to the repository that lies there now. */
+function withMarks(text: string, project: string, { projects = {} }: WrittenConfig): string {
+  const folder = realFolder(project);
+  const repository = repositoryOf(folder);
+  const { allow = [], repository: marks } = projects[project] ?? {};
+  if (allow.length > 0 && !isAbout(repository, folder, marks))
+    throw new UserError(`The allow rules for ${project} were made for another repository there. Remove them first.`);
+  return repository.marks.length > 0 ? withValue(text, ["projects", project, "repository"], repository.marks) : text;
 }
 
 /** Takes a pattern out of the allow, ask and deny lists, and returns the rules that were removed. */

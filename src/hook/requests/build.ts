@@ -6,6 +6,7 @@ import type { Clock } from "../../base/clock.ts";
 import type { Config } from "../../base/config/config.ts";
 import type { Home } from "../../base/config/home.ts";
 import { newId } from "../../base/ids.ts";
+import { repositoryOf } from "../../policy/facts/repository.ts";
 import type { Hide, Mask } from "../../policy/secrets/mask.ts";
 import type { Verdict } from "../../policy/verdict.ts";
 import type { TrailStep } from "../../wire/events.ts";
@@ -85,8 +86,10 @@ function grantableCall(call: CallEvent, { home, mask }: Sender): AskPart[] {
 
 function bareRequest(call: CallEvent, config: Config, { home, timeLeft }: Sender, hide: Hide) {
   const shell = "command" in call.tool ? call.tool : undefined;
+  const origin = originOf(call);
   return {
-    ...originOf(call),
+    ...origin,
+    repository: repositoryOf(origin.project),
     id: newId(),
     digest: callDigest(home, call),
     call: callKey(call),

@@ -12,6 +12,7 @@ import {
   runsInput,
 } from "../engine/program.ts";
 import type { Word } from "../shell/steps.ts";
+import { GRADLE, runBuildCode, SBT } from "../tasks/build-code.ts";
 import { isListed } from "../wording.ts";
 import { bare, checks, reads, readsFiles, rewrites } from "./entry-kinds.ts";
 import { ratingOfName, runTask } from "./task-names.ts";
@@ -66,7 +67,14 @@ export const java = () => [
     folder: "-p --project-dir",
     operands: "text",
     unless: { "--stop": "work", "--scan": publishes("uploads a report of the build") },
-    judge: (call, { operands }) => operands.map((task) => runGradleTask(call, task)),
+    judge(call, { operands }) {
+      for (const task of operands) runGradleTask(call, task);
+      runBuildCode(
+        call,
+        GRADLE,
+        operands.map(({ value }) => value),
+      );
+    },
     allows: [
       "./gradlew clean :app:testDebugUnitTest --tests 'a.B' --console plain",
       "./gradlew :db:dependencies --configuration runtimeClasspath",
@@ -151,6 +159,8 @@ export const java = () => [
         else if (!isListed(task, "clean projects dependencyTree evicted package doc")) runNamedTask(call, word, task);
       }
       if (operands.length === 0) call.has(runsInput);
+      // sbt's own tasks run one another.
+      runBuildCode(call, SBT, ["compile", ...operands.flatMap(({ value }) => value.split(/\W/))]);
     },
     allows: ["sbt clean core/test 'testOnly a.*Spec'"],
     asks: ["sbt 'eval test'", "sbt 'testOnly a; publish'", "sbt publishLocal", "sbt", "sbt test:console"],

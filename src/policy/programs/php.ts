@@ -1,4 +1,5 @@
 import { changes, destroys, migrates, type Program, program, reveals, runs, sends } from "../engine/program.ts";
+import { judgeLaravelTests } from "../variables/laravel-database.ts";
 import { checks, rewrites, works } from "./entry-kinds.ts";
 import { checkFlags } from "./runners.ts";
 
@@ -105,6 +106,7 @@ function testRunner(): Program {
   return {
     rating: "check",
     values: "--filter --group --testsuite",
+    uses: "-c --configuration",
     switchesLike: TEST_ENVIRONMENT,
     switches: "--testdox --list-tests",
     writes: "--log-junit --log-teamcity --testdox-html --testdox-text --testdox-xml --list-tests-xml",
@@ -113,6 +115,10 @@ function testRunner(): Program {
       "-d --passthru --passthru-php": runs("loads other code"),
       "--init --generate-configuration --migrate-configuration --generate-baseline": "work",
       "--env": changes("runs against another environment's database"),
+    },
+    judge(call, options) {
+      const configurations = options.valuesOf("-c --configuration").map((file) => call.pathOf(file));
+      if (!options.has("--list-tests")) judgeLaravelTests(call, configurations);
     },
   };
 }

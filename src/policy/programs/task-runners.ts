@@ -3,6 +3,7 @@ import type { Options } from "../engine/options.ts";
 import { changes, type Program, program } from "../engine/program.ts";
 import type { Word } from "../shell/steps.ts";
 import { isLiteral, isNumeric } from "../shell/value.ts";
+import { MAGE, RAKE, runBuildCode } from "../tasks/build-code.ts";
 import { Justfile } from "../tasks/justfile.ts";
 import { Makefile } from "../tasks/makefile.ts";
 import { runNamedTask } from "../tasks/run.ts";
@@ -75,7 +76,10 @@ export const taskRunners = () => [
     judge(call, options) {
       call.has(options.operands.length > 0 || options.has("-l -T --tasks") ? "check" : "work");
       call.executes(call.pathOf({ value: "Rakefile" }));
-      for (const task of withoutAssignments(call, options.operands)) runTask(call, task);
+      const tasks = withoutAssignments(call, options.operands);
+      for (const task of tasks) runTask(call, task);
+      const names = tasks.length > 0 || options.has("-l -T --tasks") ? tasks.map(({ value }) => value) : ["default"];
+      runBuildCode(call, call.name === "mage" ? MAGE : RAKE, names);
     },
     allows: ["rake spec", "rake -T", "rake test TEST=test/cart_test.rb"],
     asks: [

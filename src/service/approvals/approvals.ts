@@ -239,8 +239,7 @@ export class Approvals implements Inbox {
       return this.#save(request).catch(report);
     }
     const { terms = [], scope, narrowed } = effect.grant ?? {};
-    const { machine, project, session } = request;
-    const drafts = grants.draft(terms, { machine, project, session: scope === "always" ? undefined : session }, by);
+    const drafts = grants.draft(terms, { ...request, session: scope === "always" ? undefined : request.session }, by);
     const granted = scope && { scope, narrowed, ids: drafts.map(({ id }) => id) };
     request.approval = this.#timed(entry, { outcome: "approved", by, granted, ...effect.details });
     await this.#save(request).catch(report);

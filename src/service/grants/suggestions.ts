@@ -21,11 +21,12 @@ type Row = Omit<Suggestion, "terms"> & { id: string | null; label: string; patte
 export async function suggestions(log: EventStore, grants: Pick<Grants, "stands">): Promise<Suggestion[]> {
   const rows = await log.database.aside(({ query }) =>
     query<Row>(
-      `SELECT decisions.machine, project, body ->> '$.capability.id' AS id, body ->> '$.capability.label' AS label,
+      `SELECT decisions.machine, coalesce(body ->> '$.repository.root', project) AS project,
+         body ->> '$.capability.id' AS id, body ->> '$.capability.label' AS label,
          pattern, min(risk = 'low') AS onlyLow, count(*) AS count
        FROM decisions JOIN events USING (seq)
        WHERE outcome IN ('approved', 'denied') AND coalesce(body ->> '$.capability.id', pattern) IS NOT NULL
-       GROUP BY decisions.machine, project, body ->> '$.capability.id', iif(body ->> '$.capability' IS NULL, pattern, NULL)
+       GROUP BY 1, 2, 3, iif(body ->> '$.capability' IS NULL, pattern, NULL)
        HAVING count >= 2 AND NOT max(outcome = 'denied' OR (risk = 'high' AND body ->> '$.capability' IS NULL))
        ORDER BY count DESC, max(decisions.at) DESC`,
     ),

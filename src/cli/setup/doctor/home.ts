@@ -5,10 +5,11 @@ import { quote } from "shell-quote";
 import type { Config } from "../../../base/config/config.ts";
 import { readEnvFile } from "../../../base/config/env-file.ts";
 import type { Home } from "../../../base/config/home.ts";
-import { readProjectRules } from "../../../base/config/project-rules.ts";
+import { isAbout, readProjectRules } from "../../../base/config/project-rules.ts";
 import { SERVICE_VARIABLES } from "../../../base/config/service-settings.ts";
 import { visibleLine } from "../../../base/visible.ts";
 import { findProject, realFolder } from "../../../policy/facts/project.ts";
+import { repositoryOf } from "../../../policy/facts/repository.ts";
 import { whyDead } from "../../rules/dead-rules.ts";
 import { type OwnerRule, rulesIn } from "../../rules/owner-rule.ts";
 import { type Diagnosis, fail, ok, type Problem, warn } from "./diagnosis.ts";
@@ -26,7 +27,16 @@ export function checkRules(home: Home, config: Config, dir: string): Problem[] {
   const project = findProject(dir);
   const projectFile = project === undefined ? undefined : readProjectRules(project);
   const misplaced = Object.keys(config.projects ?? {}).filter((key) => findProject(key) !== realFolder(key));
+  const replaced = Object.entries(config.projects ?? {}).filter(
+    ([key, { repository }]) => !isAbout(repositoryOf(realFolder(key)), realFolder(key), repository),
+  );
   return [
+    ...replaced.map(([key]) =>
+      warn(
+        `The allow rules for ${visibleLine(key, 300)} were made for a repository that is no longer there.`,
+        'Remove them, or their "repository" key.',
+      ),
+    ),
     ...dead(rulesIn(config), home.config),
     ...(projectFile ? dead(rulesIn(projectFile), projectFile.path) : []),
     ...misplaced.map((key) =>
