@@ -24,3 +24,17 @@ describe.runIf("claude" in programs)("Always", () => {
     await expectOutcomes("approved", "allowed");
   });
 });
+
+test.runIf("claude" in programs)(
+  "an imported Bash(git:*) runs ordinary git, and sends a reset to the phone",
+  async () => {
+    const { box, telegram, run, shell, expectOutcomes } = await agentWithPhone("claude");
+    box.write(join(box.project, ".claude/settings.local.json"), { permissions: { allow: ["Bash(git:*)"] } });
+    await box.cli(["import", "--yes"]);
+    // The throwaway repository is empty, so the reset has nothing to discard.
+    const session = run([shell("git switch -c topic"), shell("git reset --hard")]);
+    await telegram.tap(await telegram.card("git reset --hard"), "Deny");
+    await session;
+    await expectOutcomes("allowed", "denied");
+  },
+);

@@ -20,7 +20,13 @@ async function grantsFrom(...stored) {
 }
 
 function request(project, ...marks) {
-  return { ...place, project, session: "s", parts, repository: { root: "/shop", checkouts: ["/shop", project], marks } };
+  return {
+    ...place,
+    project,
+    session: "s",
+    parts,
+    repository: { root: "/shop", checkouts: ["/shop", project], marks },
+  };
 }
 
 test("answers that race store one grant", async () => {
