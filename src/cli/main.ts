@@ -20,6 +20,7 @@ const commands: Record<string, () => Promise<Record<string, Command>>> = {
   rules: () => import("./commands/rules.ts"),
   import: () => import("./commands/import.ts"),
   trust: () => import("./commands/trust.ts"),
+  diff: () => import("./commands/diff.ts"),
   undo: () => import("./commands/undo.ts"),
   log: () => import("./commands/record.ts"),
   stats: () => import("./commands/record.ts"),

@@ -10,6 +10,8 @@ import { openTerminal } from "../channels/terminal/terminal.ts";
 import { createDashboard } from "../channels/web/dashboard.ts";
 import { pressEnded } from "../service/approvals/ended-card.ts";
 import { asLocal, byToken } from "../service/callers.ts";
+import { joined } from "../service/commands/command.ts";
+import { diffCommands } from "../service/commands/diff.ts";
 import { undoCommands } from "../service/commands/undo.ts";
 import { type Core, openCore } from "../service/core.ts";
 import { grantRoutes, hookRoutes } from "../service/hook-routes.ts";
@@ -43,10 +45,10 @@ export async function startService(home: Home, settings: ServiceSettings) {
       sessions: supervisor.list(),
       telegram: telegram?.status() ?? { state: "off", queued: 0 },
     });
-  const work = undoCommands(core);
+  const work = joined(diffCommands(core), undoCommands(core));
   const dashboard = createDashboard({
     ...core,
-    work: work.actions ?? {},
+    work: work.actions,
     inbox: approvals,
     grants: () => grants.list(),
     status,

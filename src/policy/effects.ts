@@ -59,6 +59,14 @@ export type GitChange = GitStep | Discard | Switch | RefChange;
 /** `stage` changes the index, `stash` sets changes aside or brings them back, and `download` is `git fetch`. */
 export interface GitStep extends InCheckout {
   kind: "stage" | "commit" | "merge" | "stash" | "download";
+  /** The files that `git add` or `git commit` stages as they are. Absent where there are none, or they are not known. */
+  takes?: {
+    /** With none, the whole checkout. */
+    pathspecs: string[];
+    untracked?: "unignored" | "all";
+    /** The commit leaves out whatever else is staged. */
+    only?: boolean;
+  };
 }
 
 /** It throws away uncommitted work in these files, and may reset them in the index. */
@@ -72,6 +80,8 @@ export interface Switch extends InCheckout {
   kind: "switch";
   /** The new branch that is sure to be checked out, if it works. */
   creates?: string;
+  /** That branch starts at the commit that is checked out now. */
+  keepsCommit?: boolean;
 }
 
 /** `rewrite` changes history, as an amend does. `branch` and `tag` make, move or delete one. */

@@ -1,6 +1,6 @@
 import { isLoopbackUrl } from "../base/loopback.ts";
 import type { ServiceStatus } from "../wire/protocol.ts";
-import type { Command, CommandSet } from "./commands/command.ts";
+import { type Command, type CommandSet, joined } from "./commands/command.ts";
 import { controlCommands } from "./commands/control.ts";
 import { grantCommands } from "./commands/grants.ts";
 import { profileCommand } from "./commands/profile.ts";
@@ -32,7 +32,7 @@ export function ownerCommands(
       return { blocks: isLoopbackUrl(hostname) ? [...blocks, ...tunnel] : blocks };
     },
   };
-  const sets = [
+  return joined(
     sessionCommands(core),
     work,
     controlCommands(core),
@@ -40,9 +40,5 @@ export function ownerCommands(
     grantCommands(core),
     profileCommand(core),
     { commands: [statusCommand({ ...core, status }), dashboard] },
-  ];
-  return {
-    commands: sets.flatMap(({ commands }) => commands),
-    actions: Object.fromEntries(sets.flatMap(({ actions = {} }) => Object.entries(actions))),
-  };
+  );
 }

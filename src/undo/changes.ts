@@ -119,10 +119,10 @@ function entryIn({ files, checkouts }: Snapshot, path: string, trees: Map<Checko
   return cover ? { kind: "unsaved", why: "ignored" } : null;
 }
 
-function committedEntry(
+export function committedEntry(
   path: string,
-  { mode, id }: TreeEntry,
-  { checkout, checked, umask }: Checkout,
+  { mode, id }: Pick<TreeEntry, "mode" | "id">,
+  { checkout, checked, umask }: Pick<Checkout, "checkout" | "checked" | "umask">,
   git: Git,
 ): Entry {
   if (mode === SUBMODULE) return { kind: "unsaved", why: "repository" };

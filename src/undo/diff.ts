@@ -15,6 +15,8 @@ const LARGEST_FILE = 1024 * 1024;
 const LONGEST_DIFF = 2 * 1024 * 1024;
 const COMPARE_MS = 1000;
 
+const UNSAVED: Record<string, string> = { "too-large": "too large to show", repository: "another repository" };
+
 interface Options {
   project: string;
   /** The mask for a folder's files. */
@@ -41,6 +43,13 @@ export function diffFiles(home: Home, changes: Change[], { project, maskIn, time
   const movedAway = new Set(moves.values());
   let room = LONGEST_DIFF;
 
+  const masks = new Map<string, Mask>();
+  function maskFor(folder: string): Mask {
+    const mask = masks.get(folder) ?? maskIn(folder);
+    masks.set(folder, mask);
+    return mask;
+  }
+
   function bytesOf(entry: Entry): Buffer | undefined {
     if (entry?.kind === "file") return attempt(() => read(entry));
     return Buffer.from(entry?.kind === "link" ? `link to ${entry.target}\n` : "");
@@ -52,7 +61,7 @@ export function diffFiles(home: Home, changes: Change[], { project, maskIn, time
     if (source) return { note: `moved from ${shown(source.name)}` };
     if (secret.includes(file) || idsOf(file).some((id) => secretIds.has(id))) return { note: "secret, left out" };
     const unsaved = [before, after].find((entry) => entry?.kind === "unsaved");
-    if (unsaved) return { note: unsaved.why === "too-large" ? "too large to show" : "not saved, so not compared" };
+    if (unsaved) return { note: UNSAVED[unsaved.why] ?? "not saved, so not compared" };
     if (Date.now() > deadline || room < 0) return { note: "left out of so long a diff", isUncounted: true };
 
     const [old, now] = [bytesOf(before), bytesOf(after)];
@@ -63,7 +72,7 @@ export function diffFiles(home: Home, changes: Change[], { project, maskIn, time
     const hunks = hunksOf(...texts, Math.min(COMPARE_MS, timeMs / 2)) ?? [replacement(...texts)];
     const counted = { ...countsOf(hunks.flatMap(({ lines }) => lines)), note: modeChange(file) };
     if (countsOnly) return counted;
-    const lines = maskedLines(hunks, ...texts, maskIn(dirname(name))).map((line) => line.replace(/\r$/, ""));
+    const lines = maskedLines(hunks, ...texts, maskFor(dirname(name))).map((line) => line.replace(/\r$/, ""));
     const diff = lines.join("\n");
     room -= diff.length;
     return { ...counted, diff };

@@ -36,8 +36,8 @@ export function changesOf(home: Home, checkpoint: Checkpoint): Changed {
 }
 
 /** The calls, turns and undos that changed something in a project, newest first. */
-export function* history(home: Home, project: string): Generator<Changed> {
-  for (const file of listed(home)) {
+export function* history(home: Home, project: string, files = listed(home)): Generator<Changed> {
+  for (const file of files) {
     const checkpoint = file.kind === "session" ? undefined : readCheckpoint(file);
     const changed = checkpoint?.project === project ? attempt(() => changesOf(home, checkpoint)) : undefined;
     if (changed && changed.changes.length > 0) yield changed;

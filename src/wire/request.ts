@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { capability, id, OUTCOMES, origin, risk, step, subject } from "./events.ts";
+import { capability, changed, id, OUTCOMES, origin, risk, step, subject } from "./events.ts";
 
 const offered = z.extend(capability, { sessionOnly: z.optional(z.boolean()), exact: z.optional(z.boolean()) });
 
@@ -63,6 +63,8 @@ const common = {
   checkpoint: z.optional(id),
   /** It stays the same as long as what the call would destroy does. */
   lossFingerprint: z.optional(z.string()),
+  /** What it would commit or push. */
+  changed: z.optional(changed),
   subjects: z.array(subject),
   steps: z.array(step),
   waitMs: z.number().check(z.positive(), z.lte(7 * 24 * 3600 * 1000)),

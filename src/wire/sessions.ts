@@ -69,6 +69,7 @@ export const sessionSummary = z.object({
   task: z.optional(z.string()),
   state: z.enum(["waiting", "failed", "finished", "stopped", "working", "idle", "gone"]),
   changedAt: z.number(),
+  changed: z.optional(changed),
 });
 
 export type SessionSummary = z.output<typeof sessionSummary>;

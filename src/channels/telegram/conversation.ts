@@ -52,6 +52,10 @@ export async function sendReply(
     });
     return;
   }
-  const message = await chat.send(draw(reply), { project: reply.about?.project, ...sending });
+  const { file } = reply;
+  const where = { project: reply.about?.project, ...sending };
+  const message = await (file
+    ? chat.sendFile(new InputFile(Buffer.from(file.text), file.name), file.caption, where)
+    : chat.send(draw(reply), where));
   if (message && reply.about) memory.keepSubject(message, reply.about, "notice");
 }

@@ -13,7 +13,7 @@ import { onlyRequest, readAnswer, readReply } from "./typed-answers.ts";
 
 const RECEIPT_WAIT_MS = 500;
 /** As a reply to a session's notice, any other bare word is for the agent. */
-const SESSION_COMMANDS = ["stop", "resume", "undo"];
+const SESSION_COMMANDS = ["stop", "resume", "undo", "diff"];
 
 const SECRET_MASKED = "Part of it looks like a secret, which an agent gets only as [masked].";
 const NOT_A_CARD = "That is not a card that still waits for an answer, so nothing changed.";

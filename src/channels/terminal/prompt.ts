@@ -13,11 +13,14 @@ export function keyOf({ answer }: CardButton): string | undefined {
 
 /** Each line of what the agent wrote has a bar, so that none can pass for ours. */
 export function drawPrompt({ subject, context, buttons, writeIn }: Card, othersWaiting: number): string {
-  const keys = buttons.flat().map((button) => {
-    const { icon = "", label, answer } = button;
-    const text = answer.choice === "option" ? `${icon} ${label}`.trim() : label.toLowerCase();
-    return `[${keyOf(button)}] ${text}`;
-  });
+  const keys = buttons
+    .flat()
+    .filter(keyOf)
+    .map((button) => {
+      const { icon = "", label, answer } = button;
+      const text = answer.choice === "option" ? `${icon} ${label}`.trim() : label.toLowerCase();
+      return `[${keyOf(button)}] ${text}`;
+    });
   if (writeIn) keys.push(`[${WRITE_KEY}] type`);
   return [
     "",
@@ -38,7 +41,7 @@ function drawSpan(span: Span): string {
   return typeof span !== "string" && span.style === "bold" ? styleText("bold", span.text) : textOfSpan(span);
 }
 
-function diffColour(line: string) {
+export function diffColour(line: string) {
   if (line.startsWith("+")) return "green";
   return line.startsWith("-") ? "red" : "reset";
 }

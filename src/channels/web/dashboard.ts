@@ -110,7 +110,8 @@ export function createDashboard({ pressEnded, work, ...sources }: DashboardDepen
       const [action, subject] = [c.req.param("action"), press.safeParse(await jsonOf(c)).data?.subject];
       const result = subject && Object.hasOwn(work, action) ? await work[action]?.(subject, BY) : undefined;
       if (!result) throw new UserError("There is no such button.");
-      return c.json((await (result.replace ?? result.send)) ?? textView(result.toast));
+      const view = (await (result.replace ?? result.send)) ?? textView(result.toast);
+      return c.json({ ...view, file: undefined });
     })
     .route("/", recordRoutes(sources));
 

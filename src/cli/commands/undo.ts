@@ -2,10 +2,12 @@ import { confirm } from "@clack/prompts";
 import type { Home } from "../../base/config/home.ts";
 import { UserError } from "../../base/errors.ts";
 import { counted, duration } from "../../base/figures.ts";
+import { inspectProcess } from "../../base/processes.ts";
 import { visibleLine } from "../../base/visible.ts";
 import { history, latestCall } from "../../undo/history.ts";
 import { planUndo } from "../../undo/plan.ts";
 import { describeSteps, type Summary, summarize } from "../../undo/summary.ts";
+import { liveSessions } from "../../wire/session-folder.ts";
 import { undoOnRecord } from "../../wire/undo.ts";
 import { homeOf, report, reportingCommand } from "../command.ts";
 import { projectAt } from "../rules/owner-rule.ts";
@@ -20,6 +22,7 @@ export const command = reportingCommand("undo")
   .action(async (id: string | undefined, { yes, list, json }: { yes?: boolean; list?: boolean; json?: boolean }) => {
     const home = homeOf(command);
     if (list) return report(command, recent(home), describeList);
+    if (await isRunByAgent(home)) throw new UserError("Only the owner can undo. Run it in a terminal of your own.");
 
     const plan = summarize(planUndo(home, id ?? latestId(home)));
     const isEmpty = plan.restores.length + plan.removes.length === 0;
@@ -40,6 +43,16 @@ export const command = reportingCommand("undo")
     );
     if (hasFailed) process.exitCode = 1;
   });
+
+/** The gate blocks this command, but cannot see into all code. An agent starts a shell, which has no terminal to ask at. */
+async function isRunByAgent(home: Home): Promise<boolean> {
+  if (process.stdin.isTTY) return false;
+  const agents = (await liveSessions(home)).map(({ agent }) => agent?.pid);
+  for (let above = await inspectProcess(process.ppid); above; above = await inspectProcess(above.parent)) {
+    if (agents.includes(above.parent)) return true;
+  }
+  return false;
+}
 
 function latestId(home: Home): string {
   const project = projectAt(process.cwd());

@@ -5,12 +5,14 @@ import { callKey, folderOf } from "../../agents/tool-text.ts";
 import type { Clock } from "../../base/clock.ts";
 import type { Config } from "../../base/config/config.ts";
 import type { Home } from "../../base/config/home.ts";
+import { attempt } from "../../base/errors.ts";
 import { newId } from "../../base/ids.ts";
 import { repositoryOf } from "../../policy/facts/repository.ts";
 import type { Hide, Mask } from "../../policy/secrets/mask.ts";
 import type { Verdict } from "../../policy/verdict.ts";
 import type { TrailStep } from "../../wire/events.ts";
 import { AGENT_PROMPT, type AskPart, type AskRequest } from "../../wire/request.ts";
+import { changedByCommand } from "../changed-files.ts";
 import type { HookContext } from "../plugins/events.ts";
 import { preview } from "../previews/previews.ts";
 import { contentOf, promptContent } from "./content.ts";
@@ -60,6 +62,7 @@ export async function gatedRequest(
     previews: [...bare.previews, ...previews],
     subjects: verdict?.subjects.filter(({ value }) => hide(value) === value) ?? [],
     steps: [...steps, { kind: "extraction", name: "previews", ok: true, ...timing }],
+    changed: attempt(() => changedByCommand(home, verdict?.findings ?? [], mask)),
     canPrompt: call.canPrompt,
   };
 }

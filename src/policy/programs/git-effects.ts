@@ -4,7 +4,7 @@ import type { Call } from "../engine/call.ts";
 import type { Options } from "../engine/options.ts";
 import { asOwnPattern, someWithin, UNKNOWN_FILES } from "../paths/named-files.ts";
 import type { Word } from "../shell/steps.ts";
-import { isLiteral, UNKNOWN, type Value } from "../shell/value.ts";
+import { isKnown, isLiteral, UNKNOWN, type Value } from "../shell/value.ts";
 import { isListed } from "../wording.ts";
 
 /** The folder that a subcommand of git works in, unless git may have been pointed elsewhere. */
@@ -25,6 +25,13 @@ export function yieldStep(call: Call, kind: GitStep["kind"] | "switch"): void {
   call.yields({ kind, dir: gitDir(call) });
 }
 
+/** For a step that stages files as they are. With no `paths` it takes them all. */
+export function yieldTaking(call: Call, kind: "stage" | "commit", paths: Word[], how: Partial<GitStep["takes"]>): void {
+  const takes = { pathspecs: paths.map(({ value }) => value), ...how };
+  if (paths.every(isKnown)) call.yields({ kind, dir: gitDir(call), takes });
+  else for (const step of new Set(["stage", kind] as const)) yieldStep(call, step);
+}
+
 export function yieldRefChange(call: Call, kind: RefChange["kind"], refs?: string[]): void {
   call.yields({ kind, dir: gitDir(call), refs });
 }
@@ -38,7 +45,9 @@ export function yieldDiscard(call: Call, pathspecs: Value[] = [], of: Discard["o
 export function yieldSwitch(call: Call, options: Options, creates: string, resets: string): void {
   const [name, second] = options.sureValuesOf(creates);
   const isSure = isPlainGit(call) && call.args.every(isLiteral) && options.hasOnly(`${creates} -q --quiet --no-track`);
-  call.yields({ kind: "switch", dir: gitDir(call), creates: isSure && !second ? name?.value : undefined });
+  const created = isSure && !second ? name?.value : undefined;
+  const keepsCommit = created && options.operands.length === 0 ? true : undefined;
+  call.yields({ kind: "switch", dir: gitDir(call), creates: created, keepsCommit });
   if (options.mayHave(resets)) yieldRefChange(call, "branch");
 }
 

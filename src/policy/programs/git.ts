@@ -20,6 +20,7 @@ import {
   yieldRefChange,
   yieldStep,
   yieldSwitch,
+  yieldTaking,
 } from "./git-effects.ts";
 import { gitHistory } from "./git-history.ts";
 import { gitRemotes } from "./git-remotes.ts";
@@ -153,7 +154,10 @@ const gitWork = (): Program["commands"] => ({
     reads: "-F --file -t --template --pathspec-from-file",
     unless: { "--amend": changes("rewrites the last commit"), "-n --no-verify": changes("skips the project's hooks") },
     judge(call, options) {
-      yieldStep(call, "commit");
+      const only = options.operands.length > 0 && !options.mayHave("-i --include");
+      if (options.has("-a --all") || options.operands.length > 0)
+        yieldTaking(call, "commit", options.operands, { only });
+      else yieldStep(call, "commit");
       if (options.mayHave("--amend")) yieldRefChange(call, "rewrite", ["HEAD"]);
       if (options.mayHave("-a --all -p --patch --interactive --pathspec-from-file")) judgeCommittedKeys(call, []);
       else judgeCommittedKeys(call, options.operands.length > 0 ? options.operands : undefined);
@@ -442,12 +446,14 @@ function isBranch(word: Word, call: Call): boolean {
 
 /** A secret that git does not ignore would go into the next commit, and from there to a remote. */
 function judgeAdd(call: Call, options: Options): void {
-  yieldStep(call, "stage");
   const { facts } = call;
   const named = options.operands.filter(({ value }) => !/^:(!|\^|\(exclude)/.test(value));
   for (const word of named) call.touch(word, "read");
   const untracked = options.mayHave("-f --force") ? "all" : "unignored";
   const onlyTracked = options.has("-u --update") && !options.mayHave("-A --all --no-update");
+  const picks = options.mayHave("-n --dry-run -p --patch -i --interactive -N --intent-to-add --pathspec-from-file");
+  if (picks) yieldStep(call, "stage");
+  else yieldTaking(call, "stage", options.operands, { untracked: onlyTracked ? undefined : untracked });
   if (!options.has("-n --dry-run") || options.mayHave("--no-dry-run"))
     judgeStagedKeys(call, options.operands, onlyTracked ? undefined : untracked);
   const checkout = facts.checkoutOf(call.realCwd);

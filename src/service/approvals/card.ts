@@ -5,6 +5,7 @@ import { AGENT_PROMPT, type AskPart } from "../../wire/request.ts";
 import { exactOfferFor, type Offer, offerFor } from "../grants/offer.ts";
 import { describeTerms } from "../grants/terms.ts";
 import { type Block, type Button, bold, code, inRows, line, type Span, time } from "../view/blocks.ts";
+import { changedFiles } from "../view/diff.ts";
 import { describePlace, describeTask, proseLine } from "../view/wording.ts";
 import type { Answer } from "./answer.ts";
 import { currentQuestion } from "./answer-effect.ts";
@@ -30,12 +31,12 @@ const MARKS: Record<DecisionOutcome, string> = {
   unreachable: "🚫",
 };
 
-/** Pressing it gives an answer or, on a card that has ended, takes back its grants or its work, or approves it late. */
+/** Pressing it gives an answer, shows a diff or, on a card that has ended, takes back its grants or its work, or approves it late. */
 export interface CardButton extends Pick<Button, "label" | "tone"> {
   icon?: string;
   /** Present on a box to tick. */
   ticked?: boolean;
-  answer: Answer | EndedPress | { choice: "undo-call" };
+  answer: Answer | EndedPress | { choice: "undo-call" | "diff-call" };
 }
 
 export interface Card {
@@ -57,7 +58,7 @@ export function presentRequest(request: ApprovalRequest, grantStands = true): Ca
     return { subject, context, buttons: [...workButtons(request), ...afterEnding(request, settlement, grantStands)] };
   }
   const context = [...reasons(request), ...hints(request), deadline(request), details(request)];
-  return { subject, context, buttons: choices(request), writeIn: writeIn(request) };
+  return { subject, context, buttons: [...choices(request), ...workButtons(request)], writeIn: writeIn(request) };
 }
 
 /** The parts that need a person, riskiest first. Only the first and the dangerous ones need a look to decide. */
@@ -78,6 +79,7 @@ function reasons(request: ApprovalRequest): Block[] {
     ...(others > 0 ? [line(`➕ ${others} more ${others === 1 ? "part asks" : "parts ask"} too.`)] : []),
     ...previews.slice(0, PREVIEWS_SHOWN).map((preview) => line(`→ ${visibleLine(preview, 200)}`)),
     ...(previews.length > PREVIEWS_SHOWN ? [line("→ …and more")] : []),
+    ...changedFiles(request.changed),
   ];
 }
 
@@ -203,8 +205,9 @@ export function undoButtons(checkpoint: string | undefined, outcome: DecisionOut
   return checkpoint && hasRun ? [{ icon: "↩️", label: "Undo", answer: { choice: "undo-call" } }] : [];
 }
 
-function workButtons({ checkpoint, settlement }: ApprovalRequest): CardButton[][] {
-  return inRows(undoButtons(checkpoint, settlement?.outcome));
+function workButtons({ changed, checkpoint, settlement }: ApprovalRequest): CardButton[][] {
+  const diff: CardButton[] = changed ? [{ icon: "📝", label: "Diff", answer: { choice: "diff-call" } }] : [];
+  return inRows([...diff, ...undoButtons(checkpoint, settlement?.outcome)]);
 }
 
 function afterEnding(request: ApprovalRequest, { outcome, granted }: Settlement, grantStands: boolean): CardButton[][] {

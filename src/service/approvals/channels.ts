@@ -13,6 +13,8 @@ export interface SessionRef {
 /** Something to tell the owner. A reply to one that is `about` a session is meant for that session. */
 export interface Notice extends View {
   about?: SessionRef & { project?: string };
+  /** For a chat to send in place of blocks that are too long to read there. */
+  file?: { name: string; text: string; caption: string };
   /** It cannot wait behind the cards. */
   urgent?: boolean;
 }

@@ -39,6 +39,13 @@ export interface CommandSet {
   actions?: ButtonActions;
 }
 
+export function joined(...sets: CommandSet[]): Required<CommandSet> {
+  return {
+    commands: sets.flatMap(({ commands }) => commands),
+    actions: Object.fromEntries(sets.flatMap(({ actions = {} }) => Object.entries(actions))),
+  };
+}
+
 /** One line of a list. Its button is labelled with its number, as in "Revoke 3". */
 export interface ListEntry {
   text: string;

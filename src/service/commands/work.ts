@@ -7,7 +7,10 @@ import type { Core } from "../core.ts";
 import type { Block, Span } from "../view/blocks.ts";
 import { describePlace, describeTask } from "../view/wording.ts";
 
-export type WorkDependencies = Pick<Core, "machine" | "supervisor" | "sessions" | "approvals" | "currentLog">;
+export type WorkDependencies = Pick<
+  Core,
+  "machine" | "supervisor" | "sessions" | "approvals" | "currentLog" | "configWatch"
+>;
 
 export interface Place extends SessionRef {
   project: string;

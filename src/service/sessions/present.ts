@@ -1,8 +1,8 @@
 import { visibleLine } from "../../base/visible.ts";
 import type { Delivery, SessionState, SessionSummary } from "../../wire/sessions.ts";
 import type { Notice } from "../approvals/channels.ts";
-import { type Block, type Button, bold, line } from "../view/blocks.ts";
-import { changedFiles } from "../view/diff.ts";
+import { type Block, bold, inRows, line } from "../view/blocks.ts";
+import { changedFiles, turnButtons } from "../view/diff.ts";
 import { markdownBlocks } from "../view/markdown.ts";
 import { describePlace, describeSpan, describeTask } from "../view/wording.ts";
 import { hasWorkLeft, isMidTurn, type Session } from "./session.ts";
@@ -42,9 +42,9 @@ export function describeDelivery(delivery: Delivery, state?: SessionState): stri
 }
 
 export function summariseSession(session: Session, now: { hasCard: boolean; isStopped: boolean }): SessionSummary {
-  const { key, machine, agent, project, branch, task, changedAt } = session;
+  const { key, machine, agent, project, branch, task, changedAt, changed } = session;
   const state = stateOf(session, now);
-  return { key, machine, session: session.session, agent, project, branch, task, changedAt, state };
+  return { key, machine, session: session.session, agent, project, branch, task, changedAt, changed, state };
 }
 
 function stateOf({ turn, gone }: Session, now: { hasCard: boolean; isStopped: boolean }): SessionState {
@@ -77,11 +77,7 @@ export function presentSession(session: Session, state?: SessionState): Notice {
     { type: "fold", lines: [[`📁 ${describePlace(session)}, ${visibleLine(session.agent, 20)}`]] },
     ...nextStep(session, state),
   ];
-  return { blocks, buttons: workButtons(session), about: { machine, session: session.session, project } };
-}
-
-function workButtons({ key, changed }: Session): Button[][] {
-  return changed ? [[{ label: "↩️ Undo", action: "undo-turn", subject: `${key}.${changed.id}` }]] : [];
+  return { blocks, buttons: inRows(turnButtons(session)), about: { machine, session: session.session, project } };
 }
 
 function nextStep({ turn, gone, headless, agent }: Session, state?: SessionState): Block[] {

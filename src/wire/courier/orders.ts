@@ -15,6 +15,7 @@ const order = z.discriminatedUnion("type", [
     target,
     confirmed: z.optional(z.object({ fingerprint: z.string(), by: z.string() })),
   }),
+  z.object({ type: z.literal("diff"), target: z.union([target, z.object({ outgoing: id })]) }),
 ]);
 
 export const RESULTS = {
@@ -33,6 +34,21 @@ export const RESULTS = {
     hasFailed: z.boolean(),
     /** The turn that a session's latest call belongs to. */
     turn: z.optional(id),
+  }),
+  diff: z.object({
+    files: z.array(
+      z.object({
+        path: z.string(),
+        state: z.enum(["new", "deleted", "changed"]),
+        added: z.number(),
+        removed: z.number(),
+        diff: z.optional(z.string()),
+        note: z.optional(z.string()),
+        isUncounted: z.optional(z.boolean()),
+      }),
+    ),
+    /** Absent for a commit or a push. */
+    turn: z.optional(z.object({ label: z.string(), ageMs: z.number() })),
   }),
 } satisfies Record<Order["type"], z.ZodMiniType>;
 
@@ -66,6 +82,7 @@ export const courierOrders = z.array(z.object({ id, order }));
 
 export type Order = z.output<typeof order>;
 export type UndoOrder = Extract<Order, { type: "undo" }>;
+export type DiffOrder = Extract<Order, { type: "diff" }>;
 export type Target = z.output<typeof target>;
 export type ResultOf<Of extends Order> = z.output<(typeof RESULTS)[Of["type"]]>;
 export type Reply = z.output<typeof reply>;

@@ -1,5 +1,6 @@
 import { useState } from "preact/hooks";
 import { counted, duration, grouped, percent } from "../../../base/figures.ts";
+import { turnButtons } from "../../../service/view/diff.ts";
 import { describePlace, describeTask } from "../../../service/view/wording.ts";
 import { localTime } from "../../../store/record/periods.ts";
 import type { AgentActivity, Counts, Stats } from "../../../store/record/queries/stats.ts";
@@ -8,6 +9,7 @@ import type { RateLimits } from "../api.ts";
 import { useFetched } from "./client.ts";
 import { drawOptions, drawPiece, OUTCOME_LABELS } from "./pieces.tsx";
 import { Runs } from "./runs.tsx";
+import { Work } from "./work.tsx";
 
 /** Telegram's limit for one chat. A group's is a third of it. */
 const MESSAGES_PER_MINUTE = 60;
@@ -58,13 +60,16 @@ function drawSessions({ paused, problems, warnings = [], sessions = [] }: Servic
       {banners.map((text) => text && <p class="banner">{text}</p>)}
       <h2>Sessions</h2>
       <div class="card rows">
-        {sessions.map((session) => (
+        {sessions.map((session) => [
           <p key={session.key} class="session">
             <b class={`tag ${session.state}`}>{session.state}</b>
             <span>{describeTask(session)}</span>
             <span class="quiet">{`${describePlace(session)} · ${session.agent}`}</span>
-          </p>
-        ))}
+          </p>,
+          session.changed && (
+            <Work key={session.changed.id} buttons={turnButtons(session)} note={session.changed.files[0]} />
+          ),
+        ])}
         {sessions.length === 0 && <p class="quiet">No agent session is known.</p>}
       </div>
     </section>

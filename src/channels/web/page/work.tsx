@@ -10,14 +10,14 @@ import { SteadyButton } from "./steady-button.tsx";
 const PATIENCE_MS = 60_000;
 
 /** Such a button shows an undo or a diff in place, and answers no request. */
-export const showsWork = ({ answer }: CardButton) => answer.choice === "undo-call";
+export const showsWork = ({ answer }: CardButton) => answer.choice === "undo-call" || answer.choice === "diff-call";
 
 export function workButtons(id: string, buttons: CardButton[]): Button[] {
   return buttons.filter(showsWork).map(({ label, answer }) => ({ label, action: answer.choice, subject: id }));
 }
 
 /** The buttons, and below them whatever the last press brought, with buttons of its own. */
-export function Work({ buttons }: { buttons: Button[] }) {
+export function Work({ buttons, note }: { buttons: Button[]; note?: string }) {
   const [view, setView] = useState<View>();
   const show = (text: string) => setView({ blocks: [{ type: "line", spans: [text] }] });
   async function press({ action, subject }: Button) {
@@ -35,6 +35,7 @@ export function Work({ buttons }: { buttons: Button[] }) {
   if (buttons.length === 0) return null;
   return (
     <div class="work stack">
+      {note && <p class="quiet">{note}</p>}
       {drawButtons(buttons)}
       {view && <div role="status">{view.blocks.map(drawBlock)}</div>}
       {view?.buttons && drawButtons(view.buttons.flat())}
