@@ -13,6 +13,8 @@ import { isInGitFolder } from "./scan.ts";
 
 const LARGEST_FILE = 1024 * 1024;
 const LONGEST_DIFF = 2 * 1024 * 1024;
+/** What a page adds to each line. */
+const LINE_MARKUP = 30;
 const COMPARE_MS = 1000;
 
 const UNSAVED: Record<string, string> = { "too-large": "too large to show", repository: "another repository" };
@@ -59,23 +61,30 @@ export function diffFiles(home: Home, changes: Change[], { project, maskIn, time
     const { name, before, after } = file;
     const source = moves.get(file);
     if (source) return { note: `moved from ${shown(source.name)}` };
-    if (secret.includes(file) || idsOf(file).some((id) => secretIds.has(id))) return { note: "secret, left out" };
     const unsaved = [before, after].find((entry) => entry?.kind === "unsaved");
     if (unsaved) return { note: UNSAVED[unsaved.why] ?? "not saved, so not compared" };
-    if (Date.now() > deadline || room < 0) return { note: "left out of so long a diff", isUncounted: true };
+    if (Date.now() > deadline) return { note: "not compared in time", isUncounted: true };
 
     const [old, now] = [bytesOf(before), bytesOf(after)];
     if (!old || !now) return { note: "no longer kept", isUncounted: true };
     if (old.includes(0) || now.includes(0)) return { note: "binary" };
     if (Math.max(old.length, now.length) > LARGEST_FILE) return { note: "too large to show", isUncounted: true };
     const texts = [old.toString(), now.toString()] as const;
-    const hunks = hunksOf(...texts, Math.min(COMPARE_MS, timeMs / 2)) ?? [replacement(...texts)];
-    const counted = { ...countsOf(hunks.flatMap(({ lines }) => lines)), note: modeChange(file) };
+    const exact = hunksOf(...texts, Math.min(COMPARE_MS, timeMs / 2));
+    const isWhole = !exact && before && after;
+    if (isWhole && countsOnly) return { note: "not compared in time", isUncounted: true };
+    const hunks = exact ?? [replacement(...texts)];
+    const lines = hunks.flatMap((hunk) => hunk.lines);
+    const counted = { ...countsOf(lines), note: isWhole ? "shown as rewritten" : modeChange(file) };
     if (countsOnly) return counted;
-    const lines = maskedLines(hunks, ...texts, maskFor(dirname(name))).map((line) => line.replace(/\r$/, ""));
-    const diff = lines.join("\n");
-    room -= diff.length;
-    return { ...counted, diff };
+
+    if (secret.includes(file) || idsOf(file).some((id) => secretIds.has(id)))
+      return { ...counted, note: "secret, left out" };
+    const size = lines.reduce((sum, line) => sum + line.length + LINE_MARKUP, 0);
+    if (size > room) return { ...counted, note: "left out of so long a diff" };
+    room -= size;
+    const masked = maskedLines(hunks, ...texts, maskFor(dirname(name)));
+    return { ...counted, diff: masked.map((line) => line.replace(/\r$/, "")).join("\n") };
   }
 
   return files

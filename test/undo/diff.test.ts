@@ -41,6 +41,14 @@ test("what has no lines to show is named, with the reason", () => {
   ]);
 });
 
+test("a file that would make the diff too long is counted, and the others are still shown", () => {
+  const { files } = turn("true", "seq 100000 > numbers; echo 4 >> src/a");
+  expect(files).toMatchObject([
+    { added: 100_000, note: "left out of so long a diff" },
+    { diff: expect.stringContaining("+4") },
+  ]);
+});
+
 test("secret files are named and left out, also as copies, and their values are masked elsewhere", () => {
   const value = ["plum", "Tart", "7193x"].join("");
   const { files } = turn(

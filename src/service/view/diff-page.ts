@@ -27,7 +27,8 @@ export function diffPage(title: string, place: string, files: FileDiff[]): strin
   const name = (file: FileDiff) => html`${readable(file.path)} <small>${describeChange(file)}</small>`;
   const contents = files.map((file, at) => html`<a href="#f${at}">${name(file)}</a>`);
   const sections = files.map(
-    (file, at) => html`<details id="f${at}" open><summary>${name(file)}</summary>${rows(file.diff)}</details>`,
+    (file, at) =>
+      file.diff && html`<details id="f${at}" open><summary>${name(file)}</summary>${rows(file.diff)}</details>`,
   );
   return String(html`<!doctype html>
 <html lang="en"><meta charset="utf-8">
@@ -35,14 +36,14 @@ export function diffPage(title: string, place: string, files: FileDiff[]): strin
 <meta name="format-detection" content="telephone=no, email=no, address=no">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>${title}</title><style>${raw(STYLE)}</style>
-<header><h1>${title}</h1><p>${place}<br>${describeTotal(files)}</p>${files.length > 1 ? contents : ""}</header>
+<header><h1>${title}</h1><p>${place}<br>${describeTotal(files)}</p>${contents}</header>
 ${sections}</html>`);
 }
 
 /** A line has its number in the new file. */
-function rows(diff: string | undefined) {
+function rows(diff: string) {
   let number = 0;
-  return (diff ? diff.split("\n") : []).map((line, at) => {
+  return diff.split("\n").map((line, at) => {
     const [sign, text] = [line.charAt(0), readable(line.slice(1))];
     if (sign === "@") {
       number = Number(/\+(\d+)/.exec(line)?.[1]);
