@@ -28,3 +28,12 @@ export const systemClock = createClock(
   () => Date.now(),
   () => process.uptime() * 1000,
 );
+
+/** Milliseconds for which this process has run since the call. On a Mac every clock counts a sleep, but ticks do not. */
+export function countAwakeTime(stepMs: number): () => number {
+  let awakeMs = 0;
+  setInterval(() => {
+    awakeMs += stepMs;
+  }, stepMs).unref();
+  return () => awakeMs;
+}

@@ -9,6 +9,7 @@ import { openTelegram, type TelegramChannel } from "../channels/telegram/telegra
 import { openTerminal } from "../channels/terminal/terminal.ts";
 import { createDashboard } from "../channels/web/dashboard.ts";
 import { pressEnded } from "../service/approvals/ended-card.ts";
+import { exportedBytes } from "../service/archive/export.ts";
 import { asLocal, byToken } from "../service/callers.ts";
 import { joined } from "../service/commands/command.ts";
 import { diffCommands } from "../service/commands/diff.ts";
@@ -42,6 +43,7 @@ export async function startService(home: Home, settings: ServiceSettings) {
       paused: core.switches.paused,
       problems: configWatch.problems(),
       warnings: [...(core.stops.stopsAll ? [ALL_STOPPED] : []), ...core.refusedHooks.warnings()],
+      exportedBytes: exportedBytes(home),
       sessions: supervisor.list(),
       telegram: telegram?.status() ?? { state: "off", queued: 0 },
     });

@@ -103,7 +103,7 @@ async function keep(event: SessionStep, { before, agent, mode, facts }: Seen, su
   const now = clock.now();
   const isStart = event.type === "session-start";
   const { state, report } = await changeBy(event, facts, before, home);
-  writeNote(home, {
+  const note = {
     session: event.session,
     state,
     agent,
@@ -113,9 +113,11 @@ async function keep(event: SessionStep, { before, agent, mode, facts }: Seen, su
     mode,
     statusFile: facts.statusFile,
     inbox: facts.inbox,
-    // The service forgets it with the session, which may yet be resumed.
+    // A session that is resumed while all are stopped is halted again.
     lifted: event.type === "session-end" ? undefined : (report?.lifted ?? before?.lifted),
-  });
+  };
+  // The owner hears of the event even where the disk takes no note.
+  attempt(() => writeNote(home, note));
   if (report && (event.type === "turn-end" || event.type === "turn-failure")) {
     const { changedByTurn } = await import("./changed-files.ts");
     report.changed = attempt(() => changedByTurn(home, event.session, surroundings.mask));

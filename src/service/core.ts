@@ -1,3 +1,4 @@
+import * as z from "zod/mini";
 import { systemClock as clock } from "../base/clock.ts";
 import type { Home } from "../base/config/home.ts";
 import type { ServiceSettings } from "../base/config/service-settings.ts";
@@ -7,6 +8,8 @@ import { migrateCollections } from "../store/migrate-collections.ts";
 import { ConfirmedTime } from "../store/record/confirmed-time.ts";
 import { EventStore } from "../store/record/event-store.ts";
 import { createLogs } from "../store/record/logger.ts";
+import { StoredMap } from "../store/stored-map.ts";
+import { readStops } from "../wire/courier/stops.ts";
 import type { AuditEvent } from "../wire/events.ts";
 import { migrateHome } from "../wire/migrate-home.ts";
 import { createAdmission } from "./approvals/admission.ts";
@@ -54,7 +57,9 @@ export async function openCore(home: Home, { telegram, redisUrl }: ServiceSettin
   const switches = await Switches.open(store, () => config().presence);
   const machines = await openMachines(home, store);
   const sessions = await Sessions.open(store, { channels, clock, config, report });
-  const stops = await StopList.open(store);
+  const stops = await StopList.open(store, machine, await readStops(home).catch(() => ({ sessions: {} })));
+  const pluginFaults = await StoredMap.open(store, "plugin-faults", z.string());
+  for (const [from, fault] of pluginFaults.entries()) configWatch.pluginFaults.set(from, fault);
 
   const admit = createAdmission({
     grants,
@@ -66,8 +71,9 @@ export async function openCore(home: Home, { telegram, redisUrl }: ServiceSettin
   });
   const approvals = new Approvals({ records, grants, channels, admit, clock, report });
   const spool = new SpoolIntake(home, machine, log, async (news, from) => {
-    if (news.type === "session") await supervisor.take(news, from);
-    else configWatch.pluginFaults.set(from, news.fault);
+    if (news.type === "session") return supervisor.take(news, from);
+    configWatch.pluginFaults.set(from, news.fault);
+    pluginFaults.set(from, news.fault).catch(report);
   });
   const supervisor: Supervisor = new Supervisor({
     configWatch,
@@ -77,8 +83,11 @@ export async function openCore(home: Home, { telegram, redisUrl }: ServiceSettin
     sessions,
     stops,
     approvals,
+    machines,
+    channels,
     config,
     recordNotice,
+    report,
   });
   channels.add({ attended: () => false, update: async (request) => supervisor.followRequest(request) });
 

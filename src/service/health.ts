@@ -22,9 +22,7 @@ export class Health {
     this.#fault = { message, at: Date.now() };
   }
 
-  status(
-    now: Pick<ServiceStatus, "pending" | "paused" | "problems" | "warnings" | "sessions" | "telegram">,
-  ): ServiceStatus {
+  status(now: Omit<ServiceStatus, "ok" | "startedAt" | "version">): ServiceStatus {
     const problems = [...now.problems, ...this.#problems()];
     return {
       ok: problems.length === 0 && WORKING.includes(now.telegram.state),

@@ -5,7 +5,7 @@ import { prune } from "../store/record/prune.ts";
 import { removeDamagedLines } from "../store/record/spool-reader.ts";
 import { migrateHome } from "../wire/migrate-home.ts";
 import { removeOldSessions } from "../wire/session-folder.ts";
-import { removeExportDrafts, removeOldExports, removeRestoreDrafts } from "./archive/leftovers.ts";
+import { removeExportDrafts, removeRestoreDrafts } from "./archive/leftovers.ts";
 import type { Core } from "./core.ts";
 
 const SWEEP_MS = 200;
@@ -24,7 +24,7 @@ export function startUpkeep(core: Core): void {
   }
   void repeat(SWEEP_MS, async () => approvals.sweep());
   void repeat(SWEEP_MS, async () => {
-    await supervisor.catchUp();
+    await supervisor.catchUp().catch(report);
     sessions.tellDue();
   });
   void repeat(SWEEP_MS, () => spool.recordHeard());
@@ -57,7 +57,6 @@ async function pruneAll({ home, log, configWatch, records, grants, sessions, rep
       // The defaults could forget what the owner's own settings keep.
       if (!configWatch.isLoaded) return;
       const before = now - configWatch.config.keepEventsDays * DAY_MS;
-      removeOldExports(home, before);
       removeDamagedLines(home, before);
       await prune(log, configWatch.config, now);
     },

@@ -73,6 +73,8 @@ export const serviceStatus = z.object({
   version: z.optional(z.string()),
   /** What works but is out of date, each with its fix. */
   warnings: z.optional(z.array(z.string())),
+  /** The size of the home's `exports/`. */
+  exportedBytes: z.optional(z.number()),
   /** Those that need the owner first. */
   sessions: z.optional(z.array(sessionSummary)),
   telegram: z.object({

@@ -1,5 +1,6 @@
 import * as z from "zod/mini";
 import { capability, changed, id, OUTCOMES, origin, risk, step, subject } from "./events.ts";
+import { formLimits } from "./form-limits.ts";
 
 const offered = z.extend(capability, { sessionOnly: z.optional(z.boolean()), exact: z.optional(z.boolean()) });
 
@@ -41,6 +42,7 @@ const question = z.object({
   /** What may be written in place of choosing. Only a form's field takes less than any text. */
   writeIn: z._default(z.enum(["text", "number", "integer", "none"]), "text"),
   optional: z.optional(z.boolean()),
+  limits: z.optional(formLimits),
 });
 
 const common = {

@@ -1,5 +1,5 @@
 // All that a machine knows of one session lies in one folder: its note, its calls' notes and its messages' tickets.
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import * as z from "zod/mini";
 import { type Home, writePrivateFile } from "../base/config/home.ts";
@@ -48,7 +48,13 @@ export function readNote(home: Home, session: string): SessionNote | undefined {
 }
 
 export function writeNote(home: Home, note: SessionNote): void {
-  writePrivateFile(join(sessionFolder(home, note.session), NOTE_FILE), JSON.stringify(note));
+  const [path, text] = [join(sessionFolder(home, note.session), NOTE_FILE), JSON.stringify(note)];
+  try {
+    writePrivateFile(path, text);
+  } catch {
+    // On a full disk, the room that the note has already may be all there is.
+    writeFileSync(path, text.padEnd(statSync(path).size), { flag: "r+" });
+  }
   markRunning(home, note);
 }
 

@@ -51,6 +51,8 @@ export const delivery = z.enum([
   // With the rest, nothing was sent.
   "ended",
   "cleared",
+  /** A stop holds that these words do not lift. */
+  "stopped",
   /** The agent's settings refuse messages, or hold each for someone at the terminal. */
   "refused",
   /** Not every agent has one. */

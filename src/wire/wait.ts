@@ -12,6 +12,7 @@ const HELD_REJOIN_MS = 15_000;
 /** The service judges a tap that races the deadline; its word gets this long to arrive. */
 const DEADLINE_SLACK_MS = 1000;
 const RETRY_MS = 200;
+const TICK_MS = 100;
 
 export interface WaitResult extends AskReply {
   state: Exclude<AskReply["state"], "pending">;
@@ -28,12 +29,13 @@ export async function waitForAnswer(
 ): Promise<WaitResult> {
   const deadline = clock.elapsed() + request.waitMs;
   const stop = new AbortController();
-  // Polled, because timers stand still while the machine sleeps.
+  // Counted in ticks, which leave a sleep out on every system, so that the service gets its chance on waking.
+  let patienceMs = FIRST_CONTACT_MS;
+  // The deadline is polled, because on Linux timers stand still while the machine sleeps.
   const watch = setInterval(() => {
+    patienceMs -= TICK_MS;
     if (agentGone.aborted || clock.elapsed() > deadline + DEADLINE_SLACK_MS) stop.abort();
-  }, 100);
-  // On the clock that leaves a sleep out, so that the service gets its chance once the machine wakes.
-  let giveUpAt = performance.now() + FIRST_CONTACT_MS;
+  }, TICK_MS);
   let accepted = false;
   let cause = "The tapgate service closed the connection.";
 
@@ -46,13 +48,13 @@ export async function waitForAnswer(
           if (confirm) await client.confirm(request.id, stop.signal);
           if (state !== "pending") return { ...reply, state, fromService: true };
           accepted = true;
-          giveUpAt = performance.now() + (request.relayed && !request.dialog ? HELD_REJOIN_MS : REJOIN_MS);
+          patienceMs = request.relayed && !request.dialog ? HELD_REJOIN_MS : REJOIN_MS;
         }
       } catch (error) {
         cause = messageOf(error);
         if (error instanceof Refusal) break;
       }
-      if (stop.signal.aborted || performance.now() > giveUpAt) break;
+      if (stop.signal.aborted || patienceMs <= 0) break;
       await sleep(RETRY_MS);
     }
   } finally {

@@ -36,9 +36,9 @@ async function agentIn(box: Sandbox, name: string, installFlags: string[]) {
   await box.start("git", ["init", "--quiet"]).finished;
   expect(await box.cli(["install", "--host", name, ...installFlags])).toMatchObject({ code: 0 });
 
-  function start(turns: Turn[], args = client.permissiveArgs) {
+  function start(turns: Turn[], args = client.permissiveArgs, moreEnv = {}) {
     model.play(turns);
-    return box.start(programs[name], args, { env });
+    return box.start(programs[name], args, { env: { ...env, ...moreEnv } });
   }
 
   return {

@@ -48,7 +48,7 @@ test("a bare yes answers no question, a form's number is checked, and silence le
   const reply = relay({ kind: "question", questions: [question], waitMs: 8000 });
   const card = await telegram.message(/Port\?.*stays open at the terminal/s);
   expect((await telegram.ask("yes")).text).toMatch(/A question is pending/);
-  expect((await telegram.ask("stop", { replyTo: card })).text).toMatch(/whole number/);
+  expect((await telegram.ask("eighty", { replyTo: card })).text).toMatch(/whole number/);
   expect((await reply).state).toBe("expired");
   await telegram.shows(card, /still open at the agent's terminal/);
   expect(buttonsOf(card)).toEqual([]);

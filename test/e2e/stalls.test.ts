@@ -125,3 +125,22 @@ test("a stop of all sessions shows in status, and spares the doctor's probe", as
   expect((await telegram.ask("status")).text).toContain("Sessions are stopped");
   expect((await run("pwd", { session_id: "tapgate-doctor" }).answer).decision).toBe("allow");
 });
+
+test("a plugin's fault is still known after a restart", async () => {
+  const { telegram, service, serve, run } = await gate({ config: { plugins: ["missing.mjs"] } });
+  await run("ls").answer;
+  await telegram.message(/is blocked/);
+  await service.stop();
+  const restarted = await serve();
+  await expect
+    .poll(async () => (await restarted.status()).problems, { timeout: 10_000 })
+    .toEqual([expect.stringContaining("missing.mjs")]);
+});
+
+test("status gives the size of the exports, in chat and on the command line", async () => {
+  const { box, telegram } = await gate();
+  expect((await box.cli(["status"])).stdout).not.toContain("Exports");
+  for (const name of ["a.csv", "b.tar.gz"]) box.write(`${box.home.exports}/${name}`, "x".repeat(1_500_000));
+  expect((await telegram.ask("status")).text).toContain("Exports: 3 MB");
+  expect((await box.cli(["status"])).stdout).toContain("Exports: 3 MB");
+});

@@ -52,6 +52,9 @@ test("the terminal answers questions by number and in words, and denies with a m
   await terminal.sees(/Which store.*\[2\] SQLite/s);
   terminal.type("2");
   await terminal.sees(/Which cache.*\[t\] type/s);
+  // The second key of a double press is not for a question that nobody has read yet.
+  terminal.type("2");
+  await sleep(600);
   terminal.type("t");
   await terminal.sees(/Your own answer: /);
   terminal.type("none at all\r");

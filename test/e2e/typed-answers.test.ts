@@ -128,3 +128,47 @@ test("in a group, any approver answers, the first of two racing wins, and nobody
   expect((await telegram.message(/slash is optional/)).replyTo).toBe(inTopic.message_id);
   expect(await telegram.ask("/dashboard", { from: COLLEAGUE })).toMatchObject({ chat: { id: COLLEAGUE.id } });
 });
+
+test("a reply answers only the question that its writer can have read", async () => {
+  const { telegram, run } = await gate();
+  const questions = ["Add tests?", "Drop the old table?"].map((question) => ({
+    question,
+    options: [{ label: "Maybe" }],
+  }));
+  const { answer } = run("", {
+    hook_event_name: "PermissionRequest",
+    tool_name: "AskUserQuestion",
+    tool_input: { questions },
+  });
+  const card = await telegram.message(/Add tests/);
+  const first = structuredClone(card);
+  telegram.say("yes", { replyTo: first });
+  expect((await telegram.ask("yes please", { replyTo: first })).text).toContain("answered already");
+
+  await telegram.shows(card, /Drop the old table/);
+  const editedAgo = (seconds: number) => ({ replyTo: { ...card, edit_date: Math.floor(Date.now() / 1000) - seconds } });
+  expect((await telegram.ask("yes, all of them", editedAgo(1))).text).toContain("answered already");
+  telegram.say("no", editedAgo(5));
+  expect((await answer).said.decision.updatedInput.answers).toEqual({
+    "Add tests?": "yes",
+    "Drop the old table?": "no",
+  });
+});
+
+test("a form's limits hold, and an answer outside them is told why", async () => {
+  const { telegram, run } = await gate();
+  const properties = {
+    count: { type: "integer", minimum: 1, maximum: 10 },
+    zones: { type: "array", items: { enum: ["east", "west"] }, maxItems: 1 },
+  };
+  const form = { mcp_server_name: "fleet", message: "Scale up", requested_schema: { properties, required: ["count"] } };
+  const { answer } = run("", { hook_event_name: "Elicitation", ...form });
+  const card = await telegram.message(/Scale up/);
+  expect((await telegram.ask("500", { replyTo: card })).text).toContain("takes at least 1, at most 10.");
+  telegram.say("10", { replyTo: card });
+  await telegram.shows(card, /zones \(at most 1 option\)/);
+  for (const zone of ["east", "west"]) await telegram.tap(card, zone);
+  expect(await telegram.tap(card, "Done")).toContain("takes at most 1 option.");
+  for (const label of ["east", "Done"]) await telegram.tap(card, label);
+  expect((await answer).said.content).toEqual({ count: 10, zones: ["west"] });
+});

@@ -67,12 +67,10 @@ test("once the time is confirmed, closed requests, late approvals and session gr
   expect(count("closed-requests")).toBeLessThan(2);
 });
 
-test("old exports, drafts, notes and damaged lines go, and what is recent or the owner's stays", async () => {
+test("old drafts, notes and damaged lines go, and exports and what is recent stay", async () => {
   const box = sandbox();
   const place = (ages) => Object.entries(ages).map(([name, days]) => leave(box, name, days));
   const going = place({
-    "exports/tapgate-2026-03-01-140509.tar.gz": 91,
-    "exports/tapgate-2026-03-01-140509-2.csv": 91,
     "exports/.draft-a/tapgate.db": 2,
     ".restoring-a/tapgate.db": 0,
     "sessions/killed/dialogs/a.json": 9,
@@ -80,7 +78,8 @@ test("old exports, drafts, notes and damaged lines go, and what is recent or the
     "config.json.123.tmp": 2,
   });
   const staying = place({
-    "exports/tapgate-2026-03-02-140509.tar.gz": 89,
+    "exports/tapgate-2026-03-01-140509.tar.gz": 91,
+    "exports/tapgate-2026-03-01-140509-2.csv": 400,
     "exports/before-the-move.tar.gz": 400,
     "replaced-2026-03-01-140509-a/tapgate.db": 400,
     "sessions/long/dialogs/new.json": 0,

@@ -45,6 +45,7 @@ export async function startSession(box: Sandbox, { session = "session-1", headle
 
   await send("SessionStart");
   return {
+    pid: child.pid,
     send,
     tool,
     /** The hook's decision on a shell command. */

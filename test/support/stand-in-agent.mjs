@@ -35,7 +35,7 @@ createServer((connection) => createInterface({ input: connection }).on("line", r
 
 for await (const line of createInterface({ input: process.stdin })) {
   const { payload, statusChange } = JSON.parse(line);
-  setStatus(statusChange);
+  if (Object.keys(statusChange).length > 0 || !session) setStatus(statusChange);
   session = payload?.session_id ?? session;
   const { status: code, stdout } = payload ? runHook(payload) : {};
   console.log(JSON.stringify({ answer: { code, ...JSON.parse(stdout || "{}") } }));

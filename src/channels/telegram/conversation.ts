@@ -58,4 +58,5 @@ export async function sendReply(
     ? chat.sendFile(new InputFile(Buffer.from(file.text), file.name), file.caption, where)
     : chat.send(draw(reply), where));
   if (message && reply.about) memory.keepSubject(message, reply.about, "notice");
+  if (message && reply.isAboutAll) memory.keepAboutAll(message);
 }

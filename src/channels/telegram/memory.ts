@@ -18,6 +18,7 @@ const memory = z.object({
   /** The sessions that the latest cards and notices were about. Cards are many, so they are counted apart. */
   request: z._default(z.array(subject), () => []),
   notice: z._default(z.array(subject), () => []),
+  aboutAll: z._default(z.array(z.string()), () => []),
 });
 
 type MessageKind = "request" | "notice";
@@ -52,8 +53,12 @@ export async function openMemory(store: Store, { token, chatId }: TelegramSettin
     keepSubject({ chat, message_id }: MessageId, { machine, session }: SessionRef, kind: MessageKind): void {
       const entry = { chatId: chat.id, messageId: message_id, machine, session };
       state[kind] = [...state[kind], entry].slice(-REMEMBERED_MESSAGES);
-      // A card is already stored with its request, so only a notice needs this write.
-      if (kind === "notice") void save();
+      void save();
+    },
+    isAboutAll: ({ chat, message_id }: MessageId) => state.aboutAll.includes(`${chat.id}/${message_id}`),
+    keepAboutAll({ chat, message_id }: MessageId): void {
+      state.aboutAll = [...state.aboutAll, `${chat.id}/${message_id}`].slice(-REMEMBERED_MESSAGES);
+      void save();
     },
 
     /** False for a replay. A replayed "yes" could meet another request; a tap names its own, so it is not saved first. */

@@ -5,11 +5,12 @@ import { maskWithoutValues } from "../../policy/secrets/mask.ts";
 import type { Answer } from "../../service/approvals/answer.ts";
 import type { SessionRef } from "../../service/approvals/channels.ts";
 import { describeDelivery } from "../../service/sessions/present.ts";
+import { readStop } from "../../service/sessions/stop-words.ts";
 import { textView } from "../../service/view/blocks.ts";
 import { isPosted } from "./cards.ts";
 import { findCommand, STRANGERS_GREETING, withoutAddressee } from "./command-menu.ts";
 import { beside, type Conversation, nameOf, sendReply } from "./conversation.ts";
-import { onlyRequest, readAnswer, readReply } from "./typed-answers.ts";
+import { onlyRequest, questionShown, readAnswer, readReply } from "./typed-answers.ts";
 
 const RECEIPT_WAIT_MS = 500;
 /** As a reply to a session's notice, any other bare word is for the agent. */
@@ -72,14 +73,17 @@ async function onOwnersWords(conversation: Conversation, message: TextMessage, t
   if (answer || repliedTo) await Promise.race([chat.inFlight, sleep(RECEIPT_WAIT_MS)]).then(() => sleep(0));
 
   const request = repliedTo && approvals.pending().find((each) => isPosted(each, repliedTo));
-  const reply = request && readReply(request, text);
+  const stop = readStop(text);
+  const reply = request && !stop && readReply(request, text, questionShown(message));
   if (request && reply) return give(request.id, reply);
 
-  const called = findCommand(commands, text);
+  const called = findCommand(commands, stop ? "stop" : text);
   const noticed = repliedTo && memory.subjectOf(repliedTo, "notice");
   const isCommand = called && (!noticed || text.startsWith("/") || SESSION_COMMANDS.includes(called.command.name));
   const carded = repliedTo && memory.subjectOf(repliedTo, "request");
-  if (isCommand) return runCommand(conversation, message, called, request ?? noticed ?? carded, say);
+  const isForAll = stop?.isForAll || (repliedTo ? memory.isAboutAll(repliedTo) : !message.external_reply);
+  const session = isForAll ? undefined : (request ?? noticed ?? carded ?? "unknown");
+  if (isCommand) return runCommand(conversation, message, called, session, say);
   if (noticed) return say(tellSession(conversation, noticed, text, by), noticed);
   if (request) return say(NOT_AN_ANSWER);
   if (!answer) return say(carded ? NOT_A_CARD : NOT_UNDERSTOOD);
@@ -100,7 +104,7 @@ function runCommand(
   conversation: Conversation,
   message: TextMessage,
   { command, argument }: NonNullable<ReturnType<typeof findCommand>>,
-  session: SessionRef | undefined,
+  session: SessionRef | "unknown" | undefined,
   say: (words: string) => void,
 ): void {
   const inTopic = { ...beside(message), replyTo: message.is_topic_message ? message.message_id : undefined };

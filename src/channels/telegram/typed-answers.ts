@@ -7,6 +7,8 @@ import type { Conversation } from "./conversation.ts";
 
 const YES = /^(?:(?:yes|y|ok|okay|\/?approve)[.!]?|👍\p{Emoji_Modifier}?\uFE0F?)$/iu;
 const NO = /^(?:no|n|\/?deny|👎\p{Emoji_Modifier}?)(?:[\s,.:;!–—-]+(.*))?$/isu;
+/** Nobody reads a new question and types its answer in less. */
+const READING_SECONDS = 3;
 
 /** Only a plain yes approves: "yes, but use pnpm" does not agree to the command on the card. */
 export function readAnswer(text: string): Answer | undefined {
@@ -16,13 +18,20 @@ export function readAnswer(text: string): Answer | undefined {
 }
 
 /** What words mean as a reply to this request. To a question or a plan, a "no" is the start of a sentence. */
-export function readReply({ kind }: ApprovalRequest, text: string): Answer | undefined {
+export function readReply({ kind }: ApprovalRequest, text: string, question?: number): Answer | undefined {
   const answer = readAnswer(text);
   if (kind !== "question" && kind !== "plan") return answer;
-  if (/^\/stop$/i.test(text)) return undefined;
+  if (/^\/stop\b/i.test(text)) return undefined;
   const isDenial = answer?.choice === "deny" && text.startsWith("/");
   const isApproval = answer?.choice === "approve" && kind === "plan";
-  return isDenial || isApproval ? answer : { choice: "text", text };
+  return isDenial || isApproval ? answer : { choice: "text", question, text };
+}
+
+/** The question that a reply's writer can have read. Telegram hands us the card as it stood when the reply was sent. */
+export function questionShown({ date, reply_to_message: card }: Message): number {
+  const shown = Number(/^❓ (\d+)\//mu.exec(card?.text ?? "")?.[1] ?? 1) - 1;
+  const wasJustEdited = card?.edit_date !== undefined && date - card.edit_date < READING_SECONDS;
+  return wasJustEdited ? Math.max(0, shown - 1) : shown;
 }
 
 type Addressee = { found: true; request: ApprovalRequest } | { found: false; why: string };

@@ -8,7 +8,7 @@ import { plainText } from "../../service/view/blocks.ts";
 import { drawPrompt, keyOf, WRITE_KEY } from "./prompt.ts";
 
 const CTRL_C = "\x03";
-/** A key that comes this soon after one request ended was meant for that one, not for the next. */
+/** A key that comes this soon after one request or question ended was meant for that one, not for the next. */
 const SETTLE_MS = 500;
 
 interface TerminalChannel extends Channel {
@@ -22,14 +22,21 @@ export function openTerminal(inbox: Inbox, signInLink: () => string): TerminalCh
 
   /** The first is on the screen. */
   let queue: ApprovalRequest[] = [];
+  let shownQuestion = 0;
   let deafUntil = 0;
   let isWriting = false;
   const print = (text: string) => void stdout.write(`${text}\n`);
-  const showFirst = () => queue[0] && print(drawPrompt(presentRequest(queue[0]), queue.length - 1));
+  const questionOf = (request: ApprovalRequest) => request.progress?.answers.length ?? 0;
   const showSignInLink = () => print(`Dashboard: ${signInLink()} (works once; press l for another)`);
   const interrupt = () => void process.kill(process.pid, "SIGINT");
   // Reading a line, like a question of the setup, leaves it paused.
   const listenForKeys = () => stdin.setRawMode(true).setEncoding("utf8").resume();
+
+  function showFirst(): void {
+    if (!queue[0]) return;
+    shownQuestion = questionOf(queue[0]);
+    print(drawPrompt(presentRequest(queue[0]), queue.length - 1));
+  }
 
   async function readLine(prompt: string, start = ""): Promise<string> {
     isWriting = true;
@@ -82,7 +89,8 @@ export function openTerminal(inbox: Inbox, signInLink: () => string): TerminalCh
       if (!wasShown) return;
       if (request.settlement) print(describeState(request));
       const isAnother = request.settlement && (queue.length > 0 || request.settlement.by !== "terminal");
-      if (isAnother) deafUntil = performance.now() + SETTLE_MS;
+      const isNextQuestion = !request.settlement && questionOf(request) !== shownQuestion;
+      if (isAnother || isNextQuestion) deafUntil = performance.now() + SETTLE_MS;
       showFirst();
     },
     notify: async ({ blocks }) => print(`\n${plainText(blocks)}`),

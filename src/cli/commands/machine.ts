@@ -8,6 +8,7 @@ import { UserError } from "../../base/errors.ts";
 import { type Machines, openMachines } from "../../service/machines.ts";
 import { openStore } from "../../store/collection.ts";
 import { serviceClient } from "../../wire/client.ts";
+import { applyStops } from "../../wire/courier/stops.ts";
 import { type Remote, refusePlainHttp, remoteSchema } from "../../wire/remote.ts";
 import { homeOf, report, reportingCommand } from "../command.ts";
 
@@ -68,10 +69,12 @@ const join = new Command("join")
   });
 
 const leave = new Command("leave").description("stop using the service that this machine joined").action(() => {
-  const { remote } = homeOf(leave);
-  if (!existsSync(remote)) throw new UserError("This machine has joined no service.");
-  rmSync(remote);
-  console.log("Left. Requests now go to a service on this machine.");
+  const home = homeOf(leave);
+  if (!existsSync(home.remote)) throw new UserError("This machine has joined no service.");
+  rmSync(home.remote);
+  const lifted = existsSync(home.stops) ? " The stops from the service that it left are lifted." : "";
+  applyStops(home, { sessions: {} });
+  console.log(`Left. Requests now go to a service on this machine.${lifted}`);
 });
 
 export const command: Command = new Command("machine").description("share one service among several machines");

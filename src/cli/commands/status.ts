@@ -3,7 +3,7 @@ import { loadConfig } from "../../base/config/config.ts";
 import { messageOf, problemOf, UserError } from "../../base/errors.ts";
 import { visibleLine } from "../../base/visible.ts";
 import { describeSession } from "../../service/sessions/present.ts";
-import { describeSpan } from "../../service/view/wording.ts";
+import { describeExports, describeSpan } from "../../service/view/wording.ts";
 import { serviceClient } from "../../wire/client.ts";
 import type { ServiceStatus } from "../../wire/protocol.ts";
 import { homeOf, report, reportingCommand } from "../command.ts";
@@ -34,10 +34,12 @@ function statusText({
   problems,
   warnings = [],
   sessions = [],
+  exportedBytes,
 }: ServiceStatus): string {
   return [
     `The service started ${describeSpan(Date.now() - startedAt)} ago${paused ? ", and approvals are paused" : ""}.`,
     `Telegram: ${telegram.state}. Pending requests: ${pending}.`,
+    ...describeExports(exportedBytes),
     ...[...problems, ...warnings].map((problem) => `⚠️ ${visibleLine(problem, 600)}`),
     "",
     sessions.map(describeSession).join("\n\n") || "No agent session is known yet.",

@@ -1,6 +1,7 @@
 // An MCP server's form, asked as questions. Its fields are the flat ones that MCP's elicitation allows.
 import * as z from "zod/mini";
 import type { Prompt } from "../../agents/agent.ts";
+import { describeLimits, formLimits } from "../../wire/form-limits.ts";
 import type { Question, QuestionAnswer } from "../../wire/request.ts";
 
 /** Telegram takes a hundred buttons, and a card has two of its own. */
@@ -14,8 +15,7 @@ const field = z.object({
   type: z.enum(["string", "number", "integer", "boolean", "array"]),
   title: text,
   description: text,
-  minimum: z.optional(z.number()),
-  maximum: z.optional(z.number()),
+  ...formLimits.shape,
   ...choices,
   enumNames: z.optional(z.array(z.string())),
   items: z.optional(z.object(choices)),
@@ -47,10 +47,8 @@ function canBeAsked(field: Field): boolean {
 }
 
 function questionFor(name: string, field: Field, optional: boolean): Question {
-  const { type, title = name, description, minimum, maximum } = field;
-  const limits = Object.entries({ "at least": minimum, "at most": maximum })
-    .flatMap(([bound, value]) => (value === undefined ? [] : `${bound} ${value}`))
-    .join(", ");
+  const { type, title = name, description } = field;
+  const limits = describeLimits(field);
   const heading = limits ? `${title} (${limits})` : title;
   const options = optionsOf(field).map(({ label }) => ({ label }));
   const written = type === "number" || type === "integer" ? type : "text";
@@ -60,6 +58,7 @@ function questionFor(name: string, field: Field, optional: boolean): Question {
     multiSelect: type === "array",
     writeIn: options.length > 0 ? "none" : written,
     optional,
+    limits: limits ? formLimits.parse(field) : undefined,
   };
 }
 

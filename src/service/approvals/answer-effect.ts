@@ -1,4 +1,5 @@
 import { MASK } from "../../policy/secrets/mask.ts";
+import { describeLimits, fitsLimits } from "../../wire/form-limits.ts";
 import type { Question, QuestionAnswer } from "../../wire/request.ts";
 import { exactOfferFor, offerFor } from "../grants/offer.ts";
 import type { Terms } from "../grants/terms.ts";
@@ -20,6 +21,8 @@ export type AnswerEffect =
 
 const NUMBERS = { number: /^-?\d+(\.\d+)?$/, integer: /^-?\d+$/ };
 const NO_SUCH_OPTION = "That is not one of the options.";
+const ANSWERED =
+  "That question is answered already, so nothing changed. Read the next one on its card, and answer there.";
 const HOLDS_SECRET =
   "That looks like a secret, which tapgate does not pass on, so nothing changed. The form comes up in the terminal when this card expires.";
 
@@ -61,10 +64,13 @@ function effectOnQuestion(request: QuestionRequest, answer: Answer): AnswerEffec
   const chosen = question.multiSelect && "options" in answer ? answer.options : undefined;
   const ticked = chosen ? [...new Set(chosen)].sort((a, b) => a - b) : stored;
   const earlier = request.progress?.answers ?? [];
-  if ("question" in answer && (answer.question ?? index) !== index) return none("That question is answered already.");
+  const meant = "question" in answer ? (answer.question ?? 0) : 0;
+  if (["option", "next", "text"].includes(answer.choice) && meant !== index) return none(ANSWERED);
   if (ticked.some((option) => !question.options[option])) return none(NO_SUCH_OPTION);
 
   function moveOn(given: QuestionAnswer): AnswerEffect {
+    const { limits = {} } = question;
+    if (!fitsLimits(limits, given)) return none(`Nothing changed. This question takes ${describeLimits(limits)}.`);
     const answers = [...earlier, given];
     if (answers.length < request.questions.length) return { effect: "progress", progress: { answers, ticked: [] } };
     const note = request.questions.map((each, at) => describeAnswer(each, answers[at] ?? given)).join("; ");
@@ -88,6 +94,9 @@ function effectOnQuestion(request: QuestionRequest, answer: Answer): AnswerEffec
       if (request.server && answer.text.includes(MASK)) return none(HOLDS_SECRET);
       if (writeIn !== "text" && !NUMBERS[writeIn].test(answer.text)) {
         return none(`This question takes a ${writeIn === "integer" ? "whole " : ""}number.`);
+      }
+      if (writeIn !== "text" && Math.abs(Number(answer.text)) > Number.MAX_SAFE_INTEGER) {
+        return none("That number is too large to pass on exactly.");
       }
       return moveOn({ options: ticked, text: answer.text });
     }

@@ -9,7 +9,7 @@ const place = z.int().check(z.gte(0));
 /** All the ticks at once, in place of those that are stored. */
 const options = z.optional(z.array(place));
 
-/** What a person can say to a pending request. One that names its `question` cannot land on the next. */
+/** What a person can say to a pending request. An answer to a question names it, or else is for the first. */
 export const answerSchema = z.discriminatedUnion("choice", [
   /** `session` and `always` approve, and also store what the card offers. `exact` narrows that to the command. */
   z.object({ choice: z.enum(["approve", "session", "always", "exact"]) }),

@@ -15,6 +15,8 @@ export interface Notice extends View {
   about?: SessionRef & { project?: string };
   /** For a chat to send in place of blocks that are too long to read there. */
   file?: { name: string; text: string; caption: string };
+  /** A command in reply to it is for every session. */
+  isAboutAll?: boolean;
   /** It cannot wait behind the cards. */
   urgent?: boolean;
 }

@@ -1,4 +1,4 @@
-import { createWriteStream, existsSync, renameSync } from "node:fs";
+import { createWriteStream, existsSync, readdirSync, renameSync, statSync } from "node:fs";
 import { chmod, mkdtemp, readdir, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
@@ -7,7 +7,7 @@ import { applyEdits, type Edit, visit } from "jsonc-parser";
 import { create as createTar } from "tar";
 import { type Home, makePrivateFolder, PRIVATE_FILE, writePrivateFile } from "../../base/config/home.ts";
 import { readTextFile } from "../../base/config/text-file.ts";
-import { codeOf, messageOf, UserError } from "../../base/errors.ts";
+import { attempt, codeOf, messageOf, UserError } from "../../base/errors.ts";
 import { maskWithoutValues } from "../../policy/secrets/mask.ts";
 import { FORMAT_VERSION } from "../../store/migrations.ts";
 import { EventStore } from "../../store/record/event-store.ts";
@@ -66,6 +66,12 @@ export function exportCsv(home: Home, log: EventStore): Promise<Exported> {
     const reader = await EventStore.open(log.database.path);
     await writeCsv(file, reader.replay("decision")).finally(() => reader.close());
   });
+}
+
+/** Exports are never pruned, since one may be the only copy of its events. */
+export function exportedBytes(home: Home): number {
+  const names = attempt(() => readdirSync(home.exports)) ?? [];
+  return names.reduce((sum, name) => sum + (attempt(() => statSync(join(home.exports, name)).size) ?? 0), 0);
 }
 
 /** The file appears under its name only when it is whole. `folder` is for `write`'s working files. */

@@ -2,11 +2,6 @@ import type { Home } from "../../base/config/home.ts";
 import { removeOlder } from "../../base/old-files.ts";
 import { DAY_MS } from "../../store/record/periods.ts";
 
-/** Only under the names that tapgate gave them: an export that its owner renamed stays. */
-export function removeOldExports(home: Home, before: number): void {
-  removeOlder(home.exports, /^tapgate-[\d-]+\.(tar\.gz|csv)$/, before);
-}
-
 /** An export that was killed leaves working files as large as the log. */
 export function removeExportDrafts(home: Home, now: number): void {
   removeOlder(home.exports, /^\.draft-/, now - DAY_MS);

@@ -8,7 +8,7 @@ export type CommandReply = Notice | { documentPath: string; caption: string };
 /** Who gave a command, and the session whose message they replied to, if any. */
 interface Speaker {
   by: string;
-  session?: SessionRef;
+  session?: SessionRef | "unknown";
 }
 
 /** Something that the owner can say, on any channel. A UserError's message is shown to them. */

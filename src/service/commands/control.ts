@@ -54,7 +54,8 @@ export function controlCommands({ approvals, switches, machine, machines, record
       async run(_, { by }) {
         await switches.setPaused(true);
         recordNotice(`${by} paused approvals`);
-        return textView('Paused. From now on whatever would ask is denied, until you send "resume".');
+        const text = 'Paused. From now on whatever would ask is denied, until you send "resume".';
+        return { ...textView(text), isAboutAll: true };
       },
     },
     presenceCommand("auto", "Ask in the terminal and here, at once unless you just typed there", (where) => {

@@ -9,7 +9,10 @@ import { describeTask } from "../view/wording.ts";
 import { type ButtonResult, type CommandSet, type ListEntry, listPage } from "./command.ts";
 
 const GONE_SHOWN = 3;
-const HOW_TO_LIFT = '"resume", a reply or a prompt at the terminal lifts it.';
+const HOW_TO_LIFT = 'It holds even if the session ends and is continued. A reply, "resume" or a typed prompt lifts it.';
+const HOW_TO_LIFT_ALL = '"resume" lifts it. A reply to a session, or a prompt at its terminal, releases that one.';
+const UNCONFIRMED = "An agent there may run on until that machine is in touch, and you are told when it is.";
+const NOT_STORED = '⚠️ It could not be stored yet, and is tried again. "status" says why.';
 const HOW_TO_RESTART = 'An agent that has halted stays idle until you open it under "sessions" and reply.';
 
 type Dependencies = Pick<Core, "supervisor" | "sessions" | "stops" | "switches" | "recordNotice">;
@@ -21,7 +24,10 @@ export function sessionCommands({ supervisor, sessions, stops, switches, recordN
     const live = all.filter(({ state }) => state !== "gone");
     const shown = all.slice(0, live.length + GONE_SHOWN);
     if (shown.length === 0) return textView("No agent session is known yet.");
-    const entries = shown.map((each) => ({ text: describeSession(each), ...buttonsFor(each) }));
+    const entries = shown.map((each) => ({
+      text: describeSession(each),
+      ...buttonsFor(each, stops.on(each) !== undefined),
+    }));
     const { blocks, buttons } = listPage("sessions", entries, page);
     // With several, a reply could only be guessed at.
     const about = shown.length === 1 || live.length === 1 ? shown[0] : undefined;
@@ -31,12 +37,21 @@ export function sessionCommands({ supervisor, sessions, stops, switches, recordN
   }
 
   async function stop(ref: SessionRef | undefined, by: string): Promise<Notice> {
-    const denied = await supervisor.stop(ref, by);
+    const { denied, confirmed, unconfirmed, isStored } = await supervisor.stop(ref, by);
     const session = ref && sessions.find(ref);
-    const who = ref ? `"${describeTask(session ?? ref)}" halts` : "Every session halts";
-    const pending = denied > 0 ? `, and ${counted(denied, "pending request")} got a no` : "";
+    const isPlain = unconfirmed.length === 0 && confirmed.length === 1;
+    const who = ref
+      ? `"${describeTask(session ?? ref)}"`
+      : `Every session${isPlain ? "" : ` on ${confirmed.join(", ")}`}`;
+    const lines = [
+      confirmed.length > 0 && `⏹ Stopped. ${who} halts at its next tool call.`,
+      unconfirmed.length > 0 && `⚠️ Not confirmed on ${unconfirmed.join(", ")}. ${UNCONFIRMED}`,
+      denied > 0 && `${counted(denied, "pending request")} got a no.`,
+      !isStored && NOT_STORED,
+      ref ? HOW_TO_LIFT : HOW_TO_LIFT_ALL,
+    ];
     const about = ref && { ...ref, project: session?.project };
-    return { ...textView(`⏹ Stopped. ${who} at its next tool call${pending}. ${HOW_TO_LIFT}`), about };
+    return { ...textView(lines.filter(Boolean).join("\n")), about, isAboutAll: !ref };
   }
 
   const onSession =
@@ -59,12 +74,13 @@ export function sessionCommands({ supervisor, sessions, stops, switches, recordN
       {
         name: "stop",
         description: "Halt every session, or the one you reply to",
-        run: (_, { by, session }) => stop(session, by),
+        run: async (_, { by, session }) => (session === "unknown" ? askWhich("Stop") : stop(session, by)),
       },
       {
         name: "resume",
         description: "Lift a stop or a pause",
         async run(_, { by, session }) {
+          if (session === "unknown") return askWhich("Resume");
           const wereStopped = supervisor.list().some(({ state }) => state === "stopped");
           await supervisor.resume(session, by);
           if (session) return { ...textView("Resumed. If it has halted, reply here to set it going."), about: session };
@@ -78,7 +94,7 @@ export function sessionCommands({ supervisor, sessions, stops, switches, recordN
       open: onSession(async (session) => {
         return { toast: "Here it is.", send: presentSession(session, supervisor.stateOf(session)) };
       }),
-      stop: onSession(async (ref, by) => ({ toast: "Stopped.", send: await stop(ref, by) })),
+      stop: onSession(async (ref, by) => ({ toast: "Stopping.", send: await stop(ref, by) })),
       resume: onSession(async (ref, by) => {
         await supervisor.resume(ref, by);
         return { toast: "Resumed. Reply to it to set it going." };
@@ -87,9 +103,16 @@ export function sessionCommands({ supervisor, sessions, stops, switches, recordN
   };
 }
 
-function buttonsFor({ key, state }: SessionSummary): Omit<ListEntry, "text"> {
+/** A reply is meant for one session, so it never passes for a command to all. */
+function askWhich(verb: string): Notice {
+  const text =
+    '⚠️ Nothing changed: it is not known which session that message is about. "sessions" has a button for each.';
+  return textView(text, [[{ label: `${verb} every session`, action: "run", subject: verb.toLowerCase() }]]);
+}
+
+/** A session that is gone has them too, since a script may be about to continue it. */
+function buttonsFor({ key }: SessionSummary, isStopped: boolean): Omit<ListEntry, "text"> {
   const button: Button = { label: "Open", action: "open", subject: key };
-  if (state === "gone") return { button };
-  if (state === "stopped") return { button, otherButton: { label: "Resume", action: "resume", subject: key } };
+  if (isStopped) return { button, otherButton: { label: "Resume", action: "resume", subject: key } };
   return { button, otherButton: { label: "Stop", action: "stop", subject: key, tone: "danger" } };
 }

@@ -4,7 +4,7 @@ import { readRateLimits } from "../../store/record/queries/rate-limits.ts";
 import type { ServiceStatus } from "../../wire/protocol.ts";
 import type { Core } from "../core.ts";
 import { textView } from "../view/blocks.ts";
-import { describeSpan } from "../view/wording.ts";
+import { describeExports, describeSpan } from "../view/wording.ts";
 import type { Command } from "./command.ts";
 
 const MACHINES_SHOWN = 20;
@@ -44,11 +44,12 @@ export function statusCommand({ currentLog, approvals, switches, status }: Depen
     description: "How the service is doing",
     async run() {
       const recorded = await fromTheRecord().catch(() => ["⚠️ The record cannot be read."]);
-      const { startedAt, pending, paused, problems, warnings = [], telegram } = status();
+      const { startedAt, pending, paused, problems, warnings = [], telegram, exportedBytes } = status();
       const lines = [
         `Started ${ago(startedAt)}${paused ? ", paused" : ""}`,
         `Last good poll: ${telegram.lastPollAt ? ago(telegram.lastPollAt) : "none"}`,
         `Queue: ${pending} pending, ${telegram.queued} messages to send`,
+        ...describeExports(exportedBytes),
         ...recorded,
         ...[TELEGRAM_FAULTS[telegram.state] ?? [], problems, warnings]
           .flat()

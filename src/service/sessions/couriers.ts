@@ -1,7 +1,10 @@
 import { EventEmitter, once } from "node:events";
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { countAwakeTime } from "../../base/clock.ts";
 import type { Home } from "../../base/config/home.ts";
 import { newId } from "../../base/ids.ts";
+import { within } from "../../base/time-limit.ts";
 import { carryOut } from "../../wire/courier/courier.ts";
 import {
   type CourierOrders,
@@ -18,6 +21,7 @@ const POLL_MS = 5000;
 /** For a courier to fetch an order and say what became of it. */
 const ANSWER_MS = 20_000;
 const SILENT_MS = 60_000;
+const CONFIRM_MS = 3000;
 
 /** `unreachable`: its machine never fetched it. `unknown`: it was fetched, and no word came back. */
 type Silence = { state: "unreachable" | "unknown" };
@@ -35,7 +39,8 @@ export class Couriers {
   readonly #waiting = new Map<string, Waiting>();
   readonly #orders = new EventEmitter().setMaxListeners(0);
   readonly #heardAt = new Map<string, number>();
-  readonly #startedAt = performance.now();
+  readonly #confirmations = new EventEmitter().setMaxListeners(0);
+  readonly #awakeMs = countAwakeTime(1000);
 
   constructor(
     private readonly home: Home,
@@ -44,11 +49,11 @@ export class Couriers {
   ) {}
 
   isSilent(machine: string): boolean {
-    return performance.now() - (this.#heardAt.get(machine) ?? this.#startedAt) > SILENT_MS;
+    return this.#awakeMs() - (this.#heardAt.get(machine) ?? 0) > SILENT_MS;
   }
 
   heardFrom(machine: string): void {
-    this.#heardAt.set(machine, performance.now());
+    this.#heardAt.set(machine, this.#awakeMs());
   }
 
   /** Has a machine carry out an order, at most once. */
@@ -68,8 +73,18 @@ export class Couriers {
     if (outcome.state === "failed") throw new Error(outcome.cause);
   }
 
+  /** Resolves with whether the latest stops hold on that machine within a few seconds. */
+  async confirmStops(machine: string): Promise<boolean> {
+    const holds = machine === this.ownMachine ? this.spreadStops() : once(this.#confirmations, `from ${machine}`);
+    return within<unknown>(CONFIRM_MS, holds).then(
+      () => true,
+      () => false,
+    );
+  }
+
   hasOldStops(machine: string, { stops }: Pick<CourierReport, "stops">): boolean {
-    return JSON.stringify(stops) !== JSON.stringify(this.stopsFor(machine));
+    const asSent = (each: Stops | undefined): unknown => each && JSON.parse(JSON.stringify(each));
+    return !isDeepStrictEqual(asSent(stops), asSent(this.stopsFor(machine)));
   }
 
   /** Takes a courier's report, and answers once there is something to do or a few seconds have passed. */
@@ -79,6 +94,7 @@ export class Couriers {
       const waiting = this.#waiting.get(id);
       if (waiting?.machine === machine) waiting.settle(reply);
     }
+    if (!this.hasOldStops(machine, report)) this.#confirmations.emit(`from ${machine}`);
     if (!this.hasOldStops(machine, report) && due().length === 0 && (report.stays || report.live.length > 0)) {
       await once(this.#orders, "new", { signal: AbortSignal.timeout(POLL_MS) }).catch(() => {});
     }

@@ -28,6 +28,7 @@ const DELIVERIES: Record<Delivery, string> = {
   unknown: "Sent, but there is no word that the agent took it up. It is not sent again.",
   ended: `${NOT_SENT} that session has ended.`,
   cleared: `${NOT_SENT} that conversation was cleared.`,
+  stopped: `${NOT_SENT} that session stays stopped. Only a later message that does not begin with "stop" sets it going.`,
   refused: `${NOT_SENT} the agent's settings refuse messages. Setting crossSessionInbound to "accept" there lets them in.`,
   "no-inbox": `${NOT_SENT} that agent has no inbox. Only a running Claude Code or OpenCode takes messages.`,
   "switched-off": `${NOT_SENT} replies are switched off by the relay setting.`,

@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { newId } from "../../base/ids.ts";
-import type { Store } from "../../store/collection.ts";
-import { StoredMap } from "../../store/stored-map.ts";
+import { KeyedMutex } from "../../base/keyed-mutex.ts";
+import type { Collection, Store } from "../../store/collection.ts";
 import type { Stops } from "../../wire/sessions.ts";
 import type { SessionRef } from "../approvals/channels.ts";
 
@@ -20,12 +20,27 @@ const NONE: AllStops = { sessions: [] };
 
 const isSame = (a: SessionRef, b: SessionRef) => a.machine === b.machine && a.session === b.session;
 
-/** Which sessions the owner has stopped, on every machine. It outlasts a restart. */
+/** Which sessions the owner has stopped, on every machine. A change counts at once, whether or not `save` succeeds. */
 export class StopList {
-  private constructor(private readonly stored: StoredMap<AllStops>) {}
+  readonly #mutex = new KeyedMutex();
+  #current: AllStops;
 
-  static async open(store: Store): Promise<StopList> {
-    return new StopList(await StoredMap.open(store, KEY, stopsSchema));
+  private constructor(
+    private readonly records: Collection<AllStops>,
+    private stored: AllStops,
+  ) {
+    this.#current = stored;
+  }
+
+  /** `held` is what holds on the service's machine, which may include stops that the store never took. */
+  static async open(store: Store, machine: string, held: Stops): Promise<StopList> {
+    const records = await store.collection(KEY, stopsSchema);
+    const list = new StopList(records, (await records.get(KEY)) ?? NONE);
+    if (held.all && held.all !== list.#current.all) list.stop(undefined, held.all);
+    for (const [session, stop] of Object.entries(held.sessions)) {
+      if (stop && !list.on({ machine, session })) list.stop({ machine, session }, stop);
+    }
+    return list;
   }
 
   get stopsAll(): boolean {
@@ -50,29 +65,27 @@ export class StopList {
   }
 
   /** Without a session it stops all, those that have yet to start included. */
-  stop(ref?: SessionRef): Promise<void> {
-    return this.#change((stops) => (ref ? withStop(stops, ref, newId()) : { all: newId(), sessions: [] }));
+  stop(ref?: SessionRef, id = newId()): void {
+    this.#current = ref ? withStop(this.#current, ref, id) : { all: id, sessions: [] };
   }
 
-  lift(ref?: SessionRef, since?: number): Promise<void> {
-    return this.#change((stops) =>
-      ref ? withStop(stops, ref, stops.all === undefined ? undefined : null, since) : NONE,
-    );
+  lift(ref?: SessionRef, since?: number): void {
+    this.#current = ref ? withStop(this.#current, ref, this.stopsAll ? null : undefined, since) : { sessions: [] };
   }
 
-  /** For a session that has ended. False where there was nothing to forget. */
-  async forget(ref: SessionRef): Promise<boolean> {
-    const isListed = this.#current.sessions.some((each) => isSame(each, ref));
-    if (isListed) await this.#change((stops) => withStop(stops, ref, undefined));
-    return isListed;
+  /** An exemption ends with its session. A stop does not, since a script may continue the session. */
+  endExemption(ref: SessionRef): boolean {
+    const wasExempt = this.stopsAll && !this.on(ref);
+    if (wasExempt) this.#current = withStop(this.#current, ref, undefined);
+    return wasExempt;
   }
 
-  get #current(): AllStops {
-    return this.stored.get(KEY) ?? NONE;
-  }
-
-  async #change(change: (stops: AllStops) => AllStops): Promise<void> {
-    await this.stored.update(KEY, (stops = NONE) => change(stops));
+  save(): Promise<void> {
+    return this.#mutex.run(KEY, async () => {
+      const latest = this.#current;
+      if (latest !== this.stored) await this.records.set(KEY, latest);
+      this.stored = latest;
+    });
   }
 }
 

@@ -5,16 +5,20 @@ import { visibleLine } from "../../base/visible.ts";
 import { maskWithoutValues } from "../../policy/secrets/mask.ts";
 import { reportOn } from "../../wire/courier/courier.ts";
 import type { MachineReport } from "../../wire/courier/orders.ts";
+import { holdsAny } from "../../wire/courier/stops.ts";
 import { summaryOf } from "../../wire/decision.ts";
 import type { Delivery, SessionEvent, SessionSummary } from "../../wire/sessions.ts";
 import type { Approvals } from "../approvals/approvals.ts";
-import type { SessionRef } from "../approvals/channels.ts";
+import type { Channels, SessionRef } from "../approvals/channels.ts";
 import { type ApprovalRequest, BY_STOP, isPermission } from "../approvals/request.ts";
 import type { ConfigWatch } from "../config-watch.ts";
+import type { Machines } from "../machines.ts";
+import { textView } from "../view/blocks.ts";
 import { Couriers } from "./couriers.ts";
 import { byUrgency, summariseSession } from "./present.ts";
 import { isMidTurn, type Session, sessionKey } from "./session.ts";
 import type { Sessions } from "./sessions.ts";
+import { beginsWithStop } from "./stop-words.ts";
 import type { StopList } from "./stops.ts";
 
 const SENT: Delivery[] = ["delivered", "queued", "unknown"];
@@ -25,16 +29,30 @@ interface SupervisorDependencies {
   sessions: Sessions;
   stops: StopList;
   approvals: Pick<Approvals, "pending" | "endAll">;
+  machines: Pick<Machines, "list">;
+  channels: Pick<Channels, "notify">;
   config(): Pick<Config, "relay">;
   configWatch: ConfigWatch;
   catchUp(): Promise<void>;
   recordNotice(message: string): void;
+  report(error: unknown): void;
+}
+
+export interface StopResult {
+  /** The number of requests that it denied. */
+  denied: number;
+  /** The machines on which it is known to hold, and the others that it is meant for. */
+  confirmed: string[];
+  unconfirmed: string[];
+  isStored: boolean;
 }
 
 /** What the owner does to sessions, on whichever machine they run: list, stop and tell them. */
 export class Supervisor {
   readonly couriers: Couriers;
   readonly #mutex = new KeyedMutex();
+  /** The machines of which the owner was told that a stop may not hold there. */
+  readonly #unconfirmed = new Set<string>();
 
   constructor(private readonly deps: SupervisorDependencies) {
     this.couriers = new Couriers(deps.home, deps.localMachine, (machine) => deps.stops.forMachine(machine));
@@ -57,7 +75,7 @@ export class Supervisor {
     const ref = { machine, session: event.session };
     this.couriers.heardFrom(machine);
     if (event.lifted && event.lifted === stops.on(ref)) await this.resume(ref, "A prompt at the terminal", event.at);
-    if (event.event === "ended" && (await stops.forget(ref))) await this.couriers.spreadStops();
+    if (event.event === "ended" && stops.endExemption(ref)) await this.#spread();
     sessions.take(event, machine);
   }
 
@@ -77,6 +95,7 @@ export class Supervisor {
       if (this.couriers.isSilent(machine)) sessions.setLive(machine, { live: [], activity: {} });
     }
     if (this.couriers.hasOldStops(localMachine, report)) await this.couriers.spreadStops();
+    await this.deps.stops.save();
   }
 
   /** Takes a machine's word on its agents. One that waits for a card's answer is not waiting unseen. */
@@ -86,6 +105,9 @@ export class Supervisor {
       ([session, says]) => says !== "waiting" || !withCards.has(sessionKey({ machine, session })),
     );
     this.couriers.heardFrom(machine);
+    if (!this.couriers.hasOldStops(machine, report) && this.#unconfirmed.delete(machine) && holdsAny(report.stops)) {
+      void this.deps.channels.notify(textView(`⏹ The stop now holds on ${machine} too.`));
+    }
     this.deps.configWatch.takeReport(machine, report);
     this.deps.sessions.setLive(machine, { live: report.live, activity: Object.fromEntries(withoutCard) });
   }
@@ -99,33 +121,39 @@ export class Supervisor {
     if (outcome === "expired" && !isPermission(request)) sessions.setWaiting(request, true);
   }
 
-  /** Halts one session or all at their next tool call. Resolves with the number of requests that it denied. */
-  async stop(ref: SessionRef | undefined, by: string): Promise<number> {
+  /** Halts one session or all at their next tool call. It takes hold first, so that no fault of the store delays it. */
+  async stop(ref: SessionRef | undefined, by: string): Promise<StopResult> {
     const { stops, approvals, recordNotice } = this.deps;
-    await stops.stop(ref);
-    await this.couriers.spreadStops();
-    recordNotice(`${by} stopped ${describeRef(ref)}`);
+    stops.stop(ref);
     const isStopped = (request: ApprovalRequest) => !ref || sessionKey(request) === sessionKey(ref);
-    return approvals.endAll(isStopped, { outcome: "denied", by, ...BY_STOP });
+    const [isStored, denied, reach] = await Promise.all([
+      this.#spread(),
+      approvals.endAll(isStopped, { outcome: "denied", by, ...BY_STOP }),
+      this.#confirm(ref),
+    ]);
+    recordNotice(`${by} stopped ${describeRef(ref)}`);
+    return { denied, isStored, ...reach };
   }
 
   async resume(ref: SessionRef | undefined, by: string, since = ref && this.deps.sessions.find(ref)?.changedAt) {
-    await this.deps.stops.lift(ref, since);
-    await this.couriers.spreadStops();
+    this.deps.stops.lift(ref, since);
+    await this.#spread();
     this.deps.recordNotice(`${by} lifted the stop on ${describeRef(ref)}`);
   }
 
-  /** Passes the owner's words on, once and in order. Once sent, they lift the session's stop. */
+  /** Passes the owner's words on, once and in order. Once sent, they lift the stop that held when they were written. */
   tell(ref: SessionRef, words: string, by: string): Promise<Delivery> {
     const { localMachine, sessions, stops, config, recordNotice } = this.deps;
+    const liftable = beginsWithStop(words) ? undefined : stops.on(ref);
     const text = maskWithoutValues(words);
     return this.#mutex.run(sessionKey(ref), async () => {
       if (!config().relay.includes("replies")) return "switched-off";
       await this.catchUp();
       const gone = sessions.find(ref)?.gone;
-      // A joined machine's courier has left with its last agent.
-      if (gone && ref.machine !== localMachine) return gone === "lost" ? "unreachable" : gone;
+      if (gone === "lost") return ref.machine === localMachine ? "ended" : "unreachable";
+      if (gone) return gone;
       const wasStopped = stops.on(ref) !== undefined;
+      if (wasStopped && stops.on(ref) !== liftable) return "stopped";
       if (wasStopped) await this.resume(ref, by);
       let isSent = false;
       try {
@@ -150,6 +178,24 @@ export class Supervisor {
     const what = JSON.stringify(visibleLine(summaryOf(request), 200));
     const words = `I have now approved the request that expired: ${what}. Retry it, exactly as it was.`;
     return this.tell(request, words, by);
+  }
+
+  /** Resolves with whether the stops are stored. `checkMachines` tries again whatever fails here. */
+  async #spread(): Promise<boolean> {
+    const { stops, report } = this.deps;
+    await this.couriers.spreadStops().catch(report);
+    return (await stops.save().then(() => true, report)) ?? false;
+  }
+
+  async #confirm(ref: SessionRef | undefined): Promise<Pick<StopResult, "confirmed" | "unconfirmed">> {
+    const { localMachine, machines, sessions } = this.deps;
+    const joined = async () => (await machines.list().catch(() => [])).map(({ name }) => name);
+    const busy = sessions.current().map(({ machine }) => machine);
+    const meant = ref ? [ref.machine] : [...new Set([localMachine, ...busy, ...(await joined())])];
+    const holds = await Promise.all(meant.map((machine) => this.couriers.confirmStops(machine)));
+    const unconfirmed = meant.filter((_, index) => !holds[index]);
+    for (const machine of unconfirmed) this.#unconfirmed.add(machine);
+    return { confirmed: meant.filter((_, index) => holds[index]), unconfirmed };
   }
 
   #summarise(session: Session, withCards: Set<string>): SessionSummary {

@@ -32,3 +32,9 @@ export function describeSpan(ms: number): string {
   const minutes = Math.round(seconds / 60);
   return minutes < 120 ? `${minutes} min` : `${Math.round(minutes / 60)} h`;
 }
+
+/** A line for `status`, or none. */
+export function describeExports(bytes = 0): string[] {
+  const size = bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} KB` : `${Math.round(bytes / 1e6)} MB`;
+  return bytes > 0 ? [`Exports: ${size}, kept until you delete them`] : [];
+}

@@ -98,6 +98,8 @@ async function takeOrders(home: Home, programs: string, sendSpool: () => Promise
     await sendSpool();
     try {
       const orders = await serviceClient(home).takeOrders({ ...report, replies, stays }, AbortSignal.timeout(CALL_MS));
+      // The machine may have left the service meanwhile, and nothing would lift a stop then.
+      if (!existsSync(home.remote)) return;
       replies = await Promise.all(
         orders.map(async ({ id, order }) => ({ id, reply: await carryOut(home, order, programs) })),
       );

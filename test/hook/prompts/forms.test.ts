@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { readForm } from "../../../src/hook/prompts/forms.ts";
+import { effectOf } from "../../../src/service/approvals/answer-effect.ts";
 
 const formOf = (field, required = ["a"]) => readForm("Why?", { type: "object", properties: { a: field }, required });
 const titled = [
@@ -49,4 +50,20 @@ test("a form with no field is a yes or no, and a link or a nested field cannot b
 test("a number's limits are shown, and more options than a card has buttons for cannot be asked", () => {
   expect(formOf({ type: "integer", minimum: 0, maximum: 5 }).questions[0].text).toBe("Why?\na (at least 0, at most 5)");
   expect(formOf({ type: "string", enum: Array.from({ length: 99 }, (_, at) => `zone ${at}`) })).toBeUndefined();
+});
+
+test.each([
+  [{ type: "number", minimum: 0.5 }, "0.5", "0.4", "at least 0.5"],
+  [{ type: "integer", maximum: 0 }, "-3", "1", "at most 0"],
+  [{ type: "integer" }, "9007199254740991", "9007199254740993", "too large"],
+  [{ type: "string", minLength: 2 }, "ab", "a", "at least 2 characters"],
+  [{ type: "string", maxLength: 2 }, "😀😀", "abc", "at most 2 characters"],
+  [{ type: "string", format: "email" }, "a@example.com", "a@", "an email address"],
+  [{ type: "string", format: "uri" }, "https://example.com/a", "example", "a URL"],
+  [{ type: "string", format: "date" }, "2028-02-29", "2027-02-29", "a date"],
+  [{ type: "string", format: "date-time" }, "2030-01-01T10:00:00+02:00", "2030-01-01", "a time"],
+])("the field %j takes %j and refuses %j", (field, fitting, other, why) => {
+  const answer = (text: string) => effectOf(formOf(field), { choice: "text", question: 0, text });
+  expect(answer(fitting).effect).toBe("approve");
+  expect(answer(other)).toEqual({ effect: "none", why: expect.stringContaining(why) });
 });
