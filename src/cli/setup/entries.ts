@@ -6,6 +6,8 @@ import { entryCommand } from "./entry-command.ts";
 
 /** Room in the entry, so that raising `timeoutSeconds` up to the default needs no new install. */
 const LEAST_WAIT_SECONDS = 3600;
+/** 23 days, which is about as long as an agent's timer can be. On a Mac that timer counts a sleep. */
+export const AGENT_TIMEOUT_SECONDS = 2_000_000;
 
 /** One of tapgate's commands in an agent's settings. */
 export interface Handler {
@@ -25,12 +27,11 @@ export function entriesFor(agent: InstallableAgent, home: Home, timeoutSeconds: 
   });
 }
 
-/** Every agent runs the command when a hook times out, so ours gives up well before. */
+/** Every agent runs the command when a hook times out, so only ours may ever run out. */
 function limitsFor({ role }: Subscription, timeoutSeconds: number) {
-  if (role === "decides") return { wait: 15, timeout: 30 };
+  if (role === "decides") return { wait: 15, timeout: AGENT_TIMEOUT_SECONDS };
   if (role === "records") return { wait: 5, timeout: 10 };
-  const wait = Math.max(Math.ceil(timeoutSeconds), LEAST_WAIT_SECONDS);
-  return { wait, timeout: wait + 100 };
+  return { wait: Math.max(Math.ceil(timeoutSeconds), LEAST_WAIT_SECONDS), timeout: AGENT_TIMEOUT_SECONDS };
 }
 
 export function missingKeys({ requiredKeys = {} }: AgentSettings, value: unknown): [string, unknown][] {

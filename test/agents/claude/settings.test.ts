@@ -29,7 +29,7 @@ test.each([
   ["removed or altered", () => "{}"],
   ["removed or altered", (text) => text.replace("Bash|", "")],
   ["removed or altered", (text) => text.replace("NODE_OPTIONS=", "true ||")],
-  ["removed or altered", (text) => text.replace('"timeout": 3700', '"timeout": 1')],
+  ["removed or altered", (text) => text.replace('"timeout": 2000000', '"timeout": 1')],
   ["removed or altered", (text) => text.replace('"onFailure"', '"async": true, "onFailure"')],
   ["removed or altered", (text) => text.replace("ConfigChange", "PreCompact")],
   ["timeout", (text) => text.replace('"PreToolUse": [', '"PreToolUse": [{ "hooks": [{ "timeout": "30" }] },')],

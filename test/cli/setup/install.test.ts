@@ -90,7 +90,7 @@ test("the gate's entry outlasts our wait and blocks on failure, while those that
   box.configure({ timeoutSeconds: 7200 });
   await box.cli(["install"]);
   expect(handler("PreToolUse")).toMatchObject({
-    timeout: 7300,
+    timeout: 2_000_000,
     onFailure: "block",
     command: expect.stringContaining("--max-wait 7200"),
   });
@@ -174,7 +174,7 @@ describe("settings as people write them", () => {
     const { box, file } = withSettings(text, ".gemini/settings.json");
     await box.cli(["install", "--host", "gemini"]);
     expect(read(file)).toContain(text.trim());
-    expect(parse(read(file)).hooks.BeforeTool[0].hooks[0].timeout).toBe(3_700_000);
+    expect(parse(read(file)).hooks.BeforeTool[0].hooks[0].timeout).toBe(2_000_000_000);
   });
 
   test.each([

@@ -7,8 +7,9 @@ import { readInstalls } from "../../../agents/installs.ts";
 import { readSettings, userFolder, valueAt } from "../../../agents/settings-files.ts";
 import type { Home } from "../../../base/config/home.ts";
 import { attempt } from "../../../base/errors.ts";
+import { LONGEST_TIMER_MS } from "../../../base/time-limit.ts";
 import { lacksPlugin, pluginBeside } from "../agent-plugin.ts";
-import { entriesFor, findHandlers, type Handler, missingKeys } from "../entries.ts";
+import { AGENT_TIMEOUT_SECONDS, entriesFor, findHandlers, type Handler, missingKeys } from "../entries.ts";
 import { staleHookFiles } from "../hook-copy.ts";
 import { probe, readCommandLine } from "./command-line.ts";
 import { type Diagnosis, fail, ok, type Problem, warn } from "./diagnosis.ts";
@@ -46,13 +47,17 @@ export function checkEntries(exam: Examination, agent: InstallableAgent, file: s
   ];
   if (faults.length > 0) return [...new Set(faults)].map((fault) => fail(`The entry in ${file} ${fault}.`, fix));
 
-  const findings = gates.flatMap(({ command }): Diagnosis[] => {
+  const findings = gates.flatMap((handler): Diagnosis[] => {
+    const { command } = handler;
     if (!isOwnersEntry(exam, agent, file, command)) {
       return [fail(`The entry in ${file} is not one that install wrote, so doctor did not run it.`, fix)];
     }
     const fault = probe(agent, command, exam.project);
     if (fault) return [fail(`The entry in ${file} ${fault}`, `Mend the cause, or else: ${fix}`)];
-    return [ok(`${title}: the entry in ${file} allows and blocks as it should.`), ...waitProblems(exam, command, fix)];
+    return [
+      ok(`${title}: the entry in ${file} allows and blocks as it should.`),
+      ...waitProblems(exam, command, timeoutOf(agent, handler), fix),
+    ];
   });
   const missing = subscriptions.map(({ event }) => event).filter((event) => on(event).length === 0);
   return missing.length > 0 ? [...findings, warn(`${file} has no entry for ${missing.join(", ")}.`, fix)] : findings;
@@ -79,20 +84,27 @@ function gateFaults(
   handler: Handler,
   value: unknown,
 ): string[] {
-  const { timeout: { key, perSecond } = { key: "timeout", perSecond: 1 }, shellTool } = agent.settings;
+  const { shellTool } = agent.settings;
   const { maxWait, blocksOnCrash } = readCommandLine(handler.command);
   const { fields, path } = handler;
-  const limit = typeof fields[key] === "number" ? fields[key] / perSecond : agent.defaultTimeoutSeconds;
+  const limit = timeoutOf(agent, handler);
   const wait = Math.min(timeoutSeconds, maxWait ?? Math.min(100, agent.defaultTimeoutSeconds - 8));
   const matcher = fields.matcher ?? valueAt(value, [...path.slice(0, -2), "matcher"]);
 
   const faults = {
     [`has a timeout of ${limit} s but may wait ${wait} s for you, and a timeout runs the command`]: limit <= wait,
+    [`has a timeout of ${limit} s, which overflows a timer and so ends at once`]: limit * 1000 > LONGEST_TIMER_MS,
     "does not end in `|| exit 2`, so a crash would run the command": !blocksOnCrash,
     [`has a matcher that leaves out ${shellTool}`]: !covers(matcher, shellTool),
     "runs in the background, where it cannot block": fields.async === true,
   };
   return Object.keys(faults).filter((fault) => faults[fault]);
+}
+
+/** In seconds. */
+function timeoutOf({ settings, defaultTimeoutSeconds }: InstallableAgent, { fields }: Handler): number {
+  const { key, perSecond } = settings.timeout ?? { key: "timeout", perSecond: 1 };
+  return typeof fields[key] === "number" ? fields[key] / perSecond : defaultTimeoutSeconds;
 }
 
 function covers(matcher: unknown, tool: string): boolean {
@@ -111,10 +123,11 @@ function isOwnersEntry(
   return known.some((each) => each.command === command);
 }
 
-function waitProblems({ home, timeoutSeconds }: Examination, command: string, fix: string): Problem[] {
+function waitProblems({ home, timeoutSeconds }: Examination, command: string, limit: number, fix: string): Problem[] {
   const { maxWait = 0, home: used } = readCommandLine(command);
   if (used.dir !== home.dir) return [warn(`It uses the home ${used.dir}, not ${home.dir}.`, fix)];
-  return maxWait < timeoutSeconds
-    ? [warn(`It gives up before "timeoutSeconds" (${timeoutSeconds}) is over.`, fix)]
+  if (maxWait < timeoutSeconds) return [warn(`It gives up before "timeoutSeconds" (${timeoutSeconds}) is over.`, fix)];
+  return limit < AGENT_TIMEOUT_SECONDS
+    ? [warn(`Its timeout of ${limit} s can pass while the machine sleeps, and a timeout runs the command.`, fix)]
     : [];
 }

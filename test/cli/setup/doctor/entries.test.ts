@@ -63,8 +63,9 @@ test.each([
     "Node that has moved: /gone/node",
     (text, box) => text.replaceAll(lastingNodePath(box.home), "/gone/node"),
   ],
-  ["claude", "timeout of 120 s but may wait 3600 s", (text) => text.replace("3700", "120")],
-  ["gemini", "timeout of 3.7 s", (text) => text.replace("3700000", "3700")],
+  ["claude", "timeout of 120 s but may wait 3600 s", (text) => text.replace("2000000", "120")],
+  ["gemini", "timeout of 3.7 s", (text) => text.replace("2000000000", "3700")],
+  ["gemini", "overflows a timer", (text) => text.replace("2000000000", "3000000000")],
   ["copilot", "timeout of 30 s", (text) => text.replace('"timeoutSec"', '"ignored"')],
   ["cursor", 'needs "version": 1', (text) => text.replace('"version"', '"other"')],
   ["claude", "|| exit 2", (text) => text.replace(" || exit 2", "")],
@@ -78,6 +79,14 @@ test.each([
   edit(change);
   expect(await problems()).toEqual([finding("fail", message, `tapgate install --host ${host}`)]);
   await box.cli(["install", "--host", host]);
+  expect(await problems()).toEqual([]);
+});
+
+test("a timeout that a sleep can outlast is found, and its fix mends it", async () => {
+  const { box, edit, problems } = await installed("gemini");
+  edit((text) => text.replace("2000000000", "3700000"));
+  expect(await problems()).toEqual([finding("warn", "while the machine sleeps", "tapgate install --host gemini")]);
+  await box.cli(["install", "--host", "gemini"]);
   expect(await problems()).toEqual([]);
 });
 
