@@ -4,6 +4,7 @@ import { RateLimit } from "../../base/rate-limit.ts";
 import { maskWithoutValues } from "../../policy/secrets/mask.ts";
 import type { Answer } from "../../service/approvals/answer.ts";
 import type { SessionRef } from "../../service/approvals/channels.ts";
+import type { Speaker } from "../../service/commands/command.ts";
 import { describeDelivery } from "../../service/sessions/present.ts";
 import { readStop } from "../../service/sessions/stop-words.ts";
 import { textView } from "../../service/view/blocks.ts";
@@ -104,7 +105,7 @@ function runCommand(
   conversation: Conversation,
   message: TextMessage,
   { command, argument }: NonNullable<ReturnType<typeof findCommand>>,
-  session: SessionRef | "unknown" | undefined,
+  session: Speaker["session"],
   say: (words: string) => void,
 ): void {
   const inTopic = { ...beside(message), replyTo: message.is_topic_message ? message.message_id : undefined };

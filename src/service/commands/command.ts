@@ -6,7 +6,7 @@ import { type Button, inRows, textView, type View } from "../view/blocks.ts";
 export type CommandReply = Notice | { documentPath: string; caption: string };
 
 /** Who gave a command, and the session whose message they replied to, if any. */
-interface Speaker {
+export interface Speaker {
   by: string;
   session?: SessionRef | "unknown";
 }

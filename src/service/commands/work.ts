@@ -6,6 +6,7 @@ import type { SessionRef } from "../approvals/channels.ts";
 import type { Core } from "../core.ts";
 import type { Block, Span } from "../view/blocks.ts";
 import { describePlace, describeTask } from "../view/wording.ts";
+import type { Speaker } from "./command.ts";
 
 export type WorkDependencies = Pick<
   Core,
@@ -17,7 +18,12 @@ export interface Place extends SessionRef {
 }
 
 /** The session that the owner replied to, or else the one that did something last. */
-export async function sessionMeant({ supervisor, sessions }: WorkDependencies, ref?: SessionRef): Promise<Place> {
+export async function sessionMeant(
+  { supervisor, sessions }: WorkDependencies,
+  ref: Speaker["session"],
+): Promise<Place> {
+  if (ref === "unknown")
+    throw new UserError("It is not known which session that message is about, so nothing changed.");
   await supervisor.catchUp();
   const prompted = sessions.recent().filter(({ turn, typedAt }) => turn !== "idle" || typedAt);
   const session = ref ? sessions.find(ref) : prompted.sort((a, b) => b.changedAt - a.changedAt)[0];
