@@ -5,7 +5,6 @@ import { cursor } from "../agents/cursor.ts";
 import { systemClock as clock } from "../base/clock.ts";
 import { locateHome } from "../base/config/home.ts";
 import { UserError } from "../base/errors.ts";
-import { answerOnce } from "./answer-once.ts";
 import type { Flags } from "./flags.ts";
 import type { Surroundings } from "./gate/surroundings.ts";
 import { route } from "./route.ts";
@@ -27,7 +26,7 @@ export function readHookCall(flags: Flags, payload: unknown) {
   return { home: locateHome(flags.home), installedFor: flags.host, agent, payload, event, waitMs };
 }
 
-export function answerCall(
+export async function answerCall(
   { home, installedFor, agent, payload, event, waitMs }: ReturnType<typeof readHookCall>,
   given: Pick<Surroundings, "recorder" | "watchAgent" | "handOver">,
 ): Promise<HookOutput> {
@@ -38,5 +37,7 @@ export function answerCall(
     const warning = [answer.warning, given.recorder.warning].filter(Boolean).join(" ") || undefined;
     return agent.reply({ ...answer, warning }, event.type);
   }
-  return agent === cursor ? answerOnce(home, installedFor, payload, work, given.handOver) : work();
+  if (agent !== cursor) return work();
+  const { answerOnce } = await import("./answer-once.ts");
+  return answerOnce(home, installedFor, payload, work, given.handOver);
 }

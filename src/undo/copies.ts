@@ -1,5 +1,4 @@
 import { appendFileSync, readFileSync, statSync, utimesSync } from "node:fs";
-import { createRequire } from "node:module";
 import { join } from "node:path";
 import { type Home, PRIVATE_FILE, writePrivateFile } from "../base/config/home.ts";
 import { attempt, UserError } from "../base/errors.ts";
@@ -13,7 +12,7 @@ export const tallyFile = (home: Home) => join(home.undo, "tally");
 /** The id that git gives these bytes. A repository that has 64 digits in its ids uses SHA-256. */
 export function contentId(bytes: Buffer, digits = 40): string {
   // A call that saves nothing must not pay for loading this module.
-  const { createHash }: typeof import("node:crypto") = createRequire(process.execPath)("node:crypto");
+  const { createHash } = process.getBuiltinModule("node:crypto");
   return createHash(digits === 64 ? "sha256" : "sha1")
     .update(`blob ${bytes.length}\0`)
     .update(bytes)

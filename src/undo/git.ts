@@ -1,4 +1,3 @@
-import { createRequire } from "node:module";
 import { codeOf } from "../base/errors.ts";
 import { systemGit } from "../policy/facts/system-git.ts";
 import { NotSaved, outOfTime } from "./limits.ts";
@@ -20,7 +19,7 @@ export class Git {
     const timeout = Math.ceil(Math.min(this.deadline - Date.now(), 600_000));
     if (timeout <= 0) throw outOfTime();
     // Saving one file starts no git, and must not pay for loading this module.
-    const { spawnSync }: typeof import("node:child_process") = createRequire(git.file)("node:child_process");
+    const { spawnSync } = process.getBuiltinModule("node:child_process");
     const flags = [...git.flags, "--no-optional-locks", "-c", "core.hooksPath=/dev/null"];
     const { status, stdout, stderr, error } = spawnSync(git.file, [...flags, ...args], {
       cwd: this.dir,

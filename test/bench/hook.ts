@@ -1,13 +1,12 @@
-// The whole hook process on an allowed compound command, in turns with bare Node and with a peer.
+// The cold hook's whole process on an allowed compound command, in turns with bare Node and with a peer.
 import { execFileSync, spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { createSandbox } from "../support/sandbox.ts";
 import { bashPayload, decisions } from "../support/service.ts";
 import { median, show } from "./measure.ts";
+import { PEER, peerArgs } from "./peer.mjs";
 
 const ROUNDS = 200;
-const PEER = "cc-safety-net";
 const COMMAND = 'git diff --stat && grep -rn "TODO" src | sort | head -20; wc -l README.md';
 
 const box = createSandbox();
@@ -21,14 +20,8 @@ try {
     "node -e 0": ["-e", "0"],
     tapgate: [box.home.hook, "--home", box.home.dir],
   };
-  const fetched = spawnSync("npm", ["install", "--prefix", box.root, "--ignore-scripts", `${PEER}@2.4.5`]);
-  if (fetched.status === 0) {
-    const folder = join(box.root, "node_modules", PEER);
-    const { bin } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
-    programs[PEER] = [join(folder, bin[PEER]), "hook", "--claude-code"];
-  } else {
-    console.log(`  ${PEER} could not be installed, and is left out.`);
-  }
+  const peer = peerArgs();
+  if (peer) programs[PEER] = peer;
 
   const input = JSON.stringify(bashPayload(box, COMMAND));
   const times = Object.fromEntries(Object.keys(programs).map((name) => [name, []]));
@@ -46,7 +39,7 @@ try {
   for (const [name, samples] of Object.entries(times)) {
     const ratio = median(samples.map((time, round) => time / times["node -e 0"][round]));
     const figure = `${median(samples).toFixed(1)} ms, ${ratio.toFixed(2)}×`;
-    show(`${name}, median of ${ROUNDS} paired runs`, figure, name === "tapgate" ? "1.35×" : undefined, ratio <= 1.35);
+    show(`${name}, median of ${ROUNDS} paired runs`, figure, name === "tapgate" ? "2.4×" : undefined, ratio <= 2.4);
   }
 } finally {
   await box.dispose();

@@ -16,3 +16,14 @@ export function processorMs(pid: number) {
   const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(" ");
   return fields.slice(13, 15).reduce((sum, ticks) => sum + Number(ticks) * 10, 0);
 }
+
+/** The same for the children that it has waited for, and for it and them together. */
+export function treeProcessorMs(pid: number) {
+  const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(" ");
+  const children = fields.slice(15, 17).reduce((sum, ticks) => sum + Number(ticks) * 10, 0);
+  return { children, all: children + processorMs(pid) };
+}
+
+export function memoryMb(pid: number) {
+  return Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]) / 1024;
+}

@@ -1,5 +1,4 @@
 // Each agent process has a file in the home that says where its judge listens. A judge lives while that file names it.
-import { spawn } from "node:child_process";
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { AgentEvent } from "../../agents/agent.ts";
@@ -33,6 +32,7 @@ export async function startJudge(home: Home, agentPid: number, { type, session }
 
   writePrivateFile(file, "");
   const args = [home.hook, "--judge", home.dir, String(agentPid)];
+  const { spawn } = await import("node:child_process");
   spawn(process.execPath, args, { cwd: "/", detached: true, stdio: "ignore" })
     .on("error", () => {})
     .unref();

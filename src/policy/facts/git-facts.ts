@@ -1,4 +1,3 @@
-import { createRequire } from "node:module";
 import { dirname, relative } from "node:path";
 import { readTextFile } from "../../base/config/text-file.ts";
 import { attempt } from "../../base/errors.ts";
@@ -24,7 +23,7 @@ export function gitFacts(disk: Disk): GitFacts {
     const git = systemGit(disk.userHome);
     if (!git) return undefined;
     // Most commands never get here, and loading this module would add to each start of the hook.
-    const { spawnSync }: typeof import("node:child_process") = createRequire(git.file)("node:child_process");
+    const { spawnSync } = process.getBuiltinModule("node:child_process");
     const { status, stdout } = spawnSync(git.file, [...git.flags, ...args], {
       cwd: checkout,
       env: git.env,
