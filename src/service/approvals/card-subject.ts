@@ -1,8 +1,8 @@
 import { visibleLine } from "../../base/visible.ts";
 import { summaryOf } from "../../wire/decision.ts";
 import type { FileChange, Question } from "../../wire/request.ts";
-import { type Block, bold, code, codeBlock, line, readable, type Span } from "../view/blocks.ts";
-import { markdownBlocks } from "../view/markdown.ts";
+import { agentText } from "../view/agent-text.ts";
+import { type Block, bold, code, codeBlock, inBold, line, readable, type Span } from "../view/blocks.ts";
 import { proseLine } from "../view/wording.ts";
 import { currentQuestion, describeAnswer } from "./answer-effect.ts";
 import type { ApprovalRequest, QuestionRequest } from "./request.ts";
@@ -23,7 +23,7 @@ export function wholeSubject(request: ApprovalRequest): Block[] {
     case "question":
       return subjectInTurns(request).flat();
     case "plan":
-      return [line(bold("📋 The agent's plan")), line(), ...markdownBlocks(request.plan.trim() || NO_PLAN), line()];
+      return [line(bold("📋 The agent's plan")), line(), ...agentText(request.plan.trim() || NO_PLAN), line()];
   }
 }
 
@@ -68,8 +68,11 @@ function argument({ name, value }: { name: string; value: string }): Block[] {
 
 function question(request: QuestionRequest, { text, options }: Question, index: number): Block[] {
   const { length } = request.questions;
+  const blocks = agentText(text);
+  const opening = blocks[0]?.type === "line" ? blocks[0].spans : undefined;
   return [
-    line(`❓ ${length > 1 ? `${index + 1}/${length} ` : ""}`, bold(readable(text)), ...fromServer(request)),
+    line(`❓ ${length > 1 ? `${index + 1}/${length} ` : ""}`, ...(opening ?? []).map(inBold), ...fromServer(request)),
+    ...blocks.slice(opening ? 1 : 0),
     ...options.map(({ label, description }, place) => {
       return line(`${place + 1}. `, bold(proseLine(label)), description ? `: ${proseLine(description)}` : "");
     }),

@@ -1,14 +1,15 @@
 import { visibleLine } from "../../base/visible.ts";
 import type { Delivery, SessionState, SessionSummary } from "../../wire/sessions.ts";
 import type { Notice } from "../approvals/channels.ts";
+import { agentText } from "../view/agent-text.ts";
 import { type Block, bold, inRows, line } from "../view/blocks.ts";
 import { changedFiles, turnButtons } from "../view/diff.ts";
-import { markdownBlocks } from "../view/markdown.ts";
 import { describePlace, describeSpan, describeTask } from "../view/wording.ts";
 import { hasWorkLeft, isMidTurn, type Session } from "./session.ts";
 
 /** A longer message keeps its start and its end, where the question usually is. */
 const KEPT_AT_EACH_END = 1500;
+const ROOM_FOR_TEXT = 3400;
 
 /** Those that need the owner come first. */
 const STATES: Record<SessionState, string> = {
@@ -73,7 +74,7 @@ export function presentSession(session: Session, state?: SessionState): Notice {
   const { machine, project, lastText } = session;
   const blocks: Block[] = [
     line(bold(`${headline(session, state)}: ${describeTask(session)}`)),
-    ...(lastText && !isMidTurn(session) ? markdownBlocks(shortened(lastText)) : []),
+    ...(lastText && !isMidTurn(session) ? agentText(shortened(lastText), ROOM_FOR_TEXT) : []),
     ...changedFiles(session.changed),
     { type: "fold", lines: [[`📁 ${describePlace(session)}, ${visibleLine(session.agent, 20)}`]] },
     ...nextStep(session, state),

@@ -30,6 +30,7 @@ export interface View {
 export const bold = (text: string): Span => ({ style: "bold", text });
 export const code = (text: string): Span => ({ style: "code", text });
 export const link = (text: string): Span => ({ style: "link", text });
+export const inBold = (span: Span) => (typeof span === "string" ? bold(span) : span);
 
 export function time(at: number): Span {
   const text = new Date(at).toLocaleTimeString("en-GB", { hour: "2-digit", minute: "2-digit", timeZoneName: "short" });
