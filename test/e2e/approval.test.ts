@@ -2,6 +2,7 @@ import { hostname } from "node:os";
 import { expect, test } from "vitest";
 import { sandbox } from "../support/fixtures.ts";
 import { gate } from "../support/gate.ts";
+import { onPhone } from "../support/phone.ts";
 import { until } from "../support/sandbox.ts";
 import { bashPayload, decisions, startHook, startService } from "../support/service.ts";
 import { buttonsOf, STRANGER } from "../support/telegram/server.ts";
@@ -153,6 +154,10 @@ test("the bot lists its commands in Telegram's menu and in help", async () => {
     ({ command }) => command,
   );
   expect(names).toEqual(expect.arrayContaining(["stats", "export", "history", "status", "help", "pending", "rules"]));
-  const { text } = await telegram.ask("/help@gate_test_bot");
-  for (const name of names) expect(text).toContain(`/${name}`);
+  const help = await telegram.ask("/help@gate_test_bot");
+  for (const name of names) expect(help.text).toContain(`/${name}`);
+  expect(onPhone(help.text).length).toBeLessThanOrEqual(20);
+  await telegram.tap(help, "What each command does");
+  const { text } = await telegram.message(/The slash is optional/);
+  for (const { description } of telegram.state.menu) expect(text).toContain(description);
 });

@@ -1,9 +1,11 @@
 import type { Command } from "../../service/commands/command.ts";
-import { line, link, textView } from "../../service/view/blocks.ts";
+import { type Block, line, link, textView, type View } from "../../service/view/blocks.ts";
 
-const GREETING = "👋 This is tapgate. Whatever your coding agents wait for arrives here.";
-const HOW_TO_ANSWER =
-  'Answer a card with its buttons, or reply "yes", "no" or "no, and your reason". Reply to a session\'s message to tell that agent what to do next.';
+const GREETING = "👋 Whatever your coding agents wait for arrives here.";
+const HOW_TO_ANSWER = 'Answer a card with its buttons, or reply "yes" or "no, and why".';
+const HOW_TO_REPLY = "Reply to a session's message with words, a photo or a file.";
+/** So that the rest still fit a phone's screen, by name. */
+const EXPLAINED_FIRST = ["sessions", "pending", "stop"];
 
 /** For somebody who is no approver. It tells them nothing about the owner. */
 export const STRANGERS_GREETING = textView("This tapgate bot answers only to the people it was paired with.");
@@ -12,16 +14,36 @@ export function withHelp(commands: Command[]): Command[] {
   const help: Command = {
     name: "help",
     description: "What you can say here",
-    async run() {
-      const lines = all.map(({ name, usage, description }) => {
-        return line(link(`/${name}`), `${usage ? ` ${usage}` : ""} — ${description}`);
-      });
-      const closing = "The slash is optional in a private chat.";
-      return { blocks: [line(GREETING), line(HOW_TO_ANSWER), line(), ...lines, line(), line(closing)] };
-    },
+    usage: "[all]",
+    run: async (words) => (words.toLowerCase() === "all" ? wholeHelp(all) : shortHelp(all)),
   };
   const all = [...commands, help];
   return all;
+}
+
+function shortHelp(commands: Command[]): View {
+  const isExplained = ({ name }: Command) => EXPLAINED_FIRST.includes(name);
+  const explained = commands.filter(isExplained).map((command) => explain({ ...command, usage: undefined }));
+  const others = commands.filter((each) => !isExplained(each)).map(({ name }) => `/${name}`);
+  return {
+    blocks: [
+      line(GREETING),
+      line(HOW_TO_ANSWER),
+      line(HOW_TO_REPLY),
+      line(),
+      ...explained,
+      line(link(others.join(" "))),
+    ],
+    buttons: [[{ label: "What each command does", action: "run", subject: "help all" }]],
+  };
+}
+
+function wholeHelp(commands: Command[]): View {
+  return { blocks: [...commands.map(explain), line(), line("The slash is optional in a private chat.")] };
+}
+
+function explain({ name, usage, description }: Command): Block {
+  return line(link(`/${name}`), `${usage ? ` ${usage}` : ""} — ${description}`);
 }
 
 /** `/stats@our_bot 7d` becomes `/stats 7d`. Undefined where it is addressed to another bot. */

@@ -1,6 +1,6 @@
 import type { Home } from "../../base/config/home.ts";
 import { UserError } from "../../base/errors.ts";
-import { visibleLine } from "../../base/visible.ts";
+import { newId } from "../../base/ids.ts";
 import type { EventStore } from "../../store/record/event-store.ts";
 import { PERIODS, parsePeriod } from "../../store/record/periods.ts";
 import { findRuns } from "../../store/record/queries/runs.ts";
@@ -9,12 +9,16 @@ import { runParagraph } from "../../store/record/text/runs.ts";
 import { statsText } from "../../store/record/text/stats.ts";
 import { exportArchive, exportCsv } from "../archive/export.ts";
 import type { Grant } from "../grants/grant.ts";
-import { codeBlock, textView } from "../view/blocks.ts";
-import type { Command, CommandSet } from "./command.ts";
+import { codeBlock, textView, type View } from "../view/blocks.ts";
+import { proseLine } from "../view/wording.ts";
+import type { ButtonResult, Command, CommandSet } from "./command.ts";
 
 const UPLOAD_LIMIT_BYTES = 50_000_000;
-/** This many of the longest paragraphs still fit one message. */
-const HISTORY_LENGTH = 10;
+const SCREEN_ROWS = 20;
+/** A phone's 40 columns, less what wrapping at spaces wastes. */
+const ROW_LENGTH = 36;
+
+type HistoryPage = { text?: string; before?: string };
 
 export interface RecordSources {
   home: Home;
@@ -25,6 +29,20 @@ export interface RecordSources {
 
 export function recordCommands(sources: RecordSources, uploadLimit = UPLOAD_LIMIT_BYTES): CommandSet {
   const { home, currentLog, grants } = sources;
+  /** What each Older button goes on with. A search would not fit in the button. */
+  const olderPages = new Map<string, HistoryPage>();
+
+  async function history(page: HistoryPage): Promise<View> {
+    const { runs } = await findRuns(await currentLog(), { ...page, limit: SCREEN_ROWS });
+    const none = page.text ? `No command on record holds "${proseLine(page.text, 80)}".` : "No decisions yet.";
+    const shown = runs.map(runParagraph);
+    while (shown.length > 1 && rowsOf(shown.join("\n\n")) > SCREEN_ROWS) shown.pop();
+    if (shown.length === runs.length) return textView(shown.join("\n\n") || none);
+    const subject = newId();
+    olderPages.set(subject, { text: page.text, before: runs[shown.length - 1]?.id });
+    return textView(shown.join("\n\n"), [[{ label: "Older", action: "older", subject }]]);
+  }
+
   const commands: Command[] = [
     {
       name: "stats",
@@ -39,12 +57,7 @@ export function recordCommands(sources: RecordSources, uploadLimit = UPLOAD_LIMI
       name: "history",
       description: "The latest decisions",
       usage: "[text]",
-      async run(argument) {
-        const text = argument.trim() || undefined;
-        const { runs } = await findRuns(await currentLog(), { text, limit: HISTORY_LENGTH });
-        const none = text ? `No command on record holds "${visibleLine(text, 80)}".` : "No decisions yet.";
-        return textView(runs.map(runParagraph).join("\n\n") || none);
-      },
+      run: (argument) => history({ text: argument.trim() || undefined }),
     },
     {
       name: "export",
@@ -60,5 +73,13 @@ export function recordCommands(sources: RecordSources, uploadLimit = UPLOAD_LIMI
       },
     },
   ];
-  return { commands };
+  async function older(key: string): Promise<ButtonResult> {
+    const page = olderPages.get(key);
+    return page ? { toast: "Here they are.", send: await history(page) } : { toast: 'Send "history" again.' };
+  }
+  return { commands, actions: { older } };
+}
+
+function rowsOf(text: string): number {
+  return text.split("\n").reduce((rows, line) => rows + Math.max(1, Math.ceil(line.length / ROW_LENGTH)), 0);
 }

@@ -1,6 +1,6 @@
 import { duration } from "../../../base/figures.ts";
 import { visible, visibleLine } from "../../../base/visible.ts";
-import { localTime } from "../periods.ts";
+import { localDay, localTime } from "../periods.ts";
 import type { Run } from "../queries/runs.ts";
 import { describeResult, type RunWithTrail } from "../queries/trail.ts";
 import type { Recorded } from "../rows.ts";
@@ -49,13 +49,15 @@ export function runLine(run: Run): string {
 
 /** A short paragraph for a phone. */
 export function runParagraph(run: Run): string {
-  const decider = run.by ? `by ${visibleLine(run.by, 80)}` : `(${visibleLine(run.rule, 30)})`;
+  const decider = run.by ? `by ${visibleLine(run.by, 40)}` : `(${visibleLine(run.rule, 30)})`;
   const project = run.project.split("/").at(-1) ?? "";
   const answer = answerOf(run);
+  const brief = (text: string) => visibleLine(text.trim().replace(/(\r?\n)+/g, " ⏎ "), 68);
+  const isToday = localDay(run.at) === localDay(Date.now());
   return [
-    `${MARKS[run.outcome]} ${visibleLine(runTitle(run), 80)}`,
-    ...(answer ? [`→ ${visibleLine(answer, 80)}`] : []),
-    `${runOutcome(run)} ${decider} · ${visibleLine(project, 24)} · ${localTime(run.at).slice(5, 16)}`,
+    `${MARKS[run.outcome]} ${brief(runTitle(run))}`,
+    ...(answer ? [`→ ${brief(answer)}`] : []),
+    `${runOutcome(run)} ${decider} · ${visibleLine(project, 24)} · ${localTime(run.at).slice(isToday ? 11 : 5, 16)}`,
   ].join("\n");
 }
 
