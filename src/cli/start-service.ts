@@ -41,6 +41,7 @@ export async function startService(home: Home, settings: ServiceSettings) {
     core.health.status({
       pending: approvals.pending().length,
       paused: core.switches.paused,
+      quiet: core.quiet.describe(),
       problems: configWatch.problems(),
       warnings: [...(core.stops.stopsAll ? [ALL_STOPPED] : []), ...core.refusedHooks.warnings()],
       exportedBytes: exportedBytes(home),

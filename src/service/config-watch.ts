@@ -2,10 +2,10 @@ import { type Config, defaultConfig, loadConfig } from "../base/config/config.ts
 import type { Home } from "../base/config/home.ts";
 import { readProjectRules } from "../base/config/project-rules.ts";
 import { attempt, problemOf } from "../base/errors.ts";
-import { visibleLine } from "../base/visible.ts";
 import type { MachineReport } from "../wire/courier/orders.ts";
 import type { Channels } from "./approvals/channels.ts";
 import { textView } from "./view/blocks.ts";
+import { proseLine } from "./view/wording.ts";
 
 /** A broken config or plugin blocks every command without asking, so the owner is told: once, and again when it is mended. */
 export class ConfigWatch {
@@ -45,7 +45,7 @@ export class ConfigWatch {
     if (wasBroken === this.#problems.has(place)) return;
     const mended = `✅ The config is mended. Commands ${place} are judged as usual again.`;
     const text = wasBroken ? mended : `⚠️ ${this.#problems.get(place)}`;
-    void this.channels.notify(textView(visibleLine(text, 1000)));
+    void this.channels.notify({ ...textView(proseLine(text, 1000)), silent: wasBroken });
   }
 
   problems(): string[] {

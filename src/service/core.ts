@@ -23,6 +23,7 @@ import { Grants } from "./grants/grants.ts";
 import { Health } from "./health.ts";
 import { settleIdentity } from "./identity.ts";
 import { openMachines } from "./machines.ts";
+import { Quiet } from "./quiet.ts";
 import { RefusedHooks } from "./refused-hooks.ts";
 import { Sessions } from "./sessions/sessions.ts";
 import { StopList } from "./sessions/stops.ts";
@@ -55,6 +56,7 @@ export async function openCore(home: Home, { telegram, redisUrl }: ServiceSettin
   const records = await RequestRecords.open(store, log, clock);
   const grants = await Grants.open(store, recordNotice);
   const switches = await Switches.open(store, () => config().presence);
+  const quiet = await Quiet.open(store);
   const machines = await openMachines(home, store);
   const sessions = await Sessions.open(store, { channels, clock, config, report });
   const stops = await StopList.open(store, machine, await readStops(home).catch(() => ({ sessions: {} })));
@@ -104,6 +106,7 @@ export async function openCore(home: Home, { telegram, redisUrl }: ServiceSettin
     records,
     grants,
     switches,
+    quiet,
     machines,
     channels,
     approvals,

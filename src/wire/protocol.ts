@@ -67,6 +67,8 @@ export const serviceStatus = z.object({
   startedAt: z.number(),
   pending: z.number(),
   paused: z.boolean(),
+  /** When messages come without a sound, in a sentence. */
+  quiet: z.optional(z.string()),
   /** Faults that the owner should mend, each with its fix. */
   problems: z.array(z.string()),
   /** The first version gives none. */

@@ -90,14 +90,17 @@ export class Cards {
   async #send(request: ApprovalRequest, urgent: boolean): Promise<void> {
     const layout = layoutOf(request);
     let sending: Sending = { ...whilePending(request), urgent };
+    // Only the card makes a sound, and not one that is sent again.
+    sending.silent ||= urgent;
     if (layout.in === "file") {
       const whole = new InputFile(Buffer.from(layout.text), layout.name);
-      const file = await this.chat.sendFile(whole, "Too long for a card. Read it before you answer.", sending);
+      const caption = "Too long for a card. Read it before you answer.";
+      const file = await this.chat.sendFile(whole, caption, { ...sending, silent: true });
       void this.#keep(request, "page", file);
       sending = { ...following(file, sending), replyTo: file?.message_id };
     }
     for (const blocks of layout.in === "messages" ? layout.pages : []) {
-      const page = await this.chat.send(draw({ blocks }), sending);
+      const page = await this.chat.send(draw({ blocks }), { ...sending, silent: true });
       void this.#keep(request, "page", page);
       sending = following(page, sending);
     }

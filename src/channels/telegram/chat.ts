@@ -15,6 +15,8 @@ export interface Sending extends QueueOptions {
   /** Otherwise the project whose topic it goes to. */
   project?: string;
   replyTo?: number;
+  /** It comes without a sound, as everything does in quiet hours. */
+  silent?: boolean;
   /** The request on whose trail the call goes. */
   request?: string;
 }
@@ -26,10 +28,12 @@ interface ChatDependencies {
   record: CallRecord;
   topics: Topics;
   patienceMs: number;
+  isQuiet(): boolean;
   onMove(chatId: number): void;
 }
 
-type Post = (chatId: number, options: ReturnType<typeof placeOptions>) => Promise<Message>;
+type Sound = { disable_notification?: true };
+type Post = (chatId: number, options: ReturnType<typeof placeOptions> & Sound) => Promise<Message>;
 
 /** Everything that the bot says goes through here. */
 export class Chat {
@@ -144,14 +148,15 @@ export class Chat {
 
   /** Where the topic was closed or deleted, the message goes to the chat itself. */
   async #inTopic(chatId: number, sending: Sending, post: Post): Promise<Message> {
-    const { topics } = this.deps;
+    const { topics, isQuiet } = this.deps;
+    const sound: Sound = sending.silent || isQuiet() ? { disable_notification: true } : {};
     const topic = sending.chatId === undefined ? await topics.find(chatId, sending.project) : sending.topic;
     try {
-      return await post(chatId, placeOptions(topic, sending.replyTo));
+      return await post(chatId, { ...placeOptions(topic, sending.replyTo), ...sound });
     } catch (error) {
       if (topic === undefined || !isRefusal(error, /thread|topic/i)) throw error;
       if (!isRefusal(error, /closed/i)) topics.forget(sending.project);
-      return post(chatId, placeOptions(undefined, undefined));
+      return post(chatId, { ...placeOptions(undefined, undefined), ...sound });
     }
   }
 }

@@ -28,12 +28,13 @@ export function nameOf({ first_name, username }: User): string {
   return username ? `${first_name} (@${username})` : first_name;
 }
 
-/** In the chat and topic of a message, ahead of the cards. */
+/** In the chat and topic of a message, ahead of the cards. Whoever wrote or tapped is looking, and needs no sound. */
 export function beside(message: Pick<Message, "chat" | "is_topic_message" | "message_thread_id">): Sending {
   return {
     chatId: message.chat.id,
     topic: message.is_topic_message ? message.message_thread_id : undefined,
     urgent: true,
+    silent: true,
   };
 }
 
@@ -53,7 +54,7 @@ export async function sendReply(
     return;
   }
   const { file } = reply;
-  const where = { project: reply.about?.project, ...sending };
+  const where = { project: reply.about?.project, ...sending, silent: reply.silent ?? sending.silent };
   const message = await (file
     ? chat.sendFile(new InputFile(Buffer.from(file.text), file.name), file.caption, where)
     : chat.send(draw(reply), where));

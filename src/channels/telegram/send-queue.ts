@@ -4,8 +4,8 @@ import { describeFailure, pauseAfter, statusOf } from "./bot.ts";
 
 const GAP_MS = 1000;
 const GROUP_CALLS_A_MINUTE = 20;
-/** Cards leave this many of a group's calls unused, so that the owner's own commands are answered at once. */
-const KEPT_FOR_URGENT = 5;
+/** Cards leave this many of a group's calls for the answers to the owner, and notices as many again for cards. */
+const KEPT_FREE = 5;
 const REVIEW_MS = 250;
 
 /** Telegram failed for too long, in a way that may yet pass. */
@@ -16,6 +16,8 @@ export interface QueueOptions {
   urgent?: boolean;
   /** Goes next, as the rest of something that has begun to arrive. */
   follows?: boolean;
+  /** Waits for all others, as a notice does for the cards. */
+  yields?: boolean;
   /** Once this is false, the call is dropped and resolves with nothing. */
   wanted?(): boolean;
 }
@@ -67,7 +69,7 @@ export class SendQueue {
     this.#working = true;
     for (;;) {
       this.#jobs = this.#jobs.filter((job) => this.#stays(job));
-      const job = this.#jobs.find(({ urgent }) => urgent) ?? this.#jobs.find(({ follows }) => follows) ?? this.#jobs[0];
+      const job = this.#next();
       if (!job) break;
       const waitMs = Math.max(this.#freeAt, this.#roomAt(job), this.rules.limit.until) - performance.now();
       if (waitMs <= 0) this.inFlight = this.#attempt(job);
@@ -76,6 +78,12 @@ export class SendQueue {
     // Trouble counts from a call's own first failure, not from that of one long gone.
     if (this.rules.limit.until < performance.now()) this.#trouble = undefined;
     this.#working = false;
+  }
+
+  #next(): Job | undefined {
+    const jobs = this.#jobs;
+    const hurried = jobs.find(({ urgent }) => urgent) ?? jobs.find(({ follows }) => follows);
+    return hurried ?? jobs.find(({ yields }) => !yields) ?? jobs[0];
   }
 
   #stays(job: Job): boolean {
@@ -106,8 +114,9 @@ export class SendQueue {
   }
 
   /** When a group's minute has room for this call. */
-  #roomAt({ urgent }: Job): number {
-    const oldest = this.#latestCalls.at(-(GROUP_CALLS_A_MINUTE - (urgent ? 0 : KEPT_FOR_URGENT)));
+  #roomAt({ urgent, yields }: Job): number {
+    const keptFree = (urgent ? 0 : KEPT_FREE) + (yields ? KEPT_FREE : 0);
+    const oldest = this.#latestCalls.at(keptFree - GROUP_CALLS_A_MINUTE);
     return this.rules.inGroup() && oldest !== undefined ? oldest + 60_000 : 0;
   }
 

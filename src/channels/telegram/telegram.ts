@@ -2,6 +2,7 @@ import type { Logger } from "pino";
 import type { TelegramSettings } from "../../base/config/service-settings.ts";
 import { RateLimit } from "../../base/rate-limit.ts";
 import type { Channel, Notice } from "../../service/approvals/channels.ts";
+import type { Quiet } from "../../service/quiet.ts";
 import { textView } from "../../service/view/blocks.ts";
 import type { Store } from "../../store/collection.ts";
 import type { AuditEvent } from "../../wire/events.ts";
@@ -27,6 +28,7 @@ interface TelegramDependencies extends Pick<Conversation, "approvals" | "command
   settings: TelegramSettings;
   sendRetrySeconds: number;
   store: Store;
+  quiet: Quiet;
   logger: Logger;
   recordEvent(event: AuditEvent): void;
   recordNotice(message: string): void;
@@ -57,6 +59,7 @@ export async function openTelegram(deps: TelegramDependencies): Promise<Telegram
     record,
     topics: new Topics(api, memory, settings.topicId),
     patienceMs: deps.sendRetrySeconds * 1000,
+    isQuiet: () => deps.quiet.holds(),
     onMove(chatId) {
       memory.keepChatId(chatId);
       deps.recordNotice(`The Telegram group was upgraded. Its id is now ${chatId}.`);
@@ -78,7 +81,7 @@ export async function openTelegram(deps: TelegramDependencies): Promise<Telegram
 
   /** A notice is retried through any outage, or the owner would think that the agent is still working. */
   async function notify(notice: Notice): Promise<void> {
-    await sendReply(conversation, notice, { urgent: notice.urgent }).catch((error: unknown) => {
+    await sendReply(conversation, notice, { urgent: notice.urgent, yields: !notice.urgent }).catch((error: unknown) => {
       return error instanceof OutOfPatience ? notify(notice) : report(error);
     });
   }

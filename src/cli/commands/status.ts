@@ -29,6 +29,7 @@ export const command = reportingCommand("status")
 function statusText({
   startedAt,
   paused,
+  quiet,
   pending,
   telegram,
   problems,
@@ -40,6 +41,7 @@ function statusText({
     `The service started ${describeSpan(Date.now() - startedAt)} ago${paused ? ", and approvals are paused" : ""}.`,
     `Telegram: ${telegram.state}. Pending requests: ${pending}.`,
     ...describeExports(exportedBytes),
+    ...(quiet ? [quiet] : []),
     ...[...problems, ...warnings].map((problem) => `⚠️ ${visibleLine(problem, 600)}`),
     "",
     sessions.map(describeSession).join("\n\n") || "No agent session is known yet.",

@@ -19,6 +19,8 @@ export interface Notice extends View {
   isAboutAll?: boolean;
   /** It cannot wait behind the cards. */
   urgent?: boolean;
+  /** It comes without a sound. An answer to the owner does so anyway, unless this is false. */
+  silent?: boolean;
 }
 
 /** A place where people answer. It settles requests through the `Inbox`. */

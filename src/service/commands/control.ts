@@ -4,16 +4,21 @@ import { visibleLine } from "../../base/visible.ts";
 import { briefSubject } from "../approvals/card-subject.ts";
 import { describeTimeLeft } from "../approvals/wording.ts";
 import type { Core } from "../core.ts";
+import { HOW_TO_QUIET } from "../quiet.ts";
 import { textView } from "../view/blocks.ts";
 import { describePlace, describeTask } from "../view/wording.ts";
 import { type Command, type CommandSet, listPage } from "./command.ts";
 
 const KIND_MARKS = { command: "", edit: "✏️ ", tool: "🔧 ", question: "❓ ", plan: "📋 " };
+const WHILE_QUIET =
+  'Everything still arrives, without a sound. To go by another time zone, name it: "quiet 22-07 Asia/Tokyo".';
 
-type Dependencies = Pick<Core, "approvals" | "switches" | "machine" | "machines" | "recordNotice">;
+type Dependencies = Pick<Core, "approvals" | "switches" | "quiet" | "machine" | "machines" | "recordNotice">;
 
 /** The commands that say what waits, and when the owner wants to be asked. */
-export function controlCommands({ approvals, switches, machine, machines, recordNotice }: Dependencies): CommandSet {
+export function controlCommands(deps: Dependencies): CommandSet {
+  const { approvals, switches, quiet, machine, machines, recordNotice } = deps;
+
   /** With no name, `desk` means the service's machine, and the others mean every machine. */
   async function machinesMeant(name: string, presence: Presence): Promise<string[]> {
     const known = [machine, ...(await machines.list()).map((each) => each.name)];
@@ -56,6 +61,16 @@ export function controlCommands({ approvals, switches, machine, machines, record
         recordNotice(`${by} paused approvals`);
         const text = 'Paused. From now on whatever would ask is denied, until you send "resume".';
         return { ...textView(text), isAboutAll: true };
+      },
+    },
+    {
+      name: "quiet",
+      description: "Deliver everything without a sound",
+      usage: "[8h|22-07|off]",
+      async run(words) {
+        if (words) await quiet.set(words);
+        const when = quiet.describe();
+        return textView(when ? `🔕 ${when} ${WHILE_QUIET}` : `🔔 Cards and notices come with a sound. ${HOW_TO_QUIET}`);
       },
     },
     presenceCommand("auto", "Ask in the terminal and here, at once unless you just typed there", (where) => {

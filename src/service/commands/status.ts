@@ -44,9 +44,10 @@ export function statusCommand({ currentLog, approvals, switches, status }: Depen
     description: "How the service is doing",
     async run() {
       const recorded = await fromTheRecord().catch(() => ["⚠️ The record cannot be read."]);
-      const { startedAt, pending, paused, problems, warnings = [], telegram, exportedBytes } = status();
+      const { startedAt, pending, paused, quiet, problems, warnings = [], telegram, exportedBytes } = status();
       const lines = [
         `Started ${ago(startedAt)}${paused ? ", paused" : ""}`,
+        ...(quiet ? [`🔕 ${quiet}`] : []),
         `Last good poll: ${telegram.lastPollAt ? ago(telegram.lastPollAt) : "none"}`,
         `Queue: ${pending} pending, ${telegram.queued} messages to send`,
         ...describeExports(exportedBytes),

@@ -1,5 +1,6 @@
 // The Bot API's methods, over one bot's state.
 import { asSent, BOT, type createChats, type Settings } from "./chats.ts";
+import type { createFiles } from "./files.ts";
 import {
   asShown,
   badRequest,
@@ -21,6 +22,7 @@ export function createBotApi(
   settings: Settings,
   chats: ReturnType<typeof createChats>,
   updates: ReturnType<typeof createUpdates>,
+  files: ReturnType<typeof createFiles>,
 ) {
   const state = {
     /** What the bot sent, as it now stands. */
@@ -34,14 +36,19 @@ export function createBotApi(
   const managesTopics = (chatId: number) => chatId > 0 || (settings.admin && settings.canManageTopics);
 
   /** `kept` is stored with the message for tests to read. */
-  function post({ chat_id, message_thread_id: topic, reply_parameters: reply, reply_markup }, content, kept = {}) {
+  function post(payload, content, kept = {}) {
+    const { chat_id, message_thread_id: topic, reply_parameters: reply, reply_markup } = payload;
+    const { disable_notification: silent = false } = payload;
+    demand(typeof silent === "boolean", "disable_notification must be a boolean");
     const replyTo = reply && chats.find(chat_id, reply.message_id);
     if (reply && !replyTo && !reply.allow_sending_without_reply) throw badRequest("message to be replied not found");
     chats.checkOpen(chat_id, { replyTo, topic });
     pace(chat_id);
     const markup = reply_markup?.force_reply ? { forceReply: reply_markup } : { reply_markup };
     const message = chats.add(chat_id, { from: BOT, ...content, ...markup }, { replyTo, topic });
-    state.messages.push(Object.assign(message, kept, { replyTo: reply?.message_id, sentAt: performance.now() }));
+    state.messages.push(
+      Object.assign(message, kept, { silent, replyTo: reply?.message_id, sentAt: performance.now() }),
+    );
     return asSent(message);
   }
 
@@ -65,6 +72,7 @@ export function createBotApi(
 
   const methods = {
     ...updates.methods,
+    getFile: files.getFile,
 
     getMe: () => ({
       ...BOT,

@@ -17,7 +17,7 @@ export const chatOf = (id: number) => ({ id, type: id < 0 ? "supergroup" : "priv
 const topicOf = (message) => (message?.is_topic_message ? message.message_thread_id : undefined);
 
 /** A message as the Bot API gives it, without what is kept beside it for tests. */
-export function asSent({ replyTo, sentAt, bytes, deleted, forceReply, reaction, ...message }) {
+export function asSent({ replyTo, sentAt, silent, bytes, deleted, forceReply, reaction, ...message }) {
   return structuredClone(message);
 }
 

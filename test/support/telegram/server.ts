@@ -6,7 +6,8 @@ import { buffer } from "node:stream/consumers";
 import { until } from "../sandbox.ts";
 import { createBotApi } from "./bot-api.ts";
 import { asSent, chatOf, createChats, type Settings } from "./chats.ts";
-import { Refused, Violation } from "./rules.ts";
+import { createFiles } from "./files.ts";
+import { demand, Refused, Violation } from "./rules.ts";
 import { createUpdates } from "./updates.ts";
 
 export const TOKEN = "7000001:AAtest-token-that-no-real-bot-has_0123456";
@@ -31,13 +32,15 @@ export async function startTelegram(chatId = OWNER.id, given: Partial<Settings> 
   const settings = { topics: false, admin: true, canManageTopics: true, olderServer: false, ...given };
   const chats = createChats(settings);
   const updates = createUpdates();
-  const { state, call: callMethod } = createBotApi(settings, chats, updates);
+  const files = createFiles();
+  const { state, call: callMethod } = createBotApi(settings, chats, updates, files);
   const calls: { method: string; status: number; at: number }[] = [];
   const violations: string[] = [];
   let faults: { method: string; fault: Fault; times: number }[] = [];
 
   const server = createServer(async (request, response) => {
-    const [, token, method] = /^\/bot([^/]+)\/(\w+)$/.exec(request.url ?? "") ?? [];
+    const [, isDownload, token, path] = /^(\/file)?\/bot([^/]+)\/(.+)$/.exec(request.url ?? "") ?? [];
+    const method = isDownload ? "download" : path;
     const call = { method, status: 0, at: performance.now() };
     calls.push(call);
     const planned = faults.find((each) => [method, "*"].includes(each.method) && each.times > 0);
@@ -53,6 +56,7 @@ export async function startTelegram(chatId = OWNER.id, given: Partial<Settings> 
       if (fault === "drop") return void response.destroy();
       if (fault instanceof Refused) throw fault;
       if (token !== TOKEN) throw new Refused(401, "Unauthorized");
+      if (isDownload) return void response.end(files.download(path));
       const result = await callMethod(method, payloadOf(request.headers["content-type"] ?? "", body));
       if (fault === "lose-answer") response.destroy();
       else answer(200, { ok: true, result });
@@ -86,6 +90,7 @@ export async function startTelegram(chatId = OWNER.id, given: Partial<Settings> 
 
   /** `topic` is a topic's id. A reply goes to the topic of what it answers. */
   function say(text: string, { from = OWNER, chat = chatId, replyTo = undefined, topic = undefined, ...more } = {}) {
+    demand(!more.quote || replyTo?.text.startsWith(more.quote.text, more.quote.position), "QUOTE_TEXT_INVALID");
     const message = chats.add(chat, { from, text, ...more }, { replyTo, topic });
     if (chats.botSees(message)) updates.happen({ message: asSent(message) });
     return message;
@@ -107,6 +112,12 @@ export async function startTelegram(chatId = OWNER.id, given: Partial<Settings> 
     env: { TELEGRAM_BOT_TOKEN: TOKEN, TELEGRAM_CHAT_ID: String(chatId), TELEGRAM_API_ROOT: url },
     press,
     say,
+    /** Each gives what a message with such a file holds, for `say` or `ask` with no text. */
+    attach: files.attach,
+    edit(message, text: string) {
+      Object.assign(message, { text, edit_date: Math.floor(Date.now() / 1000) });
+      if (chats.botSees(message)) updates.happen({ edited_message: asSent(message) });
+    },
     happen: updates.happen,
     /** Lets time pass for what the bot has not fetched or answered yet. */
     age: updates.age,
@@ -153,7 +164,7 @@ export async function startTelegram(chatId = OWNER.id, given: Partial<Settings> 
     caughtUp: () => until("the bot to catch up", () => updates.waiting().length === 0),
     replay: updates.queue,
 
-    /** `method` may be `*`. */
+    /** `method` may be `*`, or `download` for the fetching of a file. */
     fail(method: string, fault: Fault, times = Infinity) {
       faults.push({ method, fault, times });
       if (["*", "getUpdates"].includes(method))
@@ -169,7 +180,14 @@ export async function startTelegram(chatId = OWNER.id, given: Partial<Settings> 
   };
 }
 
-const JSON_FIELDS = ["chat_id", "message_thread_id", "reply_parameters", "reply_markup", "caption_entities"];
+const JSON_FIELDS = [
+  "chat_id",
+  "message_thread_id",
+  "reply_parameters",
+  "reply_markup",
+  "caption_entities",
+  "disable_notification",
+];
 
 function payloadOf(contentType: string, body: Buffer) {
   const boundary = /boundary=(.+)/.exec(contentType)?.[1];
