@@ -22,6 +22,7 @@ export async function startModel() {
   let script: Turn[] = [];
   let finished = false;
   let failure: string | undefined;
+  let limitedUntil = 0;
   let beforeDone = async () => {};
   const requests: { tools?: unknown[]; stream?: boolean }[] = [];
 
@@ -30,6 +31,7 @@ export async function startModel() {
     const speak = Object.entries(speakers).find(([ending]) => path.endsWith(ending))?.[1];
     if (!speak || request.method !== "POST") return void response.writeHead(404).end("{}");
     if (failure) return refuse(response, failure);
+    if (Date.now() < limitedUntil) return refuseUntil(response, limitedUntil);
     const body = (await json(request)) as (typeof requests)[number];
     const id = `call_${requests.push(body)}`;
     // Requests without tools are the client's own errands, such as naming the session.
@@ -57,6 +59,10 @@ export async function startModel() {
     fail(message: string) {
       failure = message;
     },
+    /** Until then every request meets a subscription's usage limit. */
+    limitUntil(time: number) {
+      limitedUntil = time;
+    },
     /** The client has made every call and come back for more. */
     finished: () => finished,
     /** Everything that the client has shown the model. */
@@ -71,6 +77,16 @@ export async function startModel() {
 function refuse(response: ServerResponse, message: string): void {
   response.writeHead(400, { "content-type": "application/json" });
   response.end(JSON.stringify({ type: "error", error: { type: "invalid_request_error", message } }));
+}
+
+function refuseUntil(response: ServerResponse, time: number): void {
+  response.writeHead(429, {
+    "content-type": "application/json",
+    "anthropic-ratelimit-unified-status": "rejected",
+    "anthropic-ratelimit-unified-representative-claim": "five_hour",
+    "anthropic-ratelimit-unified-reset": Math.ceil(time / 1000),
+  });
+  response.end(JSON.stringify({ type: "error", error: { type: "rate_limit_error", message: "Usage limit reached" } }));
 }
 
 function stream(response: ServerResponse, events: ({ type?: string } & Record<string, unknown>)[]): void {
