@@ -63,6 +63,17 @@ test("undo in chat takes the latest call, and restores only what it showed", asy
   expect(read("notes.txt")).toBe("later work\n");
 });
 
+test("a typed yes to the question approves no pending card, and goes to no agent", async () => {
+  const { telegram, agent, write, ask } = await atWork();
+  await agent.type("Tidy the notes");
+  await write("notes.txt", "gone\n");
+  await ask("npm publish");
+  const question = await telegram.ask("undo");
+  expect((await telegram.ask("yes")).text).toContain("meant for another question, so nothing changed");
+  expect((await telegram.ask("yes", { replyTo: question })).text).toContain("nothing changed");
+  expect(agent.heard()).toEqual([]);
+});
+
 test("an undo at the command line is on record, and the agent hears of it with its next prompt", async () => {
   const { box, agent, write } = await atWork();
   await agent.type("Tidy the notes");

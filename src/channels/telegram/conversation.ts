@@ -58,6 +58,7 @@ export async function sendReply(
   const message = await (file
     ? chat.sendFile(new InputFile(Buffer.from(file.text), file.name), file.caption, where)
     : chat.send(draw(reply), where));
+  if (message && reply.isQuestion) memory.keepQuestion(message);
   if (message && reply.about) memory.keepSubject(message, reply.about, "notice");
   if (message && reply.isAboutAll) memory.keepAboutAll(message);
 }

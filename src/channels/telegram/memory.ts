@@ -19,6 +19,8 @@ const memory = z.object({
   request: z._default(z.array(subject), () => []),
   notice: z._default(z.array(subject), () => []),
   aboutAll: z._default(z.array(z.string()), () => []),
+  /** The latest message in each chat that asks something and is no card. */
+  questions: z._default(z.record(z.string(), z.number()), () => ({})),
 });
 
 type MessageKind = "request" | "notice";
@@ -58,6 +60,12 @@ export async function openMemory(store: Store, { token, chatId }: TelegramSettin
     isAboutAll: ({ chat, message_id }: MessageId) => state.aboutAll.includes(`${chat.id}/${message_id}`),
     keepAboutAll({ chat, message_id }: MessageId): void {
       state.aboutAll = [...state.aboutAll, `${chat.id}/${message_id}`].slice(-REMEMBERED_MESSAGES);
+      void save();
+    },
+
+    hasQuestionAfter: (chatId: number, messageId: number) => (state.questions[chatId] ?? 0) > messageId,
+    keepQuestion({ chat, message_id }: MessageId): void {
+      state.questions[chat.id] = message_id;
       void save();
     },
 

@@ -52,6 +52,7 @@ export function onlyRequest(message: Message, { approvals, cards, memory }: Conv
   const closedSince = cards.lastClosedAt >= (message.date + 1) * 1000;
   const card = postedFor(only).findLast((each) => each.kind !== "page" && isBefore(each, message));
   if (!card || closedSince) return none(inDoubt("request"));
+  if (memory.hasQuestionAfter(card.chatId, card.messageId)) return none(inDoubt("question"));
   // An agent's last message often ends in a question.
   const since = memory
     .notices()

@@ -13,6 +13,8 @@ export interface SessionRef {
 /** Something to tell the owner. A reply to one that is `about` a session is meant for that session. */
 export interface Notice extends View {
   about?: SessionRef & { project?: string };
+  /** It asks something, so a bare "yes" after it may not be meant for an earlier card. */
+  isQuestion?: boolean;
   /** For a chat to send in place of blocks that are too long to read there. */
   file?: { name: string; text: string; caption: string };
   /** A command in reply to it is for every session. */

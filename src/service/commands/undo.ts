@@ -46,7 +46,12 @@ export function undoCommands(deps: WorkDependencies): CommandSet {
       { label: "↩️ Yes, undo", action: "undo-yes", subject, tone: "danger" },
       { label: "Leave it", action: "undo-no", subject },
     ];
-    return present(`↩️ Undo ${WHAT[kind]}?`, plan, place, [answers, ...wholeTurn]);
+    // A "yes" in reply to it must not go to the agent.
+    return {
+      ...present(`↩️ Undo ${WHAT[kind]}?`, plan, place, [answers, ...wholeTurn]),
+      about: undefined,
+      isQuestion: true,
+    };
   }
 
   async function restore(place: Place, id: string, fingerprint: string, by: string): Promise<Notice> {
