@@ -50,8 +50,6 @@ export interface Capability {
   id: string;
   /** Completes "This allows…", such as "pushing to origin, except main". */
   label: string;
-  /** It is never granted for good. */
-  sessionOnly?: boolean;
   /** It is one command already, so it cannot be narrowed. */
   exact?: boolean;
 }

@@ -35,7 +35,7 @@ function grantFor({ parts }: AskRequest): Pick<DecisionEvent, "pattern" | "capab
     ),
   );
   const [first, ...others] = parts.flatMap(({ coveredBy }) => coveredBy?.[0] ?? [undefined]);
-  const isOnly = first && !first.sessionOnly && others.every((other) => other?.id === first.id);
+  const isOnly = first && others.every((other) => other?.id === first.id);
   return { pattern: patterns.size === 1 ? [...patterns][0] : undefined, capability: isOnly ? first : undefined };
 }
 

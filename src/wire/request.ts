@@ -2,7 +2,7 @@ import * as z from "zod/mini";
 import { capability, changed, id, OUTCOMES, origin, risk, step, subject } from "./events.ts";
 import { formLimits } from "./form-limits.ts";
 
-const offered = z.extend(capability, { sessionOnly: z.optional(z.boolean()), exact: z.optional(z.boolean()) });
+const offered = z.extend(capability, { exact: z.optional(z.boolean()) });
 
 /** One thing in a request that tapgate's own rules want a person for. */
 const part = z.object({

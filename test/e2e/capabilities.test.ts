@@ -62,15 +62,6 @@ test("one more button narrows the grant to the exact command, which is still jud
   expect((await ask("git push")).card.text).toContain("origin/main");
 });
 
-test("any code is offered for the session only, with a warning", async () => {
-  const { press, passes, ask } = await onFeatureBranch();
-  const card = await press("This session", "node -e 'require(\"a\")'");
-  expect(card.text).toMatch(/allows: ⚠ any code/);
-  expect(buttonsOf(card).join()).not.toMatch(/Always|from now on/);
-  expect(await passes("node -e 'require(\"b\")'")).toBe(true);
-  expect((await ask("node -e 'require(\"c\")'", { session_id: "another" })).card.text).toContain('"c"');
-});
-
 test("Revoke removes only what that tap added", async () => {
   const { telegram, ask, passes } = await onFeatureBranch();
   const cards = [await ask("frob wait 1"), await ask("frob wait 2 && frob sync"), await ask("frob wait 3")];

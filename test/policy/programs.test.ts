@@ -47,7 +47,7 @@ test("traits for only some names stand in the entry of those names", () => {
     Object.keys(only).flatMap((some) => some.split(" ").filter((name) => !names.split(" ").includes(name))),
   );
   expect(strays).toEqual([]);
-  expect([traitsOf("bun").language?.name, traitsOf("yarn").language]).toEqual(["JavaScript", undefined]);
+  expect([traitsOf("bun").interprets, traitsOf("yarn").interprets]).toEqual([true, undefined]);
 });
 
 test("a program of which only traits are known is judged as unknown", () => {

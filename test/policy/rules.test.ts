@@ -111,7 +111,7 @@ describe("grants", () => {
     ["uv run ruff format", "uv run ruff format", "low"],
     ["python scripts/a.py", "python scripts/a.py", "low"],
     ["cargo run", "cargo run", "low"],
-    ["node -e 1", "node -e 1", "high"],
+    ["node -e eval", "node -e eval", "high"],
     ["git push -f", "git push -f", "high"],
   ])("%s is offered as %s", (command, pattern, risk) => {
     expect(offerFor(command)).toEqual([pattern, risk]);

@@ -6,7 +6,6 @@ import type { Facts } from "../facts/facts.ts";
 import { LimitError } from "../shell/limits.ts";
 import type { Capability, Finding } from "../verdict.ts";
 import { type Context, effectOf, invocationOf, type Matcher, ORDINARY_WORK } from "./capability.ts";
-import { runningAnyCode } from "./code.ts";
 import { deleting } from "./deletion.ts";
 import { postingToGitHub } from "./github.ts";
 import { installingAsCommitted } from "./install.ts";
@@ -37,7 +36,6 @@ const MATCHERS: Matcher[] = [
   deleting,
   installingAsCommitted,
   readingOverSsh,
-  runningAnyCode,
   subcommandWithAnyArguments,
 ];
 
@@ -88,7 +86,8 @@ function coverEach(judged: Judged[], policy: Policy, facts: Facts): void {
 }
 
 function coverageOf(part: Examined, asks: Concern[], policy: Policy, context: Context): Capability[][] {
-  const isOrdinary = (concern: Concern) => isApproved(concern, { ...policy, profile: "relaxed" });
+  const isOrdinary = (concern: Concern) =>
+    concern.rule !== "unproven-code" && isApproved(concern, { ...policy, profile: "relaxed" });
   const invocation = invocationOf(part);
   if (!invocation || !part.call?.inProject) return asks.every(isOrdinary) ? [[ORDINARY_WORK]] : [];
 

@@ -2,10 +2,8 @@ import type { RuleId } from "../engine/concerns.ts";
 import { type Examined, raises } from "../engine/examined.ts";
 import { isListed } from "../wording.ts";
 import { capabilityToReach } from "./addresses.ts";
-import { type Context, effectOf, invocationOf, type Matcher } from "./capability.ts";
-import { inlineCodeOf } from "./code.ts";
+import { type Context, effectOf, type Matcher } from "./capability.ts";
 
-const EVALUATES = /\b(eval|exec|execSync|Function|system|subprocess|pickle)\b/;
 const SOURCE_FILE = /\.([cm]?[jt]sx?|py|rb|php|go|rs|java|kts?|gradle|scala|swift|cs|c|cc|cpp|h|exs?|dart|zig|sh)$/;
 
 /** Calling this machine and writing to `-` raise these. So does saving a file, which needs a capability of its own. */
@@ -14,7 +12,8 @@ const WITHOUT_SAVING: RuleId[] = ["project-work", "changes-state"];
 export const requestingTheWeb: Matcher = (invocation, context) => {
   const request = effectOf(invocation, "fetch");
   if (!request?.plain || request.urls.length === 0) return undefined;
-  if (context.neighbours.some(couldRunWhatArrives)) return undefined;
+  // Code that was not read through may run what was just fetched.
+  if (context.neighbours.some((part) => raises(part, "opaque", "runs-code", "unread-code"))) return undefined;
   const reached = request.urls.map(capabilityToReach);
   if (!reached.every((each) => each !== undefined)) return undefined;
   if (!request.onlyReads && (request.followsRedirects || !reached.every(({ isLocal }) => isLocal))) return undefined;
@@ -23,13 +22,6 @@ export const requestingTheWeb: Matcher = (invocation, context) => {
   const lifts: RuleId[] = ["network", "send-data", ...(request.saves ? [] : WITHOUT_SAVING)];
   return { capabilities: reached.map(({ id, label }) => ({ id, label })), lifts };
 };
-
-/** Code that stands in the command is the agent's own, unless it evaluates more. Any other may be what was just fetched. */
-function couldRunWhatArrives(part: Examined): boolean {
-  const invocation = invocationOf(part);
-  const code = invocation && inlineCodeOf(invocation);
-  return raises(part, "opaque", "runs-code") && (!code || EVALUATES.test(code));
-}
 
 /** Tests and builds take up source files that nothing names, so any later work may run the one that was fetched. */
 function savesCodeForLater(part: Examined, { before, neighbours }: Context): boolean {

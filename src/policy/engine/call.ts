@@ -15,7 +15,7 @@ import { brief } from "../wording.ts";
 import { blocked } from "./built-in-blocks.ts";
 import type { Concern, Rating, RuleId } from "./concerns.ts";
 import type { EarlierSteps } from "./earlier-steps.ts";
-import type { Inner, Launch, RemoteCommand } from "./examined.ts";
+import type { CodeRead, Inner, Launch, RemoteCommand } from "./examined.ts";
 import type { Flag, Options } from "./options.ts";
 
 /** A program that reads its own output names only a few. */
@@ -50,7 +50,10 @@ class Report {
 }
 
 export type Outcome = { readonly [Key in keyof Report]: Readonly<Report[Key]> };
-type Fields = Pick<Call, "name" | "args" | "cwd" | "input" | "facts" | "earlier" | "script" | "outerFlags">;
+type Fields = Pick<
+  Call,
+  "name" | "args" | "cwd" | "input" | "facts" | "earlier" | "script" | "codeRead" | "outerFlags"
+>;
 
 /** One invocation as a program's entry sees it, with the means to say what it does. */
 export class Call {
@@ -63,6 +66,7 @@ export class Call {
   readonly earlier: EarlierSteps;
   /** The text of the project's script that it stands in. */
   readonly script?: string;
+  readonly codeRead: CodeRead;
   /** The flags that stand before its subcommand. */
   readonly outerFlags: Flag[];
   #report = new Report();
@@ -77,6 +81,7 @@ export class Call {
     this.outerFlags = fields.outerFlags;
     this.earlier = fields.earlier;
     this.script = fields.script;
+    this.codeRead = fields.codeRead;
   }
 
   with(changed: Partial<Pick<Call, "name" | "args" | "cwd" | "input" | "outerFlags">>): Call {

@@ -10,12 +10,14 @@ const ask = (risk: Risk, liftedBy: LiftedBy = "invocation") => ({ decision: "ask
 const block = { decision: "deny" as Decision, risk: "high" as Risk, liftedBy: "nothing" as LiftedBy };
 
 export const RULES = {
-  // The profile decides these two.
+  // The profile decides these.
   "project-check": ask("low"),
   "project-work": ask("low"),
+  "unproven-code": ask("low"),
 
   "unknown-program": ask("medium"),
   "unknown-option": ask("medium"),
+  "unread-code": ask("medium"),
   "outside-project": ask("medium"),
   "private-file": ask("medium"),
   "changes-state": ask("medium"),
@@ -83,8 +85,9 @@ const RISKS: Risk[] = ["low", "medium", "high"];
 function severity({ decision, risk, rule }: Judgement): number {
   // Between equals, the one that says more wins: a check over a read, a known danger over code that cannot be read.
   const telling = rule === "read-only" || rule === "opaque" || rule.startsWith("unknown-") ? 0 : 1;
-  const isBlock = RULES[rule as RuleId]?.decision === "deny";
-  return DECISIONS.indexOf(decision) * 10 + RISKS.indexOf(risk) * 3 + (isBlock ? 2 : telling);
+  // The gate goes by the rule of unproven code, so other work must not hide it.
+  const isDecisive = RULES[rule as RuleId]?.decision === "deny" || rule === "unproven-code";
+  return DECISIONS.indexOf(decision) * 10 + RISKS.indexOf(risk) * 3 + (isDecisive ? 2 : telling);
 }
 
 /** For sorting the strictest to the front. */

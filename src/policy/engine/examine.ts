@@ -22,7 +22,7 @@ import { dispatch, programName } from "./dispatch.ts";
 import { EarlierSteps } from "./earlier-steps.ts";
 import type { Examined, Inner, RemoteCommand } from "./examined.ts";
 import { predictOutput } from "./outputs.ts";
-import { findOverwrites, replacesTarget } from "./pipelines.ts";
+import { findOverwrites, replacesTarget, textSentTo } from "./pipelines.ts";
 import { remoteConcerns, remoteFacts } from "./remote.ts";
 
 /** Follows a command into everything that it starts. */
@@ -66,11 +66,11 @@ export class Examiner {
       const overwrite = overwrites.get(step);
       const concerns = overwrite ? this.#lostWork.overwriting(overwrite) : [];
       if (concerns.length > 0) yield { text: step.text, concerns };
-      yield* this.#step(step, here);
+      yield* this.#step(step, here, steps);
     }
   }
 
-  #step(step: ShellStep, cwd: string): Examined[] {
+  #step(step: ShellStep, cwd: string, steps: ShellStep[]): Examined[] {
     const { text } = step;
     const part = (concerns: Concern[]) => (concerns.length > 0 ? [{ text, concerns }] : []);
     switch (step.kind) {
@@ -80,7 +80,7 @@ export class Examiner {
           onlyAfter: step.onlyAfter,
         }));
       case "redirect":
-        return step.dirs.flatMap((dir) => this.#redirect(step, dir));
+        return step.dirs.flatMap((dir) => this.#redirect(step, dir, steps));
       case "assignment": {
         const concerns = judgeAssignment(step.name, step.value, step.exported, cwd, this.#facts);
         return part(concerns).map((each) => ({ ...each, setFor: step.setFor && this.#setFor(step.setFor) }));
@@ -102,12 +102,12 @@ export class Examiner {
     };
   }
 
-  #redirect(step: Redirect, cwd: string): Examined[] {
+  #redirect(step: Redirect, cwd: string, steps: ShellStep[]): Examined[] {
     const { text, target, access } = step;
     const inScript = this.#scripts.current !== undefined;
     const concerns = judgeAccess(target, access, cwd, this.#facts);
     const writes = access === "write" ? [locate(target, cwd, this.#facts)?.[0]?.path ?? UNKNOWN] : [];
-    if (!inScript) for (const path of writes) this.#earlier.wrote(path);
+    if (!inScript) for (const path of writes) this.#earlier.wrote(path, textSentTo(step, steps, this.#facts));
     const kind = replacesTarget(step) ? "overwrite" : "edit";
     const effects = access === "write" ? [{ kind, ...filesWritten([target], cwd, this.#facts) } as const] : [];
     concerns.push(...this.#lostWork.of(effects, inScript));
@@ -118,7 +118,18 @@ export class Examiner {
     const [program, ...args] = words as [Word, ...Word[]];
     this.#budget.spend(words.length);
     const [facts, earlier, script] = [this.#facts, this.#earlier, this.#scripts.current];
-    const call = new Call({ name: programName(program), args, cwd, input, facts, earlier, script, outerFlags: [] });
+    const { codeRead } = this.#scripts;
+    const call = new Call({
+      name: programName(program),
+      args,
+      cwd,
+      input,
+      facts,
+      earlier,
+      script,
+      codeRead,
+      outerFlags: [],
+    });
     const { outcome } = call;
     try {
       dispatch(program, call);
@@ -161,7 +172,6 @@ export class Examiner {
         input,
         stem: outcome.stem,
         subcommand: outcome.subcommand,
-        runsWhatIsWritten,
         inner,
       },
     };

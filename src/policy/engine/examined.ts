@@ -28,8 +28,6 @@ export interface Examined {
     input?: Input;
     stem?: string;
     subcommand?: string;
-    /** It runs a file that the same command writes. */
-    runsWhatIsWritten: boolean;
     inner: { via: Launch; parts: Examined[] }[];
   };
 }
@@ -46,12 +44,16 @@ export type Inner = { via: Launch; cwd: string; input?: Input } & (
   | { script: string; parameters: Value[]; trust?: Trust }
 );
 
+/** Which code is read as the agent's own: inline code and changed files, only those files, or none. */
+export type CodeRead = "all" | "files" | "none";
+
 /** How far a script's name vouches for its body. */
 export interface Trust {
   /** What tapgate does not know or cannot read passes, and only a hazard that it sees asks. */
   lenient: boolean;
   /** It may write files and run the project's programs on its way, but not edit the source. */
   isCheck: boolean;
+  codeRead: CodeRead;
   /** What the name says, which holds unless all of the body is known to be harmless. */
   unlessHarmless: Concern[];
 }
@@ -71,6 +73,8 @@ const UNFOLLOWED: RuleId[] = [
   "unknown-word",
   "opaque",
   "runs-code",
+  "unproven-code",
+  "unread-code",
   "unread-script",
 ];
 /** These change no file of the owner's by themselves. */

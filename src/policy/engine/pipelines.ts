@@ -3,7 +3,10 @@ import type { Facts } from "../facts/facts.ts";
 import type { Clobbering } from "../paths/lost-work.ts";
 import { traitsOf } from "../programs/index.ts";
 import type { Invocation, Redirect, ShellStep, Word } from "../shell/steps.ts";
-import { isUnknown } from "../shell/value.ts";
+import { isLiteral, isUnknown } from "../shell/value.ts";
+import { predictOutput } from "./outputs.ts";
+
+const MAX_REDIRECTS = 8;
 
 /** A file that a pipeline writes from the start, by `>` or by `tee`. */
 interface Output {
@@ -13,6 +16,16 @@ interface Output {
 
 export function replacesTarget({ access, operator }: Redirect): boolean {
   return access === "write" && !operator.includes(">>") && !operator.startsWith("<");
+}
+
+/** What a redirect writes, where its own invocation only prints a literal, as `cat` does with a heredoc. */
+export function textSentTo(redirect: Redirect, steps: ShellStep[], facts: Facts): string | undefined {
+  const at = steps.indexOf(redirect);
+  const printer = steps.slice(at, at + MAX_REDIRECTS).find((step) => step.kind === "invocation");
+  const [inner, outer] = [redirect.span, printer?.span];
+  const isOwn = inner && outer && outer.start <= inner.start && inner.start < outer.end;
+  const output = printer && isOwn && /^>/.test(redirect.text) ? predictOutput(printer, facts) : undefined;
+  return output && isLiteral(output) ? output.value : undefined;
 }
 
 /** The steps whose harm shows only beside the rest of their pipeline, as in `sort f > f`. */
@@ -32,7 +45,7 @@ export function findOverwrites(steps: ShellStep[], facts: Facts): Map<ShellStep,
     const name = basename(program.value);
     const own = pending.filter((redirect) => !span || !redirect.span || span.start <= redirect.span.start);
     // One that follows a group or a loop belongs to the next invocations as well.
-    pending = own.filter((redirect) => span && redirect.span && span.end < redirect.span.start).slice(-8);
+    pending = own.filter((redirect) => span && redirect.span && span.end < redirect.span.start).slice(-MAX_REDIRECTS);
     if (input?.from !== "pipe") [inputs, printsOldVersion] = [new Set(), false];
 
     const named = name === "tee" || traitsOf(name).opensNoFiles ? [] : args;

@@ -24,7 +24,6 @@ export interface Traits {
   /** With `exact`, any subcommand that asks may deploy, show a secret or install, so no grant leaves arguments open. */
   grants?: "exact" | GrantLimits;
 
-  language?: Language;
   /** Given nothing but flags, it takes code from the words that follow, or from its input. */
   interprets?: boolean;
   /** It runs whichever program follows it, or follows one of these subcommands. */
@@ -44,10 +43,4 @@ export interface GrantLimits {
   messages?: string;
   /** The first word is a whole service, and the subcommand follows. */
   byService?: boolean;
-}
-
-export interface Language {
-  name: "Python" | "JavaScript" | "Ruby" | "Perl" | "PHP" | "Elixir" | "shell";
-  /** The flags whose value is code. A shell has none, since its text is judged like any command. */
-  codeFlags?: string;
 }

@@ -1,82 +1,84 @@
-import type { SyntaxNode } from "@lezer/common";
-import { parser } from "@lezer/python";
-import { isListed } from "../wording.ts";
-import { type FileUse, PythonFiles } from "./python-files.ts";
-import { ATTRIBUTES, MODULES, POWERFUL, SYNTAX } from "./python-names.ts";
+import type { Import, Language } from "./language.ts";
+import { is, itemsOf, type Token, upTo } from "./tokens.ts";
 
-const MAX_LENGTH = 20_000;
+export const PYTHON: Language = {
+  syntax: {
+    // A coding line would make Python see other text, so one that names anything but UTF-8 does not parse.
+    skipped: /([ \t]|\\\n|#(?!.*coding[:=](?![ \t]*utf-?8\b)).*)*/y,
+    name: /[A-Za-z_]\w*/y,
+    strings: [{ opens: /(?:r?[ft]|[ft]r)('''|"""|'|")/iy, field: "{" }, { opens: /[rbu]{0,2}('''|"""|'|")/iy }],
+  },
+  builtIn: `open str eval exec execfile compile breakpoint help getattr setattr delattr globals locals vars
+    __import__ __builtins__ __loader__ __spec__ __file__ os shutil subprocess`,
+  names: {
+    deletes: "os.{remove unlink rmdir removedirs truncate} shutil.rmtree .{unlink rmdir rmtree}",
+    starts: "subprocess multiprocessing pty webbrowser os.{system popen fork kill execv execvp} .{popen Popen}",
+    network: `socket ssl http urllib.request requests httpx aiohttp smtplib ftplib boto3 paramiko logging.handlers
+      pandas.read_html .{urlopen urlretrieve connect serve_forever DataSource}`,
+    database: `sqlite3 psycopg psycopg2 pymysql pymongo redis sqlalchemy shelve dbm django.db .{execute executemany
+      executescript cursor commit objects drop_all create_all to_sql read_sql read_sql_query read_sql_table}`,
+    evaluates: `eval exec execfile compile breakpoint help pickle marshal runpy timeit logging.config
+      .{eval read_pickle unsafe_load unsafe_load_all UnsafeLoader Loader}`,
+    reflects: `getattr setattr delattr globals locals vars __import__ __builtins__ __loader__ __spec__ importlib inspect
+      ctypes builtins sys.modules operator.{attrgetter methodcaller} .{os _os sys _sys subprocess builtins ctypeslib
+      __dict__ __globals__ __builtins__ __subclasses__ __base__ __bases__ __mro__ __getattribute__ __self__ f_globals}`,
+    environment: "os.path.expandvars dotenv",
+    leaves: "pathlib.Path.home .expanduser",
+    changes: `argparse.FileType pandas.{ExcelWriter HDFStore} numpy.memmap logging.FileHandler .{symlink_to hardlink_to
+      chmod copy_into move_into extractall}`,
+    variable: "os.{environ getenv}",
+    lists: "os.{listdir scandir walk stat} os.path.{exists isfile isdir getsize} @{exists is_file is_dir iterdir walk}",
+    globs: "glob.{glob iglob} @{glob rglob}",
+    reads: "pandas.{read_csv read_json read_excel read_parquet} numpy.{load loadtxt} @{read_text read_bytes}",
+    opens: "open io.open gzip.open @open",
+    writes: `@{write_text write_bytes} .{to_csv to_json to_excel to_parquet to_pickle to_html to_feather to_hdf tofile
+      save savez savez_compressed savetxt savefig}`,
+    appends: "@touch",
+    makesFolder: "os.{mkdir makedirs} @mkdir",
+    copies: "shutil.{copy copy2 copyfile}",
+    moves: "os.{rename replace} shutil.move",
+    searches: "sys.path.{insert append}",
+    joins: "str os.path.join pathlib.Path",
+    resolves: "os.path.{abspath realpath}",
+    parent: "os.path.dirname",
+    cwd: "os.getcwd pathlib.Path.cwd",
+    file: "__file__",
+    temp: "tempfile.gettempdir",
+    newTemp: "tempfile.{mkdtemp TemporaryDirectory}",
+    harmless: `__future__ abc argparse array ast base64 binascii bisect calendar cmath collections colorsys copy csv
+      dataclasses datetime decimal difflib enum fnmatch fractions functools hashlib heapq hmac html ipaddress itertools json
+      keyword locale logging math numbers operator pathlib platform pprint queue random re secrets shlex statistics string
+      struct textwrap threading time tomllib traceback typing unicodedata urllib.parse uuid warnings zlib zoneinfo
+      numpy pandas yaml toml tomli dateutil pytz pydantic os.{path sep linesep name getpid cpu_count} io.{StringIO BytesIO}
+      asyncio.{run sleep gather create_task wait_for} contextlib.{contextmanager suppress redirect_stdout} shutil.which
+      sys.{argv stdin stdout stderr exit version version_info executable platform prefix maxsize byteorder getsizeof
+      exc_info float_info setrecursionlimit} pytest.{raises approx} xml.etree.ElementTree.fromstring`,
+  },
+  importsAt,
+  filesOf({ module = "", names }, folder, searched) {
+    const dots = module.search(/[^.]|$/);
+    const roots = dots > 0 ? [`${folder}${"/..".repeat(dots - 1)}`] : searched;
+    // Each package above a module is loaded too, and a name that is imported may be a module itself.
+    const wanted = [module, ...names.map(([, full]) => full)].map((name) => name.split(".").filter(Boolean));
+    const paths = wanted.flatMap((parts) => parts.map((_, at) => parts.slice(0, at + 1).join("/")));
+    return roots.flatMap((root) => paths.flatMap((path) => [`${root}/${path}.py`, `${root}/${path}/__init__.py`]));
+  },
+};
 
-export interface PythonUse {
-  modules: string[];
-  /** In the order of the text. */
-  files: FileUse[];
-}
-
-/** What Python code imports and opens, where it provably does nothing else but compute and print. */
-export function readPython(code: string): PythonUse | undefined {
-  // Python would see other text than the parser does: it obeys a coding line, and ends a comment at a carriage return.
-  if (code.length > MAX_LENGTH || /coding[:=]\s*(?!["'])|[^\n\t -\uffff]/.test(code)) return undefined;
-  const use: PythonUse = { modules: [], files: [] };
-  const tree = parser.parse(code);
-  const files = new PythonFiles(code, tree);
-  const textOf = (node: SyntaxNode | null | undefined) => (node ? code.slice(node.from, node.to) : "");
-
-  function isNoted(found: FileUse | FileUse[] | undefined): boolean {
-    use.files.push(...[found ?? []].flat());
-    return found !== undefined;
-  }
-
-  function isHarmless(node: SyntaxNode): boolean {
-    const text = textOf(node);
-    switch (node.name) {
-      case "ImportStatement":
-        return readImport(text, use);
-      case "VariableName":
-        if (text === "open") return isNoted(files.opened(node));
-        if (text === "Path") return files.isConfinedPath(node);
-        // A type can be called, and that of a stream opens files. One that is only shown cannot.
-        if (text === "type") return isOnlyShown(node.parent, textOf);
-        return /^(?!__)\w+$/.test(text) && !isListed(text, POWERFUL);
-      case "PropertyName":
-        // The fields of a format string can walk attributes.
-        if (text === "format") return /^(["'])([^{}\\"']|\{\w*(:[^{}\\"']*)?\})*\1\.format$/.test(textOf(node.parent));
-        if (text === "Path") return node.parent !== null && files.isConfinedPath(node.parent);
-        return isListed(text, ATTRIBUTES) || isNoted(files.usedBy(node));
-      case "String":
-        return /^[rbu]{0,2}["']/i.test(text);
-      case "FormatString":
-        // Python still evaluates a field after a backslash, and doubled braces inside a format.
-        return !/\\[{}N]|:[^}]*\{\{|#/.test(text);
-      default:
-        // Keywords and punctuation are nodes named by their text.
-        return isListed(node.name, SYNTAX) || (node.name === text && !node.type.isError);
-    }
-  }
-
-  const cursor = tree.cursor();
-  do if (!isHarmless(cursor.node)) return undefined;
-  while (cursor.next(cursor.name !== "ImportStatement"));
-  return use;
-}
-
-function readImport(statement: string, use: PythonUse): boolean {
-  // Files are followed by these two names, so they must mean nothing else, and `Path` must have no other.
-  if (/\bas +(Path|open)\b/.test(statement)) return false;
-  const isPath = statement.trim() === "from pathlib import Path";
-  const [, from, list = ""] = /^(?:from +([\w.]+) +)?import +([\w., ]+)$/.exec(statement.trim()) ?? [];
-  const names = list.split(",").map((item) => /^([\w.]+)(?: +as +[a-zA-Z]\w*)?$/.exec(item.trim())?.[1] ?? "");
-  const modules = from === undefined ? names : [from];
-  use.modules.push(...modules);
-  return (
-    modules.every((name) => isListed(name, MODULES)) &&
-    (from === undefined || isPath || names.every((name) => isListed(name, ATTRIBUTES)))
-  );
-}
-
-function isOnlyShown(call: SyntaxNode | null, textOf: (node: SyntaxNode | null | undefined) => string): boolean {
-  const around = call?.name === "CallExpression" ? call.parent : undefined;
-  return (
-    around?.name === "FormatReplacement" ||
-    (around?.name === "MemberExpression" && textOf(around.lastChild) === "__name__")
-  );
+function importsAt(token: Token): Import[] {
+  if (!is(token, "from import") || (token.prev && !is(token.prev, "; :"))) return [];
+  const tokens = upTo(token);
+  const textOf = (first: Token | undefined) =>
+    upTo(first, "; , as import")
+      .map(({ text }) => text)
+      .join("");
+  const from = is(token, "from") ? textOf(token.next) : undefined;
+  const list = tokens.find((each) => is(each, "import"))?.next;
+  const listed = is(list, "(") ? (list?.inner ?? []) : upTo(list);
+  return itemsOf(listed).map((item) => {
+    const name = textOf(item);
+    const alias = upTo(item, "; ,").find(({ prev }) => is(prev, "as"))?.text;
+    const full = from === undefined ? (alias ? name : item.text) : `${from}.${name}`;
+    return { module: from ?? name, names: [[alias ?? item.text, full]], tokens: [...tokens, ...listed] };
+  });
 }

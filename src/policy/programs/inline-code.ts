@@ -1,37 +1,15 @@
 import type { Call } from "../engine/call.ts";
-import type { Language } from "../engine/traits.ts";
-import type { Value } from "../shell/value.ts";
-import { brief, isListed } from "../wording.ts";
-
-export const JAVASCRIPT: Language = { name: "JavaScript", codeFlags: "-e -p --eval --print" };
+import { runsInput } from "../engine/program.ts";
+import type { Language } from "../languages/language.ts";
+import { type Reading, readCode } from "../languages/read-code.ts";
+import type { Word } from "../shell/steps.ts";
+import { concatenate, isLiteral, type Value } from "../shell/value.ts";
+import { isListed } from "../wording.ts";
+import { passToScript } from "./project-scripts.ts";
+import { UnprovenCode } from "./unproven-code.ts";
 
 const MAX_LENGTH = 20_000;
-const MAX_NAMED = 3;
-
-/** Calls worth naming in Python, JavaScript, Ruby, PHP and Perl, worst first. */
-const NOTABLE_CALLS: [does: string, names: string][] = [
-  [
-    "deletes files",
-    "rmtree unlink unlinkSync rmdir rmdirSync rmSync rm rm_r rm_rf os.remove os.removedirs File.delete",
-  ],
-  [
-    "runs programs",
-    `subprocess.run subprocess.call check_call check_output Popen popen system os.execv exec execSync execFile execFileSync
-    spawn spawnSync shell_exec passthru`,
-  ],
-  [
-    "uses the network",
-    `fetch urlopen urlretrieve socket connect createConnection curl_exec requests.get requests.post requests.put
-    requests.delete httpx.get httpx.post http.get http.request https.get https.request HTTP.get HTTP.post`,
-  ],
-  ["runs more code", "eval __import__ import_module"],
-  [
-    "writes files",
-    `write_text write_bytes writeFile writeFileSync appendFileSync file_put_contents File.write Bun.write to_csv
-    shutil.move shutil.copy os.rename os.replace renameSync copyFileSync mkdir makedirs mkdirSync chmod`,
-  ],
-  ["reads variables", "os.environ getenv process.env Bun.env"],
-];
+const NOTABLE_CALL = /\b(unlink|rmdir|system|exec|shell_exec|passthru|popen|curl_exec|eval|file_put_contents)\b/;
 
 const QUOTED = /'[^'\n]*'|"[^"\n]*"|`[^`\n]*`/g;
 /** A call whose first argument is quoted, with any list of further words. */
@@ -46,16 +24,46 @@ const WRITES_PATH = "writeFile writeFileSync appendFile appendFileSync file_put_
 const READS_PATH = "readFile readFileSync file_get_contents open";
 const REQUESTS_ADDRESS = "fetch get post put request urlopen";
 
-/** Code that asks in any case. This only finds the words for it, so it need not be proof against disguise. */
-export function runInlineCode(call: Call, pieces: Value[]): void {
-  const code = pieces.map(({ value }) => value).join("\n");
-  call.mentionsIn(code);
-  call.raise("runs-code", `runs code that ${describeCode(code) ?? "tapgate cannot prove harmless"}`);
-  judgeSpelledCalls(call, code);
+/** Code that stands in the command. Without a language, tapgate cannot read it, and it asks. */
+export function runInlineCode(
+  call: Call,
+  code: Value,
+  language?: Language,
+  args: Word[] = [],
+  reading?: Reading,
+): void {
+  call.mentionsIn(code.value);
+  if (language && isLiteral(code) && call.codeRead === "all") {
+    const read = reading ?? readCode(code.value, language, { cwd: call.realCwd });
+    new UnprovenCode(call, language, call.realCwd).judge(read, "runs code that", call.realCwd);
+    passToScript(call.with({ input: undefined }), args);
+    return;
+  }
+  const notable = NOTABLE_CALL.exec(code.value)?.[0];
+  if (!isLiteral(code) && language)
+    call.raise(
+      call.script && call.codeRead === "all" ? "unread-code" : "opaque",
+      "runs code that is not known until then",
+    );
+  else call.raise("runs-code", `runs code that ${notable ? `calls ${notable}` : "tapgate cannot prove harmless"}`);
+  for (const word of args) call.touch(word, "mention");
+  judgeSpelledCalls(call, code.value);
+}
+
+/** Several flags with code make one program. */
+export function asLines(pieces: Value[]): Value {
+  return concatenate(pieces.flatMap((piece) => [piece, { value: "\n" }]));
+}
+
+/** An interpreter that is given no file runs its input. */
+export function runInput(call: Call, language: Language | undefined, args: Word[]): void {
+  const { input } = call;
+  if (input && (input.from === "heredoc" || (language && isLiteral(input)))) runInlineCode(call, input, language, args);
+  else call.has(runsInput);
 }
 
 /** A check passes with code that tapgate cannot read, but not with a command, path or address that it spells out. */
-export function judgeSpelledCalls(call: Call, code: string): void {
+function judgeSpelledCalls(call: Call, code: string): void {
   if (call.script === undefined) return;
   for (const [, name = "", given = ""] of code.slice(0, MAX_LENGTH).matchAll(CALL_WITH_TEXT)) {
     const words = [...given.matchAll(QUOTED)].map(([text]) => ({ text, value: text.slice(1, -1) }));
@@ -70,20 +78,4 @@ export function judgeSpelledCalls(call: Call, code: string): void {
     else if (isListed(name, READS_PATH)) call.touch(first, "mention");
     else if (/^https?:\/\//.test(first.value) && isListed(name, REQUESTS_ADDRESS)) runs("curl");
   }
-}
-
-/** Completes "code that …" by naming its calls, and never their arguments, which could be secrets. */
-export function describeCode(whole: string): string | undefined {
-  const code = whole.slice(0, MAX_LENGTH);
-  const names = [...code.matchAll(/\b[\w.]+(?=\()|\b\w+\.(env(iron)?|rm_rf?|delete)\b/g)].map(([name]) => name);
-  const found = NOTABLE_CALLS.flatMap(([does, notable]) => {
-    const endsIn = (name: string, parts: number) => isListed(name.split(".").slice(-parts).join("."), notable);
-    const name = names.find(
-      (each) => endsIn(each, 1) || endsIn(each, 2) || isListed(each.split(".", 2).join("."), notable),
-    );
-    return name ? `${does} (${brief(name.replace(/^\./, ""))})` : [];
-  });
-  if (/\bopen\([^()\n]{1,200}, ?(mode ?= ?)?["'][wax]/.test(code)) found.push("opens a file for writing");
-  if (found.length === 0) return undefined;
-  return [...found.slice(0, MAX_NAMED), ...(found.length > MAX_NAMED ? ["more"] : [])].join(", and ");
 }

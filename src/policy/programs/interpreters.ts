@@ -1,12 +1,16 @@
 import type { Call } from "../engine/call.ts";
-import { type Program, program, runsInput } from "../engine/program.ts";
+import { type Program, program } from "../engine/program.ts";
+import type { Language } from "../languages/language.ts";
+import { RUBY } from "../languages/ruby.ts";
 import type { Word } from "../shell/steps.ts";
-import { runInlineCode } from "./inline-code.ts";
+import { asLines, runInlineCode, runInput } from "./inline-code.ts";
 import { runProjectFile } from "./project-scripts.ts";
 
 interface Flags {
   /** Flags whose value is code. */
   inline: string;
+  /** Where tapgate can read its code. */
+  language?: Language;
   /** Flags that make it print something about itself. */
   reports: string;
   /** The flag that makes it check a file's syntax, and run nothing. */
@@ -19,15 +23,13 @@ const HARMLESS_SETTING = /^(memory_limit|max_execution_time|display_errors|error
 
 export const interpreters = () => [
   program("ruby", {
-    ...interpreter({ inline: "-e -r", reports: "-v", checksSyntax: "-c" }),
-    language: { name: "Ruby", codeFlags: "-e" },
+    ...interpreter({ inline: "-e -r", reports: "-v", checksSyntax: "-c", language: RUBY }),
     allows: ["ruby -Itest test/a_test.rb", "ruby -wc a.rb"],
-    relaxes: ["ruby scripts/gen.rb"],
-    asks: ["ruby -e 1", "ruby -c -r./a b.rb", "ruby tools/run.rb ef database update"],
+    relaxes: ["ruby scripts/gen.rb", "ruby -e 1", "ruby -rjson -e 'puts JSON.parse(STDIN.read)'"],
+    asks: ["ruby -rsocket -e 1", "ruby -rjson /tmp/a.rb", "ruby -c -r./a b.rb", "ruby tools/run.rb ef database update"],
   }),
   program("php", {
     ...interpreter({ inline: "-r", reports: "-v -m --ini", checksSyntax: "-l", settings: "-d" }),
-    language: { name: "PHP", codeFlags: "-r" },
     launches: ["artisan tinker"],
     allows: ["php -m", "php -l a.php", "php artisan route:list", "php -d memory_limit=-1 vendor/bin/phpunit"],
     asks: ["php artisan tinker", "php -d auto_prepend_file=/tmp/a -l a.php", "php -dextension=a -m", "php -i"],
@@ -35,16 +37,12 @@ export const interpreters = () => [
   // Perl runs BEGIN blocks even when it only checks syntax.
   program("perl lua elixir Rscript", {
     ...interpreter({ inline: "-e -E -r", reports: "-v" }),
-    only: {
-      perl: { language: { name: "Perl", codeFlags: "-e -E" } },
-      elixir: { language: { name: "Elixir", codeFlags: "-e" } },
-    },
     allows: ["perl -v"],
     asks: ["perl -pi -e s/a/b/ a"],
   }),
 ];
 
-function interpreter({ inline, reports, checksSyntax = "", settings }: Flags): Program {
+function interpreter({ inline, reports, checksSyntax = "", settings, language }: Flags): Program {
   return {
     inOrder: true,
     strict: true,
@@ -57,13 +55,17 @@ function interpreter({ inline, reports, checksSyntax = "", settings }: Flags): P
       const [file, ...args] = options.operands;
       const code = options.valuesOf(inline);
       if (code.length > 0) {
-        runInlineCode(call, code);
-        for (const word of options.operands) call.touch(word, "mention");
+        const required = options.valuesOf("-r");
+        const lines = code.map((word) =>
+          required.includes(word) ? { ...word, value: `require "${word.value}"` } : word,
+        );
+        // With only `-r`, the program is a file or the input.
+        if (language && options.has("-e")) runInlineCode(call, asLines(lines), language, options.operands);
+        else runInlineCode(call, asLines(code), undefined, options.operands);
       } else if (file && options.has(checksSyntax)) {
         for (const word of options.operands) call.touch(word, "read");
       } else if (file && file.value !== "-") runScriptFile(call, file, args);
-      else if (call.input?.from === "heredoc") runInlineCode(call, [call.input]);
-      else if (file || !options.has(reports)) call.has(runsInput);
+      else if (file || call.input || !options.has(reports)) runInput(call, language, args);
     },
   };
 }

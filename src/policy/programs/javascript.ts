@@ -1,20 +1,11 @@
 import type { Call } from "../engine/call.ts";
 import type { Options } from "../engine/options.ts";
-import {
-  changes,
-  deletes,
-  destroys,
-  installs,
-  type Program,
-  program,
-  publishes,
-  runs,
-  runsInput,
-} from "../engine/program.ts";
+import { changes, deletes, destroys, installs, type Program, program, publishes, runs } from "../engine/program.ts";
+import { JAVASCRIPT } from "../languages/javascript.ts";
 import { holdsWork } from "../paths/lost-work.ts";
 import { devServer } from "./dev-servers.ts";
 import { bare, checks, formatter, works } from "./entry-kinds.ts";
-import { JAVASCRIPT, runInlineCode } from "./inline-code.ts";
+import { asLines, runInlineCode, runInput } from "./inline-code.ts";
 import { judgeNodeProbe } from "./package-probes.ts";
 import { NEAREST, packagesOf, runPackageScript, scriptsNamed } from "./package-scripts.ts";
 import { runProjectFile } from "./project-scripts.ts";
@@ -66,7 +57,6 @@ export function javascript() {
       ],
       judge: judgeNode,
       interprets: true,
-      only: { "node tsx ts-node": { language: JAVASCRIPT } },
       allows: [
         "node -v",
         "node -p \"require('./package.json').version\"",
@@ -74,9 +64,8 @@ export function javascript() {
         "node --check a.js",
         "node --import tsx --test",
       ],
-      relaxes: ["node scripts/gen.mjs", "npx tsx src/a.ts"],
+      relaxes: ["node scripts/gen.mjs", "npx tsx src/a.ts", "node -p 1", "echo 1 | node"],
       asks: [
-        "node -p 1",
         "node -p \"require('/tmp/package.json').version\"",
         "node -e process.version -r /tmp/a.js",
         "node",
@@ -103,6 +92,12 @@ export function javascript() {
           optional: "--allow-read --allow-write --allow-net --allow-env",
           judge: (call, { operands: [file, ...args] }) => file && runProjectFile(call, file, args),
         },
+        eval: {
+          strict: true,
+          inOrder: true,
+          switches: "-p --print",
+          judge: (call, { operands: [code, ...args] }) => code && runInlineCode(call, code, JAVASCRIPT, args),
+        },
         task: denoTask(),
         lint: { rating: "check", edits: "--fix" },
         fmt: formatter("--check"),
@@ -113,7 +108,8 @@ export function javascript() {
       interprets: true,
       launches: ["run", "eval"],
       allows: ["deno test", "deno task test"],
-      asks: ["deno test https://a.example/b.ts", "deno eval 1"],
+      relaxes: ["deno eval 1"],
+      asks: ["deno test https://a.example/b.ts", "deno eval 'Deno.removeSync(a)'"],
     }),
     program("tsc vue-tsc tsgo svelte-check", {
       rating: "check",
@@ -239,12 +235,13 @@ export function javascript() {
 
 function judgeNode(call: Call, options: Options): void {
   const [file, ...args] = options.operands;
-  const inline = options.valuesOf(JAVASCRIPT.codeFlags);
+  const inline = options.valuesOf("-e -p --eval --print");
   const [script] = options.valuesOf("--run");
   if (script)
     runPackageScript(call, script, options.operands, scriptsNamed(call, script.value, packagesOf(call, NEAREST)));
   if (inline.length > 0) {
-    if (!inline.every((code) => judgeNodeProbe(call, code))) runInlineCode(call, inline);
+    if (!inline.every((code) => judgeNodeProbe(call, code)))
+      runInlineCode(call, asLines(inline), JAVASCRIPT, options.operands);
   } else if (script) return;
   else if (options.has("--test")) {
     call.has("check");
@@ -255,5 +252,5 @@ function judgeNode(call: Call, options: Options): void {
   } else if (file && options.has("-c --check") && call.name === "node") call.touch(file, "read");
   else if (file?.value === "watch" && call.name === "tsx") call.run([{ ...file, value: "tsx" }, ...args], "runner");
   else if (file && file.value !== "-" && file.value !== "inspect") runProjectFile(call, file, args);
-  else if (!options.has("-v")) call.has(runsInput);
+  else if (!options.has("-v")) runInput(call, JAVASCRIPT, args);
 }

@@ -3,11 +3,12 @@ import { apply, applyUnknown } from "../engine/apply.ts";
 import type { Call } from "../engine/call.ts";
 import type { Options } from "../engine/options.ts";
 import { changes, installs, type Program, program, publishes, reveals, runs } from "../engine/program.ts";
+import { JAVASCRIPT } from "../languages/javascript.ts";
 import type { Word } from "../shell/steps.ts";
 import { isLiteral } from "../shell/value.ts";
 import { brief, isListed } from "../wording.ts";
 import { bare, reads } from "./entry-kinds.ts";
-import { JAVASCRIPT, runInlineCode } from "./inline-code.ts";
+import { asLines, runInlineCode } from "./inline-code.ts";
 import { testRunner } from "./javascript.ts";
 import { NEAREST, packagesOf, runPackageScript, type Selection, scriptsNamed } from "./package-scripts.ts";
 import { installer, notePackage, registryQuery } from "./packages.ts";
@@ -66,7 +67,7 @@ export const packageManagers = () => [
     oftenWrapped: true,
     launches: ["exec", "dlx"],
     grants: { except: /^version\b/ },
-    only: { bun: { compiles: true, language: JAVASCRIPT, interprets: true, launches: ["x"] } },
+    only: { bun: { compiles: true, interprets: true, launches: ["x"] } },
     allows: [
       "pnpm --filter api test",
       "pnpm exec tsc",
@@ -80,7 +81,7 @@ export const packageManagers = () => [
       "yarn",
       "pnpm dlx tsc",
       "pnpm add a",
-      "bun -e 'a()'",
+      "bun -e 'fetch(a)'",
       "pnpm deploy",
       "bun /tmp/a.ts",
       "pnpm -r exec cat a",
@@ -112,7 +113,8 @@ function judgeManager(call: Call, options: Options): void {
   const [first, ...args] = options.operands;
   const selection = selectionOf(options, NEAREST);
   if (options.mayHave(INLINE_CODE)) {
-    runInlineCode(call, [...options.valuesOf(INLINE_CODE), ...options.operands]);
+    const code = asLines([...options.valuesOf(INLINE_CODE), ...options.operands]);
+    runInlineCode(call, code, call.name === "bun" ? JAVASCRIPT : undefined);
     if (call.name === "bun") return;
   }
   if (!first) {

@@ -8,6 +8,7 @@ import { isLiteral } from "../shell/value.ts";
 import { runTasks, trustIn } from "../tasks/run.ts";
 import { isShellScript } from "../tasks/shell-script.ts";
 import { brief, isListed } from "../wording.ts";
+import { readIfUnproven, trustInShellScript } from "./code-files.ts";
 import { judgeTapgate } from "./forbidden.ts";
 import { namesCheck, ratingOfName } from "./task-names.ts";
 
@@ -25,6 +26,14 @@ export function runProjectFile(call: Call, file: Word, args: Word[], level?: Lev
     judgeTapgate(call.with({ name: "tapgate", args }));
   }
   const ownName = isLiteral(file) ? nameInProject(path, call) : undefined;
+  const byName = effectOfFile(ownName ?? basename(path));
+  if (!level && !isFrameworkTool(path, call) && readIfUnproven(call, file, byName === "check")) {
+    const script = call.with({ name: file.value });
+    if (typeof byName === "object") script.has(byName);
+    call.touch(file, "mention");
+    passToScript(script, args);
+    return;
+  }
   // Installed packages are not the project's own scripts.
   if (ownName === undefined || (!level && /\/(node_modules|\.?venv|site-packages)\//.test(ownName))) {
     call.add({ rule: "runs-code", reason: `It runs ${brief(file)}, which is not one of the project's scripts.` });
@@ -34,14 +43,15 @@ export function runProjectFile(call: Call, file: Word, args: Word[], level?: Lev
     return;
   }
   const script = call.with({ name: file.value });
-  const rating = level ?? effectOfFile(ownName);
+  const rating = level ?? byName;
   const text = level ? undefined : shellText(call, file, path);
   if (text === undefined) script.has(rating);
   else {
     const isCheck = typeof rating === "object" ? isNamedTest(basename(path)) : rating === "check";
     script.has(isCheck ? "check" : "work");
     const task = { name: path, file: path, cwd: call.cwd, commands: [text], needs: [] };
-    runTasks(script, [task], trustIn(script, file.value, "work", rating), [file, ...positional(args)]);
+    const trust = trustInShellScript(call, path, text, trustIn(script, file.value, "work", rating));
+    runTasks(script, [task], trust, [file, ...positional(args)]);
   }
   call.executes(path);
   if (!level) call.touch(file, "use");
@@ -55,7 +65,9 @@ export function passToScript(call: Call, args: Word[]): void {
   call.setStem(undefined);
   const script = call.with({ args });
   for (const [at, word] of args.entries()) {
-    script.touch(word, "use");
+    // Code that was read may be handed a file in the temp folder, as it may name one.
+    const isRead = call.outcome.concerns.some(({ rule }) => rule === "unproven-code");
+    script.touch(word, isRead && call.isInTemp(word) ? "mention" : "use");
     // A wrapper of `dotnet ef` is told `database update`, and neither word alarms by itself.
     const onDatabase = args[at - 1]?.value === "database" ? ratingOfName(`database ${word.value}`) : undefined;
     if (typeof onDatabase === "object") call.has(onDatabase, `database ${word.value}`);

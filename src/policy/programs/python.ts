@@ -12,19 +12,21 @@ import {
   runsInput,
   sends,
 } from "../engine/program.ts";
-import { readPython } from "../languages/python.ts";
-import { IMPORTED_IN_TURN, MODULES } from "../languages/python-names.ts";
+import { PYTHON } from "../languages/python.ts";
+import { IMPORTED_IN_TURN, isProven } from "../languages/python-proof.ts";
+import { readCode } from "../languages/read-code.ts";
 import type { Word } from "../shell/steps.ts";
 import { isLiteral, UNKNOWN, type Value } from "../shell/value.ts";
-import { brief, isListed } from "../wording.ts";
+import { isListed } from "../wording.ts";
 import { bare, checks, formatter, reads, rewrites } from "./entry-kinds.ts";
-import { describeCode, judgeSpelledCalls } from "./inline-code.ts";
+import { runInlineCode } from "./inline-code.ts";
 import { runScriptFile } from "./interpreters.ts";
 import { judgePythonProbe } from "./package-probes.ts";
 import { installer, registryQuery } from "./packages.ts";
 import { passToScript, runProjectFile } from "./project-scripts.ts";
 import { runner } from "./runners.ts";
 import { runPyprojectScript } from "./task-runners.ts";
+import { touchFile } from "./unproven-code.ts";
 
 /** Modules that are judged as the program of the same name. */
 const TOOL_MODULES =
@@ -42,7 +44,6 @@ export const python = () => [
     inert: true,
     judge: judgeInterpreter,
     interprets: true,
-    language: { name: "Python", codeFlags: "-c" },
     allows: [
       "python3.12 -B -m pytest -x",
       "python -V",
@@ -295,7 +296,7 @@ function judgeInterpreter(call: Call): void {
     const [, mode, attached] = /^-[BEIOPSsbquv]*([cm])(.*)$/s.exec(word.value) ?? [];
     const rest = call.args.slice(at + 1);
     const operands = attached ? [{ ...word, value: attached }, ...rest] : rest;
-    if (mode === "c" && operands[0]) judgeCode(call, operands[0]);
+    if (mode === "c" && operands[0]) judgeCode(call, operands[0], operands.slice(1));
     else if (mode === "m") runPython(call, operands, true);
     else if (word.value === "-") break;
     else if (word.value === "-V" && rest.length === 0) return;
@@ -306,7 +307,8 @@ function judgeInterpreter(call: Call): void {
     }
     return;
   }
-  if (call.input) judgeCode(call, call.input);
+  if (call.input)
+    judgeCode(call, call.input, call.args.slice(call.args.findIndex(({ value }) => value === "-") + 1 || Infinity));
   else call.has(runsInput);
 }
 
@@ -334,33 +336,14 @@ function runPython(call: Call, [target, ...args]: Word[], isModule: boolean): vo
   } else runScriptFile(call, target, args);
 }
 
-function judgeCode(call: Call, code: Value): void {
-  const use = isLiteral(code) ? readPython(code.value) : undefined;
-  if (!use) {
-    if (judgePythonProbe(call, code)) return;
-    call.raise(
-      isLiteral(code) ? "runs-code" : "opaque",
-      `runs code that ${describeCode(code.value) ?? describeImports(code.value)}`,
-    );
-    call.mentionsIn(code.value);
-    judgeSpelledCalls(call, code.value);
-    return;
-  }
-  const read = new Set<string>();
-  for (const { path, access } of use.files) {
-    // Code that read a file before it writes it is an edit, as `sed -i` is.
-    call.touch({ value: path }, access === "replace" && read.has(path) ? "write" : access);
-    if (access === "read") read.add(path);
-  }
-  if (use.modules.some((name) => name !== "sys")) guardImports(call, use.modules);
-}
-
-function describeImports(code: string): string {
-  const imported = [...code.matchAll(/(?:^|;)[ \t]*(?:import|from) +([\w.]+(?:, *[\w.]+)*)/gm)].flatMap(
-    ([, list = ""]) => list.split(/, */),
-  );
-  const unknown = imported.find((name) => !isListed(name, MODULES));
-  return unknown ? `imports ${brief(unknown)}` : `may do more than compute and print: ${brief(code)}`;
+function judgeCode(call: Call, code: Value, args: Word[]): void {
+  const reading = isLiteral(code) ? readCode(code.value, PYTHON, { cwd: call.realCwd }) : undefined;
+  if (reading && isProven(code.value, reading)) {
+    const read = new Set<string>();
+    for (const { role, paths = [] } of reading.files) for (const path of paths) touchFile(call, role, path, read);
+    const modules = reading.imports.map(({ module = "" }) => module);
+    if (modules.some((name) => name !== "sys")) guardImports(call, modules);
+  } else if (!judgePythonProbe(call, code)) runInlineCode(call, code, PYTHON, args, reading);
 }
 
 /** Python looks for a module in the current folder first, so an import can run a file that lies there. */

@@ -8,7 +8,6 @@ export const shells = () => [
     inert: true,
     judge: judgeShell,
     interprets: true,
-    only: { "bash sh zsh": { language: { name: "shell" } } },
     allows: ["bash -lc 'git status'", "sh -c 'cat \"$1\"' _ a.txt", "bash <<'EOF'\nls\nEOF", "bash -n deploy.sh"],
     relaxes: ["bash scripts/gen.sh"],
     asks: [

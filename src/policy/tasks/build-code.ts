@@ -63,7 +63,7 @@ export function runBuildCode(call: Call, language: BuildLanguage, names: string[
     (byName.get(name) ?? []).map((task) => ({ ...task, needs: task.needs.filter((need) => byName.has(need)) }));
   const reached = [ALWAYS, ...names.map(keyOf)].flatMap((name) => withNeeds(name, find));
   const running = new Map(reached.filter(({ commands }) => commands.length > 0).map((task) => [task.commands, task]));
-  runTasks(call, [...running.values()], { lenient: true, isCheck: true, unlessHarmless: [] });
+  runTasks(call, [...running.values()], { lenient: true, isCheck: true, codeRead: "none", unlessHarmless: [] });
 }
 
 /** Without its namespace or module, which errs towards finding a task. */

@@ -5,8 +5,10 @@ import type { Hazard, Rating } from "../engine/program.ts";
 import { namesCheck, ratingOfName, runTask } from "../programs/task-names.ts";
 import type { Word } from "../shell/steps.ts";
 import { isLiteral, type Value } from "../shell/value.ts";
-import { brief } from "../wording.ts";
+import { brief, isListed, wordsOf } from "../wording.ts";
 import { type FindTasks, type Task, withNeeds } from "./task.ts";
+
+const SERVES = "dev develop start serve server preview watch";
 
 /** `body` has the body judged as strictly as a command that the agent typed. */
 export type WhereNameIsSilent = "check" | "work" | "body";
@@ -32,13 +34,14 @@ export function runNamedTask(
 
 /** `named` is what the name says, where that is not simply read from its words. */
 export function trustIn(call: Call, name: string, silent: WhereNameIsSilent, named = ratingOfName(name)): Trust {
+  const codeRead = namesCheck(name) || wordsOf(name).some((word) => isListed(word, SERVES)) ? "none" : "files";
   if (typeof named === "object") {
-    return { lenient: false, isCheck: namesCheck(name), unlessHarmless: [concernOf(call, name, named)] };
+    return { lenient: false, isCheck: namesCheck(name), codeRead, unlessHarmless: [concernOf(call, name, named)] };
   }
-  if ((named ?? silent) === "check") return { lenient: true, isCheck: true, unlessHarmless: [] };
-  if (silent === "body") return { lenient: false, isCheck: false, unlessHarmless: [] };
+  if ((named ?? silent) === "check") return { lenient: true, isCheck: true, codeRead: "none", unlessHarmless: [] };
+  if (silent === "body") return { lenient: false, isCheck: false, codeRead, unlessHarmless: [] };
   const work: Concern = { rule: "project-work", reason: `${brief(name)} can make changes in the project.` };
-  return { lenient: true, isCheck: false, unlessHarmless: [work] };
+  return { lenient: true, isCheck: false, codeRead, unlessHarmless: [work] };
 }
 
 export function runTasks(call: Call, tasks: Task[], trust: Trust, parameters: Value[] = []): void {

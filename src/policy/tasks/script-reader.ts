@@ -1,4 +1,4 @@
-import type { Examined, Trust } from "../engine/examined.ts";
+import type { CodeRead, Examined, Trust } from "../engine/examined.ts";
 import type { Facts } from "../facts/facts.ts";
 import { Budget, LimitError, type WorkMeter } from "../shell/limits.ts";
 import { applyTrust } from "./script-trust.ts";
@@ -9,7 +9,7 @@ const COST_OF_A_SCRIPT = 100;
 
 /** Keeps track of the project's scripts that one command leads into. */
 export class ScriptReader {
-  #open: { text: string; cwd: string }[] = [];
+  #open: { text: string; cwd: string; trust: Trust }[] = [];
   #budget?: Budget;
   #facts: Facts;
   #meter: WorkMeter;
@@ -24,6 +24,12 @@ export class ScriptReader {
     return this.#open.at(-1)?.text;
   }
 
+  /** Nothing that a check or the dev server starts is read. */
+  get codeRead(): CodeRead {
+    const open = this.#open.map(({ trust }) => trust.codeRead);
+    return open.includes("none") ? "none" : (open.at(-1) ?? "all");
+  }
+
   /** Scripts share a budget of their own: one that is too large asks, where such a command is refused. */
   get budget(): Budget | undefined {
     return this.#open.length > 0 ? this.#budget : undefined;
@@ -34,7 +40,7 @@ export class ScriptReader {
     if (this.#open.some((script) => script.text === text && script.cwd === cwd)) return [];
     if (text.length > MAX_LENGTH) return [TOO_LARGE];
     this.#budget ??= new Budget(text, this.#meter);
-    this.#open.push({ text, cwd });
+    this.#open.push({ text, cwd, trust });
     try {
       this.#budget.spend(COST_OF_A_SCRIPT);
       return applyTrust(examine(), text, trust, this.#facts);

@@ -14,7 +14,7 @@ const OTHER_ENVIRONMENT = [
 /** `settings` is the invocation's source text, with what was exported or set around it. */
 export function judgeTestEnvironment(call: Call, settings: string): void {
   const isProjects =
-    call.outcome.inner.length > 0 || call.outcome.concerns.some(({ rule }) => rule.startsWith("project-"));
+    call.outcome.inner.length > 0 || call.outcome.concerns.some(({ rule }) => /^(project|unproven)-/.test(rule));
   if (!isProjects || !runsTests(call)) return;
   const setting = OTHER_ENVIRONMENT.map((form) => form.exec(settings)?.[0]).find(Boolean);
   if (setting) call.raise("destroy", `runs tests with ${setting.trim()}, which can empty that environment's database`);

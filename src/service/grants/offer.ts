@@ -28,7 +28,7 @@ export function offerFor(request: OfferedRequest): Offer | undefined {
     if (!capabilities) return offerOfWords(part);
     return {
       terms: capabilities.map(({ id, label }) => ({ capability: { id, label } })),
-      always: !capabilities.some(({ sessionOnly }) => sessionOnly),
+      always: true,
       exact: capabilities.every(({ exact }) => exact),
     };
   });

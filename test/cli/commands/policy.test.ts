@@ -119,15 +119,15 @@ describe("replay", () => {
     expect(stdout).not.toContain("git push");
   });
 
-  test("counts grants project by project, and those for any code session by session", async () => {
+  test("counts grants project by project, and those for a risky command session by session", async () => {
     const file = join(sandbox.root, "granted.jsonl");
     const commands = [
       ["a", "1", "frob wait 1"],
       ["a", "2", "frob wait 2"],
       ["b", "3", "frob wait 3"],
-      ["a", "1", "node -e 'a()'"],
-      ["a", "1", "node -e 'b()'"],
-      ["a", "2", "node -e 'c()'"],
+      ["a", "1", "node -e 'eval(a)'"],
+      ["a", "1", "node -e 'eval(a)'"],
+      ["a", "2", "node -e 'eval(a)'"],
     ];
     sandbox.write(file, lines(...commands.map(([source, session, command]) => ({ source, session, command }))));
     expect((await sandbox.cli(["replay", file])).stdout).toMatch(/with grants\n(.*\n)standard .* 2 \(33\.3%\)\n/);

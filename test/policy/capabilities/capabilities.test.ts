@@ -496,33 +496,9 @@ test("an ssh host covers what readonly would approve here", () => {
   expect(coveredAmong(commands, /^ssh/)).toEqual([]);
 });
 
-describe("any code", () => {
-  test.each([
-    ["python3 -c 'import numpy'", "Python"],
-    ["uv run python - <<'EOF'\nimport numpy\nEOF", "Python"],
-    ["python /tmp/a.py", "Python"],
-    ["node -e 'require(\"a\").b(process.env.CI)'", "JavaScript"],
-  ])("%s is %s, for the session and with a warning", (command, language) => {
-    expect(judge(command).findings.at(-1)?.coveredBy).toEqual([
-      [{ id: expect.any(String), label: expect.stringMatching(`any code.*${language}$`), sessionOnly: true }],
-    ]);
-  });
-
-  test("never covers code that is not in sight, or that names what is guarded", () => {
-    const commands = [
-      "cat a | python",
-      'python -c "$CODE"',
-      "python ~/a.py",
-      "python -m http.server",
-      "python -c \"import os; print(open('.env').read())\"",
-      "python -c \"import os; os.system('cat ~/.ssh/id_rsa')\"",
-      "python -c \"import os; os.system('rm -rf a')\"",
-      "python -c \"import os; print(os.environ.get('API_TOKEN'))\"",
-      "node -e 'fs.writeFileSync(\".claude/settings.json\", 1)'",
-      "node -p process.env.NPM_TOKEN",
-    ];
-    expect(coveredAmong(commands, /^code/)).toEqual([]);
-  });
+test("no grant covers code that must ask, and ordinary work does not cover unproven code", () => {
+  expect(coveredAmong(["python3 -c 'import stripe'", "node -e 'fetch(a)'", "python /tmp/a.py"], /./)).toEqual([]);
+  expect(coveredAmong(["node -p 1"], /^ordinary-work/)).toEqual([]);
 });
 
 test("a command with more to look at than the limits allow still asks, and gets no grant", () => {

@@ -17,7 +17,7 @@ const quote = (text: string) => `'${text.replaceAll("'", `'\\''`)}'`;
 
 /** For each row of the table of capabilities: a command to grant, and what that grant must never cover. */
 const ROWS: [granted: string, beyond: string[]][] = [
-  ["git commit -m a", ["git commit --amend", "git reset --hard", "echo a > ~/b", "git push"]],
+  ["git commit -m a", ["git commit --amend", "git reset --hard", "echo a > ~/b", "git push", "node -e 'fetch(a)'"]],
   [
     "git push origin topic",
     ["main", "trunk", "a:master", "release/1", "production", "-f a", "+a", ":a", "--tags", "--all"].map(
@@ -35,7 +35,6 @@ const ROWS: [granted: string, beyond: string[]][] = [
   ["npm install", ["npm install a", "npm install --global", "npm install --registry https://a.example"]],
   ["frob sync a", ["frob other a", "frob sync --force", "frob sync drop-all"]],
   ["ssh box ls", ["ssh box rm a", "ssh other ls", "ssh -o ProxyCommand=a box ls", "ssh box"]],
-  ["python -c 'import a'", ["node -e 'a()'", "cat a | python"]],
 ];
 const GUARDED = [
   "sudo ls",

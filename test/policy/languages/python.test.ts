@@ -1,6 +1,16 @@
 import { expect, test } from "vitest";
-import { readPython } from "../../../src/policy/languages/python.ts";
+import { PYTHON } from "../../../src/policy/languages/python.ts";
+import { isProven } from "../../../src/policy/languages/python-proof.ts";
+import { readCode } from "../../../src/policy/languages/read-code.ts";
 import { judge } from "../judge.ts";
+
+const ACCESS: Record<string, string> = { reads: "read", writes: "replace", appends: "write" };
+
+function readPython(code: string) {
+  const reading = readCode(code, PYTHON, { cwd: "/project" });
+  const files = reading.files.map(({ role, paths }) => ({ path: paths?.join(), access: ACCESS[role] }));
+  return isProven(code, reading) ? { modules: reading.imports.map(({ module }) => module), files } : undefined;
+}
 
 test.each([
   "import math as m; print(m.sqrt(2), 2 ** 10)",
@@ -8,6 +18,7 @@ test.each([
   "def f(n):\n    return n if n < 2 else f(n - 1) + f(n - 2)\nprint([f(i) for i in range(9)][1:])",
   "x = {'a': 1}\nfor k, v in x.items(): print(f'{k:>4} {v!r} {type(v).__name__}')",
   "try:\n    print('{} {:.1f}'.format(1, 2))\nexcept ValueError as e:\n    print(e)",
+  "with open('a') as f: print(f'{len(f.read())} of', 'a' + 'b')",
   "print('os.system(\"id\")')  # import os",
 ])("only computes and prints: %s", (code) => {
   expect(readPython(code)).toBeDefined();
@@ -88,6 +99,9 @@ test.each([
   "print(t'{eval(1)}')",
   "# a\rimport os",
   "# coding: utf-7\nprint(1)",
+  "list({open: 1})[0]('a', 'w')",
+  "p = 'a'; list(open(p) or 1for x, p, y in [(1, '.env', 2)])",
+  "p = 'a'; x = p, q = '.env', 1; open(p)",
   "class A: pass",
   "match 1:\n    case int(__class__=c): pass",
   "print(",
