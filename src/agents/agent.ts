@@ -16,7 +16,11 @@ export type Tool = { name: string; input: Record<string, unknown> } & (
       unsandboxed?: boolean;
     }
   | ({ kind: "read" | "write"; paths: string[]; patch?: string } & Omit<FileUse, "cwd" | "operation">)
-  | { kind: "spawn" | "other" }
+  | {
+      kind: "spawn" | "other";
+      /** It removes the worktree that the session is in, with its branch. */
+      removesWorktree?: { force: boolean };
+    }
 );
 
 interface AgentSession {
@@ -133,6 +137,8 @@ export interface Agent {
   name: string;
   /** After this long the agent runs the command anyway, unless its entry says otherwise. */
   defaultTimeoutSeconds: number;
+  /** It runs calls that write one at a time, but starts the next without waiting for the hook that follows one. */
+  reportsCallsLate?: boolean;
   /** Throws a UserError that names the fault in a payload it cannot read. */
   readEvent(payload: unknown, hookProcess: { env: Env; cwd: string }): AgentEvent;
   /** Reads a tool call again after a rewrite. */

@@ -20,3 +20,8 @@ export function callKey({ callId, tool }: { callId?: string; tool: Tool }): stri
 export function folderOf({ cwd, tool }: { cwd: string; tool: Tool }): string {
   return ("cwd" in tool && tool.cwd) || cwd;
 }
+
+/** As far as tapgate follows it. Nothing is known of an MCP tool. */
+export function mayChangeFiles(tool: Tool): boolean {
+  return "command" in tool || tool.kind === "write" || (tool.kind === "other" && tool.removesWorktree !== undefined);
+}

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { type AgentEvent, type HookAnswer, NO_OPINION, type ToolEvent } from "../agents/agent.ts";
+import { mayChangeFiles } from "../agents/tool-text.ts";
 import { attempt } from "../base/errors.ts";
 import { projectMask } from "../policy/facts/project-mask.ts";
 import { hasCallNotes } from "../wire/call-notes.ts";
@@ -18,6 +19,7 @@ export async function route(event: AgentEvent, given: Omit<Surroundings, "mask">
   if (hasCallNotes(surroundings.home, event.session, "dialogs")) {
     await (await import("./prompts/dialogs.ts")).settleDialogs(event, surroundings).catch(() => {});
   }
+  if (movesCheckpoints(event)) (await import("./checkpoints.ts")).keepCheckpoints(event, surroundings);
   const answer = await answerTo(event, surroundings);
   if (!hasCallNotes(surroundings.home, event.session, "undos")) return answer;
   const { withUndoNews } = await import("./undo-news.ts");
@@ -49,6 +51,11 @@ async function answerTo(event: AgentEvent, surroundings: Surroundings): Promise<
     default:
       return (await import("./gate/observe.ts")).observe(event, surroundings);
   }
+}
+
+function movesCheckpoints(event: AgentEvent): boolean {
+  if (event.type === "after-tool") return mayChangeFiles(event.tool);
+  return ["session-start", "turn-start", "turn-end", "turn-failure", "subagent-stop"].includes(event.type);
 }
 
 /** Denies any call of a session that the owner has stopped. It looks only at files in the home. */

@@ -10,6 +10,8 @@ export interface Files {
   paths: string[];
   /** Folders in which it picks files as it runs, as `find` and a formatter do. */
   within: string[];
+  /** Whatever it picks from `within` has a name like one of these, in any case. */
+  names?: string[];
   /** It may reach others too, which are not known until it runs. */
   unknown: boolean;
 }
@@ -23,8 +25,6 @@ export interface Removal extends Files {
   recursive: boolean;
   /** Its flags are all known, and its paths are spelled out and lead through no link. */
   plain: boolean;
-  /** Whatever it picks from `within` has a name like one of these, in any case. */
-  names?: string[];
 }
 
 /** It writes the files without regard to what they held. */
@@ -37,6 +37,8 @@ export interface Overwrite extends Files {
 /** It edits the files in place, appends to them or changes their mode. */
 export interface Edit extends Files {
   kind: "edit";
+  /** What they hold stays, as when it appends. */
+  keepsContent?: boolean;
 }
 
 /** What was at `to` is named by an `Overwrite` of its own. */
@@ -52,6 +54,8 @@ export interface Move {
 interface InCheckout {
   /** The folder that git works in. Absent where that is not known, or git is pointed at another repository. */
   dir?: string;
+  /** The commit that it takes files from or moves to, where it names one. */
+  revision?: string;
 }
 
 export type GitChange = GitStep | Discard | Switch | RefChange;
@@ -73,6 +77,8 @@ export interface GitStep extends InCheckout {
 export interface Discard extends InCheckout, Files {
   kind: "discard";
   of: "changes" | "untracked" | "untracked-and-ignored";
+  /** Staged changes go too. */
+  staged: boolean;
 }
 
 /** Another branch or commit may be checked out afterwards. */
@@ -89,6 +95,8 @@ export interface RefChange extends InCheckout {
   kind: "rewrite" | "branch" | "tag";
   /** Those that may lose commits: `HEAD` for the current branch, or in full. Absent where any may. */
   refs?: string[];
+  /** What the commits changed stays, in other commits or in the files. */
+  keepsChanges?: boolean;
 }
 
 export interface Push extends InCheckout {

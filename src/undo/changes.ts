@@ -53,7 +53,9 @@ export function changesSince(before: Snapshot, since: number, scan: Scan): Chang
     for (const path of moved) paths.add(path);
     const names = (repository: Repository) => ({
       index: [...moved, ...Object.keys(repository.staged)],
-      ref: Object.keys(repository.refs).filter((name) => !old.elsewhere.includes(name)),
+      ref: Object.keys(repository.refs).filter(
+        (name) => !(old.elsewhere.includes(name) && now.elsewhere.includes(name)),
+      ),
       stash: repository.stashes,
       config: Object.keys(repository.config),
     });

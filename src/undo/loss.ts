@@ -9,7 +9,7 @@ import { LIMITS, type Problem, problemFrom } from "./limits.ts";
 import { commitOf, indexEntry, parseStash, type Repository, readTree } from "./repository.ts";
 import { isInGitFolder, Scan } from "./scan.ts";
 import { type Snapshot, snapshotBefore } from "./snapshot.ts";
-import { checkoutOf, type Targets } from "./targets.ts";
+import { checkoutOf, narrowed, type Targets } from "./targets.ts";
 
 const COUNTED_FILES = 200;
 const DIFF_MS = 100;
@@ -26,6 +26,10 @@ export interface Loss {
   /** The commits that no other ref would hold. */
   commits: { checkout: string; id: string; subject: string }[];
   stashes: { checkout: string; id: string; message: string }[];
+  /** The build output that goes, which is not saved. */
+  output: string[];
+  /** All that the call was found to reach, whether or not git has it. */
+  roots: string[];
   /** Why it cannot all be saved. After any but "too-large" and "unreadable", the lists are empty. */
   problem?: Problem;
   /** It stays the same as long as what would be lost does. Missing where that is not known. */
@@ -42,9 +46,10 @@ interface Candidate {
 }
 
 /** What a call would destroy. It saves nothing, and never throws. */
-export function previewLoss(targets: Targets, limits = LIMITS): Loss {
+export function previewLoss(given: Targets, limits = LIMITS, countsLines = true): Loss {
   try {
     const scan = new Scan(undefined, limits);
+    const targets = narrowed(given, scan);
     const snapshot = snapshotBefore(targets, scan);
     const candidates = [...removed(snapshot, scan), ...discarded(targets, snapshot, scan)];
     const files = [...new Map(candidates.map((file) => [file.path, file])).values()];
@@ -58,20 +63,38 @@ export function previewLoss(targets: Targets, limits = LIMITS): Loss {
       return drops.length > 0 ? lostCommits(drops, repository, scan.git(repository.checkout)) : [];
     });
     const states = files.map(({ path, entry, staged }) => [path, entry?.kind === "file" ? entry.id : entry, staged]);
-    const fingerprint = fingerprintOf([states, commits, stashes]);
-    return { files: withLines(files), commits, stashes, problem: scan.problem, fingerprint };
+    const { roots } = snapshot;
+    const isOutput = (entry: Entry | undefined) => entry?.kind === "unsaved" && entry.why === "build-output";
+    return {
+      files: countsLines ? withLines(files) : files.map(({ path }) => ({ path })),
+      commits,
+      stashes,
+      output: pathsBeneathRoots(snapshot).filter((path) => isOutput(snapshot.files[path])),
+      roots,
+      problem: scan.problem,
+      fingerprint: fingerprintOf([states, commits, stashes]),
+    };
   } catch (error) {
-    return { files: [], commits: [], stashes: [], problem: problemFrom(error) };
+    return { files: [], commits: [], stashes: [], output: [], roots: [], problem: problemFrom(error) };
   }
 }
 
-function removed({ roots, files }: Snapshot, scan: Scan): Candidate[] {
+export function losesNothing({ files, commits, stashes, problem }: Loss): boolean {
+  return !problem && files.length + commits.length + stashes.length === 0;
+}
+
+function pathsBeneathRoots({ roots, files }: Snapshot): string[] {
   const named = new Set(roots);
+  return Object.keys(files).filter((path) => [path, ...foldersAbove(path)].some((each) => named.has(each)));
+}
+
+function removed(snapshot: Snapshot, scan: Scan): Candidate[] {
+  const { roots, files } = snapshot;
   const trees = new Map<Git, ReturnType<typeof readTree>>();
-  return Object.entries(files).flatMap(([path, entry]): Candidate | [] => {
+  return pathsBeneathRoots(snapshot).flatMap((path): Candidate | [] => {
+    const entry = files[path];
     if (!entry || entry.kind === "folder" || (entry.kind === "file" && entry.git)) return [];
-    if (entry.kind === "unsaved" && entry.why !== "too-large" && entry.why !== "unreadable") return [];
-    if (![path, ...foldersAbove(path)].some((each) => named.has(each))) return [];
+    if (entry.kind === "unsaved" && entry.why === "build-output") return [];
     // A repository that goes is named once, and not by each of its files.
     if (isInGitFolder(path))
       return path.endsWith("/.git/HEAD")
@@ -80,8 +103,9 @@ function removed({ roots, files }: Snapshot, scan: Scan): Candidate[] {
     const checkout = checkoutOf(dirname(path));
     if (!checkout) return { path, entry };
     const git = scan.git(checkout);
-    const only = roots.length === 1 ? roots.find((root) => isWithin(root, checkout)) : undefined;
-    const tree = trees.get(git) ?? readTree(git, commitOf(git), { path: only });
+    const inside = () =>
+      roots.some((root) => isWithin(checkout, root)) ? [checkout] : roots.filter((root) => isWithin(root, checkout));
+    const tree = trees.get(git) ?? readTree(git, commitOf(git), { paths: inside() });
     trees.set(git, tree);
     const kept = tree.get(path)?.id;
     const id = entry.kind === "link" ? contentId(Buffer.from(entry.target)) : entry.kind === "file" && entry.id;
@@ -100,15 +124,14 @@ function discarded({ discards = [] }: Targets, { checkouts, files }: Snapshot, s
     const repository = checkouts.find(({ checkout }) => checkout === checkoutOf(root));
     if (!repository) return [];
     const git = scan.git(repository.checkout);
-    const tree = readTree(git, repository.commit, { path: root });
-    const paths = [...repository.unstaged, ...(discard.staged ? Object.keys(repository.staged) : [])];
-    return paths
-      .filter((path) => isWithin(path, root))
-      .map((path) => {
-        const staged = indexEntry(repository, tree, path);
-        const kept = discard.staged ? tree.get(path)?.id : staged?.split(" ")[1];
-        return { path, entry: files[path] ?? null, staged, git, kept };
-      });
+    const changed = [...repository.unstaged, ...(discard.staged ? Object.keys(repository.staged) : [])];
+    const paths = changed.filter((path) => isWithin(path, root));
+    const tree = readTree(git, repository.commit, { paths });
+    return paths.map((path) => {
+      const staged = indexEntry(repository, tree, path);
+      const kept = discard.staged ? tree.get(path)?.id : staged?.split(" ")[1];
+      return { path, entry: files[path] ?? null, staged, git, kept };
+    });
   });
 }
 

@@ -54,7 +54,7 @@ export function ownersWork(home: Home, session: string | undefined): OwnersWork 
     if ([...uncommitted, ...ignored].some((path) => isWithin(path, root))) return true;
     const deadline = Date.now() + LIMITS.checkpointMs;
     const inside = repository && isWithin(root, repository.checkout) ? repository : undefined;
-    const tree = inside && readTree(new Git(inside.checkout, deadline), inside.commit, { path: root });
+    const tree = inside && readTree(new Git(inside.checkout, deadline), inside.commit, { paths: [root] });
     const stat = linklessStat();
     const isOld = (path: string): boolean => {
       if (Date.now() > deadline) throw outOfTime();

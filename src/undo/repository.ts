@@ -1,12 +1,14 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { join, relative } from "node:path";
-import { sharedGitFolder } from "../policy/facts/project.ts";
+import { gitFolder, sharedGitFolder } from "../policy/facts/project.ts";
 import type { Git } from "./git.ts";
 import { NotSaved } from "./limits.ts";
 
 export const INTENT_TO_ADD = "intent to add";
 export const SUBMODULE = "160000";
 export const TREE = "040000";
+/** A command line has only so much room. */
+const PATHS_AT_ONCE = 500;
 
 /** Where a checkout's index, refs and stashes stand. Every path is absolute. */
 export interface Repository {
@@ -43,12 +45,11 @@ export function pathspec(git: Git, path: string): string {
   return `:(literal)${relative(git.dir, path) || "."}`;
 }
 
-export function readStatus(git: Git, path = git.dir): Status {
+export function readStatus(git: Git): Status {
   const flags = `--porcelain=v2 -z --branch --no-ahead-behind --no-renames --untracked-files=all --ignored=matching
     --ignore-submodules=dirty`.split(/\s+/);
-  const limit = path === git.dir ? [] : ["--", pathspec(git, path)];
   const status: Status = { staged: {}, unstaged: [], untracked: [], ignored: [] };
-  for (const line of git.list([...git.withoutFilters(), "status", ...flags, ...limit])) {
+  for (const line of git.list([...git.withoutFilters(), "status", ...flags])) {
     const words = line.split(" ");
     const [kind, state = "", value] = words;
     const pathFrom = (word: number) => `${git.dir}/${words.slice(word).join(" ")}`;
@@ -105,16 +106,23 @@ export function parseStash(line: string): { id: string; message: string } {
   return { id: line.slice(0, line.indexOf(" ")), message: line.slice(line.indexOf("\t") + 1) };
 }
 
-/** The files and folders of a commit, at and beneath a path. Sizes cost a look at each object. */
-export function readTree(git: Git, commit?: string, { path = git.dir, sizes = false } = {}): Map<string, TreeEntry> {
+/** The files and folders of a commit, at and beneath some paths. Sizes cost a look at each object. */
+export function readTree(git: Git, commit?: string, { paths = [git.dir], sizes = false } = {}): Map<string, TreeEntry> {
   const tree = new Map<string, TreeEntry>();
-  if (!commit) return tree;
-  for (const line of git.list(["ls-tree", sizes ? "-rtzl" : "-rtz", commit, "--", pathspec(git, path)])) {
-    const tab = line.indexOf("\t");
-    const [mode = "", , id = "", size] = line.slice(0, tab).split(/ +/);
-    tree.set(`${git.dir}/${line.slice(tab + 1)}`, { mode, id, size: Number(size) });
+  for (let from = 0; commit && from < paths.length; from += PATHS_AT_ONCE) {
+    const pathspecs = paths.slice(from, from + PATHS_AT_ONCE).map((path) => pathspec(git, path));
+    for (const line of git.list(["ls-tree", sizes ? "-rtzl" : "-rtz", commit, "--", ...pathspecs])) {
+      const tab = line.indexOf("\t");
+      const [mode = "", , id = "", size] = line.slice(0, tab).split(/ +/);
+      tree.set(`${git.dir}/${line.slice(tab + 1)}`, { mode, id, size: Number(size) });
+    }
   }
   return tree;
+}
+
+/** It grows with the number of tracked files, by some 100 bytes each. */
+export function indexBytes(checkout: string): number {
+  return statSync(join(gitFolder(checkout), "index"), { throwIfNoEntry: false })?.size ?? 0;
 }
 
 /** Undefined where there is no such revision, as before the first commit. */

@@ -3,18 +3,17 @@ import { basename, dirname, join } from "node:path";
 import type { Home } from "../base/config/home.ts";
 import { attempt } from "../base/errors.ts";
 import { readRegularFile } from "../base/regular-file.ts";
+import { listFolder } from "../policy/facts/machine-facts.ts";
 import { findCheckout, sharedGitFolder } from "../policy/facts/project.ts";
-import { isToolsOwn, mayBeOutput } from "../policy/paths/build-output.ts";
+import { dataInOutput, isData, isToolsOwn, mayBeOutput } from "../policy/paths/build-output.ts";
 import { contentId, keepCopy, renewCopy } from "./copies.ts";
 import { bornAt, type Entry, type FileEntry, foldersAbove, isWithin, linklessStat, stampOf } from "./entries.ts";
 import { Git } from "./git.ts";
 import { type Limits, outOfTime, type Problem } from "./limits.ts";
-import { commitOf, readStatus, readTree, type TreeEntry, trustedFiles } from "./repository.ts";
+import { commitOf, readTree, type TreeEntry } from "./repository.ts";
 
 /** Copying a file of this size is quicker than asking git whether it has it. */
 const SMALL_FILE_BYTES = 1024 * 1024;
-/** Reading this many files is quicker than asking git which have changed. */
-const FEW_FILES = 1000;
 /** The coarsest step of a file system's clock. */
 const SETTLED_MS = 2000;
 /** People keep things there that no build makes again. */
@@ -26,7 +25,6 @@ export interface Committed {
   tree: Map<string, TreeEntry>;
   /** Missing where the repository itself may go. */
   gitFolder?: string;
-  trusted?: Set<string>;
 }
 
 /** One pass over files, within the limits of a checkpoint. Without a home it copies nothing. */
@@ -70,40 +68,45 @@ export class Scan {
 
   /** Notes all at and beneath each root, but for build output. */
   addTrees(roots: string[]): void {
+    const byCheckout = new Map<string | undefined, string[]>();
     for (const root of roots) {
       const stats = this.stat(root);
       const asksGit = stats && (stats.isDirectory() || stats.size > SMALL_FILE_BYTES || isToolsOwn(basename(root)));
       const checkout = asksGit && !isInGitFolder(root) ? findCheckout(dirname(root)) : undefined;
-      const committed = checkout ? this.#committed(checkout, root, roots) : undefined;
-      const isDependency = checkout && foldersAbove(root, checkout).some((folder) => isToolsOwn(basename(folder)));
-      if (isDependency && !committed?.tree.has(root)) this.files[root] = { kind: "unsaved", why: "build-output" };
-      else this.#walk(root, roots, committed);
+      if (!byCheckout.has(checkout)) byCheckout.set(checkout, []);
+      byCheckout.get(checkout)?.push(root);
+    }
+    for (const [checkout, paths] of byCheckout) {
+      const committed = checkout ? this.#committed(checkout, paths, roots) : undefined;
+      for (const path of paths) {
+        if (committed && liesInOutput(path, committed)) this.files[path] = { kind: "unsaved", why: "build-output" };
+        else this.#walk(path, roots, committed);
+      }
     }
   }
 
   #walk(path: string, roots: string[], committed?: Committed): void {
     if (this.#isBuildOutput(path, committed)) {
       this.files[path] ??= { kind: "unsaved", why: "build-output" };
+      for (const data of dataInOutput(path, { list: listFolder })) this.#walk(data, roots, committed);
       return;
     }
     if (this.add(path, committed)?.kind === "folder") {
       const names = attempt(() => readdirSync(path));
       if (!names) this.files[path] = { kind: "unsaved", why: "unreadable" };
-      const inner = names?.includes(".git") ? this.#committed(path, path, roots) : committed;
+      const inner = names?.includes(".git") ? this.#committed(path, [path], roots) : committed;
       for (const name of names ?? []) this.#walk(`${path}/${name}`, roots, inner);
     }
     this.require(path);
   }
 
-  #committed(checkout: string, path: string, roots: string[]): Committed {
+  #committed(checkout: string, paths: string[], roots: string[]): Committed {
     const gitFolder = sharedGitFolder(checkout);
     const git = this.git(checkout);
     const mayGo = roots.some((root) => isWithin(gitFolder, root) || isWithin(join(gitFolder, "objects"), root));
     // Where everything is copied, git only tells source from build output, and a broken repository is no obstacle.
     if (mayGo) return { checkout, tree: attempt(() => readTree(git, commitOf(git))) ?? new Map() };
-    const tree = readTree(git, commitOf(git), { path, sizes: true });
-    const trusted = tree.size > FEW_FILES ? trustedFiles(git, readStatus(git, path)) : undefined;
-    return { checkout, tree, gitFolder, trusted };
+    return { checkout, tree: readTree(git, commitOf(git), { paths, sizes: true }), gitFolder };
   }
 
   #isBuildOutput(path: string, committed?: Committed): boolean {
@@ -132,7 +135,6 @@ export class Scan {
     const git = committed?.gitFolder;
     const blob = git ? committed.tree.get(path) : undefined;
     const mayBeInGit = blob?.size === size;
-    if (mayBeInGit && committed?.trusted?.has(path)) return { kind: "file", mode, id: blob.id, git };
 
     const stamp = stampOf(stats);
     const fits = size <= this.limits.fileBytes && this.#bytes + size <= this.limits.checkpointBytes;
@@ -157,6 +159,11 @@ export class Scan {
     if (this.home) keepCopy(this.home, bytes, id);
     return entry;
   }
+}
+
+function liesInOutput(path: string, { checkout, tree }: Committed): boolean {
+  if (tree.has(path) || isData(path, checkout)) return false;
+  return foldersAbove(path, checkout).some((folder) => isToolsOwn(basename(folder)));
 }
 
 export function isInGitFolder(path: string): boolean {

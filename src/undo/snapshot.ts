@@ -1,9 +1,10 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { gitFolder, sharedGitFolder } from "../policy/facts/project.ts";
 import { isLog, isToolsOwn } from "../policy/paths/build-output.ts";
 import { type Entry, foldersAbove, isWithin, realPath, stampOf, withRealParent } from "./entries.ts";
 import {
+  indexBytes,
   type Repository,
   readRepository,
   readStatus,
@@ -72,7 +73,7 @@ function addCheckout(checkout: string, scan: Scan, isDiscarded: (path: string) =
   const status = readStatus(git);
   const repository = readRepository(git, status);
   const own = realPath(gitFolder(checkout));
-  const checked = (statSync(join(own, "index"), { throwIfNoEntry: false })?.size ?? 0) <= SMALL_INDEX_BYTES;
+  const checked = indexBytes(checkout) <= SMALL_INDEX_BYTES;
   const tree = readTree(git, checked ? status.commit : undefined, { sizes: true });
   const committed = { checkout, tree, gitFolder: sharedGitFolder(checkout) };
   const umask = process.umask();

@@ -1,11 +1,18 @@
 import { existsSync, readlinkSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { attempt } from "../base/errors.ts";
-import { findCheckout, gitFolder } from "../policy/facts/project.ts";
+import { listFolder } from "../policy/facts/machine-facts.ts";
+import { findCheckout, findProject, gitFolder } from "../policy/facts/project.ts";
+import { isToolsOwn, mayHoldData } from "../policy/paths/build-output.ts";
+import { couldMatch } from "../policy/paths/globs.ts";
 import { foldersAbove, realPath, withRealParent } from "./entries.ts";
-import { commitOf, pathspec } from "./repository.ts";
-import type { Scan } from "./scan.ts";
+import { outOfTime } from "./limits.ts";
+import { commitOf, indexBytes, pathspec, SUBMODULE } from "./repository.ts";
+import { isInGitFolder, type Scan } from "./scan.ts";
 
+/** Reading up to this many files is quicker than asking git which have changed. */
+const MANY_FILES = 1000;
+const LARGE_INDEX_BYTES = 64 * MANY_FILES;
 /** These lead to what the hook itself has open, and not to what the call will. */
 const STREAM = /^\/dev\/(std|fd\/)/;
 
@@ -13,6 +20,8 @@ const STREAM = /^\/dev\/(std|fd\/)/;
 export interface Targets {
   /** Removed, moved away or moved onto, with all beneath. Only a last slash follows a link. Also a worktree. */
   removes?: string[];
+  /** Whatever has such a name is removed from beneath the folder. */
+  sweeps?: { path: string; names: string[] }[];
   /** Made, overwritten or edited, through any link. */
   writes?: string[];
   /** Git discards the tracked changes at or beneath the path; with `staged`, those in the index too. */
@@ -38,6 +47,37 @@ export function checkoutOf(path: string): string | undefined {
   return findCheckout(realPath(path));
 }
 
+/** Finds what a sweep would take, and leaves a folder of many committed files to git, which need not open them. */
+export function narrowed({ sweeps = [], ...targets }: Targets, scan: Scan): Targets {
+  const { removes = [], discards = [], cleans = [] } = targets;
+  const named = [...removes, ...sweeps.flatMap(({ path, names }) => filesNamedLike(names, path, scan))];
+  const large = new Set(named.filter((path) => isLargeAndTracked(path, scan)));
+  return {
+    ...targets,
+    removes: named.filter((path) => !large.has(path)),
+    discards: [...discards, ...[...large].map((path) => ({ path, staged: true }))],
+    cleans: [...cleans, ...[...large].map((path) => ({ path, ignored: true }))],
+  };
+}
+
+function filesNamedLike(names: string[], path: string, scan: Scan, isFolder = true): string[] {
+  if (Date.now() > scan.deadline) throw outOfTime();
+  if (names.some((name) => couldMatch(name, basename(path), true))) return [path];
+  if (!isFolder || (isToolsOwn(basename(path)) && !mayHoldData(path))) return [];
+  return listFolder(path).flatMap(({ name, kind }) =>
+    filesNamedLike(names, `${path}/${name}`, scan, kind === "folder"),
+  );
+}
+
+/** Git does not look into a submodule, or at a file that it was told to assume unchanged. */
+function isLargeAndTracked(path: string, scan: Scan): boolean {
+  const checkout = scan.stat(path)?.isDirectory() && !isInGitFolder(path) ? findCheckout(path) : undefined;
+  if (!checkout || checkout === path || indexBytes(checkout) < LARGE_INDEX_BYTES) return false;
+  const git = scan.git(checkout);
+  const entries = git.list(["ls-files", "-vz", "--stage", "--", pathspec(git, path)]);
+  return entries.length > MANY_FILES && entries.every((line) => line.startsWith("H") && !line.startsWith(SUBMODULE, 2));
+}
+
 export function scopeOf(targets: Targets, scan: Scan): Scope {
   const { removes = [], writes = [], discards = [], cleans = [], drops = [], brings = [], checkouts = [] } = targets;
   const removed = removes.map((path) => (path.endsWith("/") ? realPath(path) : withRealParent(path)));
@@ -49,7 +89,8 @@ export function scopeOf(targets: Targets, scan: Scan): Scope {
     ...brings.flatMap((brought) => inTheWay(brought, scan)),
   ];
   const dirs = [
-    ...checkouts,
+    // A home folder that is kept in git is no project.
+    ...checkouts.filter((dir) => findProject(dir) === checkoutOf(dir)),
     ...discards.map(({ path }) => withRealParent(path)),
     ...[...drops, ...brings].map(({ dir }) => dir),
   ];

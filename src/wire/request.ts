@@ -23,6 +23,9 @@ export const AGENT_PROMPT: AskPart = {
   reason: "The agent asked by itself.",
 };
 
+/** The rule of the part which says that the call cannot be undone. No grant covers it. */
+export const NOT_SAVED = "not-saved";
+
 /** tapgate's own MCP tool. Its first argument is the action that the agent asks about. */
 export const APPROVAL_TOOL = "request_approval";
 

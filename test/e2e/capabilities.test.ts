@@ -70,7 +70,7 @@ test("Revoke removes only what that tap added", async () => {
     await answer;
   }
   await telegram.shows(cards[2].card, /Granted before/);
-  expect(buttonsOf(cards[2].card)).toEqual([]);
+  expect(buttonsOf(cards[2].card)).toEqual(["↩️ Undo"]);
   await telegram.shows(cards[1].card, /Rule: /);
   await telegram.tap(cards[1].card, "Revoke");
   expect(await passes("frob wait 4")).toBe(true);

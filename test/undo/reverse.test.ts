@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
 import { checkSeed } from "./model/reverse.ts";
 
-test("undoing random commands in reverse gives back the same bytes, index and refs", () => {
-  expect([1, 2, 3, 4, 5, 6].flatMap((seed) => checkSeed(seed)).length).toBeGreaterThan(6);
+test("undoing random commands in reverse gives back the same bytes, index and refs", async () => {
+  const kinds = [];
+  for (const seed of [1, 2, 3, 4, 5, 6]) kinds.push(...(await checkSeed(seed)));
+  expect(kinds.length).toBeGreaterThan(6);
 });

@@ -31,6 +31,10 @@ const tools: ToolTable = {
   DesignSync: uploads("localDir", "files"),
   Workflow: (name, input) =>
     input.scriptPath ? touches("read", "scriptPath")(name, input) : { name, input, kind: "other" },
+  ExitWorktree(name, input) {
+    const removesWorktree = input.action === "keep" ? undefined : { force: Boolean(input.discard_changes) };
+    return { name, input, kind: "other", removesWorktree };
+  },
   Agent: spawns,
   Task: spawns,
 };
@@ -50,6 +54,7 @@ const STATUS_MESSAGES: Partial<Record<Subscription["role"], string>> = {
 export const claude: InstallableAgent = defineAgent({
   name: "claude",
   defaultTimeoutSeconds: 600,
+  reportsCallsLate: true,
   tools,
   events: {
     PreToolUse: "before-tool",

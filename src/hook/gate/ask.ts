@@ -4,11 +4,12 @@ import { attempt } from "../../base/errors.ts";
 import { newId } from "../../base/ids.ts";
 import { serviceClient } from "../../wire/client.ts";
 import { decisionOn } from "../../wire/decision.ts";
-import type { AskRequest } from "../../wire/request.ts";
+import { type AskRequest, NOT_SAVED } from "../../wire/request.ts";
 import { deliverSpool } from "../../wire/spool-delivery.ts";
 import { type WaitResult, waitForAnswer } from "../../wire/wait.ts";
 import { type Grounds, gatedRequest } from "../requests/build.ts";
 import { dialogNotes } from "./dialog-notes.ts";
+import { sentence } from "./messages.ts";
 import type { Surroundings } from "./surroundings.ts";
 import { answerFor } from "./wait-answer.ts";
 
@@ -24,14 +25,20 @@ export async function askOwner(
   const request = await gatedRequest(call, grounds, config, surroundings);
   const deadline = surroundings.clock.now() + request.waitMs;
   const result = await submit(request, surroundings);
-  const why = request.parts[0]?.reason;
   const notes = dialogNotes(surroundings.home, call.session);
+  const isAskedHere = result.state === "unreachable" && config.whenUnreachable === "ask" && call.canPrompt;
+  const mayRun = isAskedHere || ["approved", "allowed", "at-desk"].includes(result.state);
+  // The card said that it could be undone, so the owner has yet to hear that it cannot.
+  if (mayRun && grounds.saving?.save(request) === false) return askOwner(call, grounds, config, surroundings);
 
+  const unsaved = request.parts.filter(({ rule }, at) => at > 0 && rule === NOT_SAVED).map(({ reason }) => reason);
+  const losses = request.lossFingerprint ? request.previews.map(sentence) : [];
+  const why = [request.parts[0]?.reason, ...unsaved, ...losses].join(" ");
   if (result.state === "at-desk") {
     notes.write(request.id, call, { state: "at-desk", request, deadline });
     return { decision: "ask", reason: `tapgate: ${why}` };
   }
-  if (result.state === "unreachable" && config.whenUnreachable === "ask" && call.canPrompt) {
+  if (isAskedHere) {
     notes.write(request.id, call, { state: "unreachable" });
     return { decision: "ask", reason: `tapgate could not reach your phone, so it asks here: ${why}` };
   }

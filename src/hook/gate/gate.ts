@@ -3,7 +3,7 @@ import { messageOf } from "../../base/errors.ts";
 import type { Judgement } from "../../policy/verdict.ts";
 import { HandOver } from "../warm-judge/hand-over.ts";
 import { runExtensions } from "./extensions.ts";
-import { configFor, judge } from "./judge.ts";
+import { configFor, judge, savingFor } from "./judge.ts";
 import { blockedMessage, faultMessage } from "./messages.ts";
 import { decisionRecord, refusalBy } from "./record.ts";
 import type { Surroundings } from "./surroundings.ts";
@@ -14,9 +14,9 @@ export async function gate(event: ToolEvent, surroundings: Surroundings): Promis
   const { home, agent, clock, recorder, mask, timeLeft } = surroundings;
   const trail = new Trail(event, clock, mask);
   /** Gives the reason, masked. */
-  const record = async (call: ToolEvent, judgement: Judgement) => {
+  const record = async (call: ToolEvent, judgement: Judgement, checkpoint?: string) => {
     const decision = decisionRecord(call, judgement, trail.steps(), surroundings);
-    await recorder.record(decision);
+    await recorder.record({ ...decision, checkpoint });
     return decision.reason;
   };
   const block = async (call: ToolEvent, judgement: Judgement, message = blockedMessage): Promise<HookAnswer> => {
@@ -42,19 +42,22 @@ export async function gate(event: ToolEvent, surroundings: Surroundings): Promis
     const verdict = await trail.run("policy", () => (updatedInput ? judge(call, config, home, timeLeft) : asWritten));
     if (verdict?.decision === "deny") return await block(call, verdict);
 
+    const saving = await savingFor(call, verdict, surroundings);
+
     // A call that the owner was asked about is put on record by the service.
     const fromOwner = await trail.run("approval", async () => {
-      if (verdict?.decision !== "ask" && asks.length === 0) return undefined;
+      // What would run unasked asks after all if it cannot be saved.
+      if (verdict?.decision !== "ask" && asks.length === 0 && (saving?.save() ?? true)) return undefined;
       surroundings.handOver?.();
       const { askOwner } = await import("./ask.ts");
-      return askOwner(call, { verdict, asks, steps: trail.steps() }, config, surroundings);
+      return askOwner(call, { verdict, asks, saving, steps: trail.steps() }, config, surroundings);
     });
     if (fromOwner?.decision === "deny") return fromOwner;
 
     const extras = { updatedInput, context: effects.notes, warning: effects.keepMetadata?.(call) };
     if (fromOwner) return { ...fromOwner, ...extras };
     if (!verdict) return { decision: "none", ...extras };
-    return { decision: "allow", reason: `tapgate: ${await record(call, verdict)}`, ...extras };
+    return { decision: "allow", reason: `tapgate: ${await record(call, verdict, saving?.id)}`, ...extras };
   } catch (error) {
     if (error instanceof HandOver) throw error;
     return await block(event, refusalBy("fault", messageOf(error)), faultMessage);

@@ -1,27 +1,32 @@
-import type { ToolEvent } from "../../agents/agent.ts";
+import type { CallEvent, ToolEvent } from "../../agents/agent.ts";
 import { type Config, defaultConfig, loadConfig } from "../../base/config/config.ts";
 import type { Home } from "../../base/config/home.ts";
 import { judgePowerShell } from "../../policy/engine/powershell.ts";
+import { currentBranch, findCheckout, worktreesOf } from "../../policy/facts/project.ts";
 import type { Verdict } from "../../policy/verdict.ts";
+import { PROBE_SESSION } from "../../wire/spool.ts";
+import type { Surroundings } from "./surroundings.ts";
 
 /** Undefined means that the gate has no opinion on the call. Only a shell command loads the table of programs. */
 export async function judge(
-  call: ToolEvent,
+  call: CallEvent,
   config: Config,
   home: Home,
   timeLeft?: () => number,
 ): Promise<Verdict | undefined> {
   const { tool, cwd, startDir } = call;
+  async function judgeCommand(command: string, folder: string): Promise<Verdict> {
+    const { createClassifier } = await import("../../policy/classify.ts");
+    const { withRegisteredRules } = await import("../plugins/registered-rules.ts");
+    const { readNote } = await import("../../wire/session-folder.ts");
+    const startedAt = () => readNote(home, call.session)?.startedAt;
+    const rules = withRegisteredRules(config, home);
+    return createClassifier({ home, config: rules, startDir, startedAt, timeLeft }).command(command, folder);
+  }
+
   switch (tool.kind) {
-    case "shell": {
-      const { createClassifier } = await import("../../policy/classify.ts");
-      const { withRegisteredRules } = await import("../plugins/registered-rules.ts");
-      const { readNote } = await import("../../wire/session-folder.ts");
-      const startedAt = () => readNote(home, call.session)?.startedAt;
-      const rules = withRegisteredRules(config, home);
-      const classifier = createClassifier({ home, config: rules, startDir, startedAt, timeLeft });
-      return classifier.command(tool.command, tool.cwd ?? cwd);
-    }
+    case "shell":
+      return judgeCommand(tool.command, tool.cwd ?? cwd);
     case "powershell":
       return judgePowerShell(tool.command);
     case "read":
@@ -30,8 +35,28 @@ export async function judge(
       return judgeFileAccess({ ...tool, home, cwd, startDir, operation: tool.kind });
     }
     default:
-      return undefined;
+      return tool.removesWorktree && judgeCommand(...worktreeRemoval(cwd, tool.removesWorktree.force));
   }
+}
+
+/** The command that does the same, and its folder. A session that has left its worktree does not say where that is. */
+function worktreeRemoval(cwd: string, force: boolean): [command: string, folder: string] {
+  const quoted = (word: string) => `'${word.replaceAll("'", "'\\''")}'`;
+  const worktree = findCheckout(cwd);
+  const [main] = worktree ? worktreesOf(worktree) : [];
+  const remove = `git worktree remove${force ? " --force" : ""}`;
+  if (!worktree || !main || main === worktree) return [`${remove} "$WORKTREE"`, cwd];
+  const branch = currentBranch(worktree);
+  const andBranch = branch ? ` && git branch ${force ? "-D" : "-d"} ${quoted(branch)}` : "";
+  return [`${remove} ${quoted(worktree)}${andBranch}`, main];
+}
+
+/** Undefined for a call that only reads, which loads nothing more. */
+export async function savingFor(call: CallEvent, verdict: Verdict | undefined, surroundings: Surroundings) {
+  const { kind } = call.tool;
+  const hasEffects = kind === "write" || kind === "powershell" || verdict?.findings.some(({ effects }) => effects);
+  if (!hasEffects || call.session === PROBE_SESSION) return undefined;
+  return new (await import("./saving.ts")).Saving(call, verdict, surroundings);
 }
 
 /** A broken config must not stop the agent from using its other tools, and the file guards need none. */

@@ -4,7 +4,6 @@ import type { Mask } from "../../policy/secrets/mask.ts";
 import type { Finding } from "../../policy/verdict.ts";
 import type { Previewer } from "./previewer.ts";
 import { previewPush } from "./push.ts";
-import { previewRemoval } from "./removal.ts";
 
 const WORK_MS = 800;
 /** Time to report what was found, after which a preview that still hangs is left out. */
@@ -29,7 +28,6 @@ const previewScript: Previewer = async ({ effects, cwd, mask }) => {
 };
 
 const PREVIEWERS = new Map([
-  ["rm", previewRemoval],
   ["git", previewPush],
   ...["npm", "pnpm", "yarn", "bun"].map((program) => [program, previewScript] as const),
 ]);

@@ -1,5 +1,6 @@
 // No agent says that its dialog was answered at the terminal. These are the signs of it.
 
+import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod/mini";
 import type { AgentEvent, EventOf } from "../../agents/agent.ts";
 import { transcriptTail } from "../../agents/session-facts.ts";
@@ -10,6 +11,7 @@ import { newId } from "../../base/ids.ts";
 import { serviceClient } from "../../wire/client.ts";
 import { type DialogNote, dialogNotes } from "../gate/dialog-notes.ts";
 import { notify } from "../gate/notices.ts";
+import type { Saving } from "../gate/saving.ts";
 import type { Surroundings } from "../gate/surroundings.ts";
 import { originOf } from "../requests/origin.ts";
 
@@ -17,6 +19,8 @@ const CLOSE_MS = 1000;
 const POLL_MS = 200;
 /** The agent has one status for all its dialogs, which may flicker between one and the next. */
 const POLLS_UNTIL_CLOSED = 3;
+/** Copying takes at most a twentieth of the time that a dialog is open. */
+const PAUSES_PER_COPY = 20;
 
 /** Signals when the agent's dialogs have all been answered, with that as its reason, or when the agent has gone. */
 export async function watchDialog({ agent, env, watchAgent }: Surroundings): Promise<AbortSignal> {
@@ -34,6 +38,24 @@ export async function watchDialog({ agent, env, watchAgent }: Surroundings): Pro
     wasStopped = agentGone.aborted;
   }, POLL_MS).unref();
   return over.signal;
+}
+
+/**
+ * No hook runs between a yes at the terminal and the call, so its checkpoint is kept fresh while the dialog shows.
+ * A copy counts only if the dialog still shows a moment later, since the agent's status lags behind the call's start.
+ */
+export async function keepSaving(saving: Saving, event: AgentEvent, surroundings: Surroundings, signal: AbortSignal) {
+  const { home, agent, env, clock } = surroundings;
+  const notes = dialogNotes(home, event.session);
+  for (let pauseMs = POLL_MS; ; ) {
+    await sleep(pauseMs, undefined, { signal });
+    const started = clock.elapsed();
+    const keep = saving.draft();
+    pauseMs = Math.max(POLL_MS, (clock.elapsed() - started) * PAUSES_PER_COPY);
+    await sleep(POLL_MS * POLLS_UNTIL_CLOSED, undefined, { signal });
+    if (!agent.showsDialog?.(env)) continue;
+    if (notes.all().filter(({ state }) => state === "waiting").length === 1) keep();
+  }
 }
 
 /** Closes the cards, and forgets the approvals, that an event shows to be out of date. */

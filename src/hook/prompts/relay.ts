@@ -1,14 +1,16 @@
 import { type HookAnswer, NO_OPINION, type Prompt, type PromptEvent } from "../../agents/agent.ts";
 import { loadConfig } from "../../base/config/config.ts";
 import { newId } from "../../base/ids.ts";
+import { dropCheckpoint } from "../../undo/save.ts";
 import type { AskRequest } from "../../wire/request.ts";
 import type { WaitResult } from "../../wire/wait.ts";
 import { submit } from "../gate/ask.ts";
 import { dialogNotes } from "../gate/dialog-notes.ts";
+import { judge, savingFor } from "../gate/judge.ts";
 import type { Surroundings } from "../gate/surroundings.ts";
 import { answerFor } from "../gate/wait-answer.ts";
 import { relayedRequest } from "../requests/build.ts";
-import { watchDialog } from "./dialogs.ts";
+import { keepSaving, watchDialog } from "./dialogs.ts";
 import { readForm } from "./forms.ts";
 
 const PERMISSION: Prompt = { kind: "permission", approve: () => ({}) };
@@ -24,28 +26,38 @@ export async function relayPrompt(event: PromptEvent, surroundings: Surroundings
     .findLast(({ id, state }) => ["approved", "at-desk", "unreachable"].includes(state) && notes.take(id));
   if (fromGate?.state === "approved") return { decision: "allow" };
   if (fromGate?.state === "unreachable") return leave(event, PERMISSION, surroundings);
-  if (fromGate?.state === "at-desk") {
-    const waitMs = Math.max(1, Math.round(Math.min(fromGate.deadline - clock.now(), timeLeft())));
-    return ask(event, PERMISSION, { ...fromGate.request, waitMs, canPrompt: false }, surroundings);
-  }
 
   const config = loadConfig(home);
+  const verdict = event.type === "prompt" ? await judge(event, config, home, timeLeft) : undefined;
+  const saving = await savingFor(event, verdict, surroundings);
+  if (fromGate?.state === "at-desk") {
+    const waitMs = Math.max(1, Math.round(Math.min(fromGate.deadline - clock.now(), timeLeft())));
+    return ask(PERMISSION, { ...fromGate.request, waitMs, canPrompt: false });
+  }
+
   const prompt = event.type === "form" ? readForm(event.message, event.schema) : await agent.readPrompt?.(event);
   if (!prompt || !config.relay.includes("prompts")) return leave(event, prompt, surroundings);
-  return ask(event, prompt, relayedRequest(event, prompt, config, surroundings), surroundings);
-}
+  return ask(prompt);
 
-async function ask(event: PromptEvent, prompt: Prompt, request: AskRequest, surroundings: Surroundings) {
-  const notes = dialogNotes(surroundings.home, event.session);
-  notes.write(request.id, event, { state: "waiting" });
-  const watchAgent = event.onScreen ? () => watchDialog(surroundings) : surroundings.watchAgent;
-  const result = await submit(request, { ...surroundings, watchAgent });
-  notes.take(request.id);
-  if (result.state === "cancelled") return NO_OPINION;
+  async function ask(
+    prompt: Prompt,
+    request = relayedRequest(event, prompt, config, surroundings, saving),
+  ): Promise<HookAnswer> {
+    notes.write(request.id, event, { state: "waiting" });
+    const waiting = new AbortController();
+    if (event.onScreen && saving?.id) keepSaving(saving, event, surroundings, waiting.signal).catch(() => {});
+    const watchAgent = event.onScreen ? () => watchDialog(surroundings) : surroundings.watchAgent;
+    const result = await submit(request, { ...surroundings, watchAgent }).finally(() => waiting.abort());
+    notes.take(request.id);
+    if (result.state === "cancelled") return NO_OPINION;
 
-  const answer = answerTo(prompt, request, result);
-  if (answer.decision === "allow") notes.write(request.id, event, { state: "running", call: request.call });
-  return answer.decision === "none" ? leave(event, prompt, surroundings) : answer;
+    const answer = answerTo(prompt, request, result);
+    // The card said that it could be undone, so the owner has yet to hear that it cannot.
+    if (answer.decision === "allow" && saving?.save(request) === false) return ask(prompt);
+    if (answer.decision === "allow") notes.write(request.id, event, { state: "running", call: request.call });
+    if (answer.decision === "deny" && saving && !event.onScreen) dropCheckpoint(home, event.session, saving.origin.id);
+    return answer.decision === "none" ? leave(event, prompt, surroundings) : answer;
+  }
 }
 
 function answerTo(prompt: Prompt, { kind }: AskRequest, result: WaitResult): HookAnswer {

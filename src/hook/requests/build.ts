@@ -11,9 +11,11 @@ import { repositoryOf } from "../../policy/facts/repository.ts";
 import type { Hide, Mask } from "../../policy/secrets/mask.ts";
 import type { Verdict } from "../../policy/verdict.ts";
 import type { TrailStep } from "../../wire/events.ts";
-import { AGENT_PROMPT, type AskPart, type AskRequest } from "../../wire/request.ts";
+import { AGENT_PROMPT, type AskPart, type AskRequest, NOT_SAVED } from "../../wire/request.ts";
 import { changedByCommand } from "../changed-files.ts";
+import type { Saving } from "../gate/saving.ts";
 import type { HookContext } from "../plugins/events.ts";
+import { describeLoss } from "../previews/loss.ts";
 import { preview } from "../previews/previews.ts";
 import { contentOf, promptContent } from "./content.ts";
 import { callDigest } from "./digest.ts";
@@ -38,13 +40,14 @@ export interface Grounds {
   verdict?: Verdict;
   /** Calls for approval from steps other than the policy. */
   asks: HookContext["asks"];
+  saving?: Saving;
   steps: TrailStep[];
 }
 
 /** For a call that tapgate's own rules want a person for. */
 export async function gatedRequest(
   call: ToolEvent,
-  { verdict, asks, steps }: Grounds,
+  { verdict, asks, saving, steps }: Grounds,
   config: Config,
   sender: Sender,
 ): Promise<AskRequest> {
@@ -52,13 +55,13 @@ export async function gatedRequest(
   const hide = hiderOf(call, mask, verdict);
   const [at, started] = [clock.now(), clock.elapsed()];
   const previews = (await preview(verdict?.findings ?? [], mask)).map((text) => label(text, hide));
+  const bare = bareRequest(call, config, sender, hide, saving);
   const timing = { at, durationMs: clock.elapsed() - started, detail: `${previews.length} found` };
-  const bare = bareRequest(call, config, sender, hide);
 
   return {
     ...bare,
     ...contentOf(call, home, mask, verdict),
-    parts: partsOf(verdict, asks, hide),
+    parts: partsOf(verdict, asks, bare.parts, hide),
     previews: [...bare.previews, ...previews],
     subjects: verdict?.subjects.filter(({ value }) => hide(value) === value) ?? [],
     steps: [...steps, { kind: "extraction", name: "previews", ok: true, ...timing }],
@@ -68,12 +71,20 @@ export async function gatedRequest(
 }
 
 /** For a prompt of the agent's own, of which tapgate judges nothing. */
-export function relayedRequest(event: PromptEvent, prompt: Prompt, config: Config, sender: Sender): AskRequest {
+export function relayedRequest(
+  event: PromptEvent,
+  prompt: Prompt,
+  config: Config,
+  sender: Sender,
+  saving?: Saving,
+): AskRequest {
+  const bare = bareRequest(event, config, sender, hiderOf(event, sender.mask), saving);
+  const isGrantable = prompt.kind === "permission" && event.type === "prompt" && bare.parts.length === 0;
   const sessionRule = prompt.kind === "permission" ? prompt.sessionRule : undefined;
   return {
-    ...bareRequest(event, config, sender, hiderOf(event, sender.mask)),
+    ...bare,
     ...promptContent(event, prompt, sender.home, sender.mask),
-    parts: prompt.kind === "permission" && event.type === "prompt" ? grantableCall(event, sender) : [],
+    parts: isGrantable ? grantableCall(event, sender) : bare.parts,
     relayed: true,
     dialog: event.onScreen,
     sessionRule: sessionRule && hiderOf(event, sender.mask)(sessionRule),
@@ -87,7 +98,9 @@ function grantableCall(call: CallEvent, { home, mask }: Sender): AskPart[] {
   return coveredBy?.length ? [{ ...AGENT_PROMPT, coveredBy }] : [];
 }
 
-function bareRequest(call: CallEvent, config: Config, { home, timeLeft }: Sender, hide: Hide) {
+function bareRequest(call: CallEvent, config: Config, { home, timeLeft }: Sender, hide: Hide, saving?: Saving) {
+  const { lines = [], obstacle, fingerprint } = saving ? describeLoss(saving) : {};
+  const parts: AskPart[] = obstacle ? [{ text: "", rule: NOT_SAVED, risk: "high", reason: label(obstacle, hide) }] : [];
   const shell = "command" in call.tool ? call.tool : undefined;
   const origin = originOf(call);
   return {
@@ -99,9 +112,14 @@ function bareRequest(call: CallEvent, config: Config, { home, timeLeft }: Sender
     tool: call.tool.name,
     cwd: folderOf(call),
     description: shell?.description ? label(shell.description, hide) : undefined,
-    parts: [],
-    // An approval also answers the agent's own question about this.
-    previews: shell?.unsandboxed ? ["It asks to run outside the agent's sandbox."] : [],
+    parts,
+    previews: [
+      // An approval also answers the agent's own question about this.
+      ...(shell?.unsandboxed ? ["It asks to run outside the agent's sandbox."] : []),
+      ...lines.map((line) => label(line, hide)),
+    ],
+    checkpoint: obstacle ? undefined : saving?.id,
+    lossFingerprint: fingerprint,
     subjects: [],
     steps: [],
     waitMs: Math.max(1, Math.round(Math.min(config.timeoutSeconds * 1000, timeLeft()))),
@@ -110,7 +128,7 @@ function bareRequest(call: CallEvent, config: Config, { home, timeLeft }: Sender
 }
 
 /** The riskiest first. */
-function partsOf(verdict: Verdict | undefined, asks: Grounds["asks"], hide: Hide): AskPart[] {
+function partsOf(verdict: Verdict | undefined, asks: Grounds["asks"], unsaved: AskPart[], hide: Hide): AskPart[] {
   const findings = verdict?.findings.filter(({ decision }) => decision === "ask") ?? [];
   const riskiest = findings.toSorted(byRisk).slice(0, MAX_PARTS);
   const found = riskiest.map((finding): AskPart => {
@@ -121,7 +139,11 @@ function partsOf(verdict: Verdict | undefined, asks: Grounds["asks"], hide: Hide
   const asked = asks.map(({ hook, message = `${hook} asks for approval` }): AskPart => {
     return { text: "", rule: hook, risk: "medium", reason: label(message, hide) };
   });
-  const parts = [...asked, ...found].sort(byRisk);
+  // A card shows only its first few parts, and must say that the call cannot be undone.
+  const parts = [...asked, ...found]
+    .sort(byRisk)
+    .toSpliced(1, 0, ...unsaved)
+    .sort(byRisk);
   if (parts.length === 0) throw new Error("A step asked for approval without saying what for.");
   return parts;
 }

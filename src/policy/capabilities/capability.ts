@@ -57,7 +57,3 @@ export function effectOf<Kind extends Effect["kind"]>(
 ): EffectOf<Kind> | undefined {
   return program.includes("/") ? undefined : effectsOfKind(part, kind)[0];
 }
-
-export function isInCheckout(path: string, facts: Facts): boolean {
-  return facts.exists(`${facts.checkoutOf(path) ?? path}/.git`);
-}

@@ -3,20 +3,16 @@ import type { Removal } from "../effects.ts";
 import type { RuleId } from "../engine/concerns.ts";
 import type { Examined } from "../engine/examined.ts";
 import type { Facts } from "../facts/facts.ts";
-import { isBuildOutput, isToolsOwn } from "../paths/build-output.ts";
-import { couldMatch, type FoundFile, filesBeneath } from "../paths/globs.ts";
-import { isSecretName } from "../secrets/file-names.ts";
+import { dataInOutput, holdsNothingTracked, isBuildOutput, isData, isToolsOwn } from "../paths/build-output.ts";
+import { couldMatch } from "../paths/globs.ts";
 import type { Capability } from "../verdict.ts";
-import { type ExaminedCall, effectOf, invocationOf, isInCheckout, type Matcher, throughRunners } from "./capability.ts";
+import { type ExaminedCall, effectOf, invocationOf, type Matcher, throughRunners } from "./capability.ts";
 
 const BUILD_OUTPUT: Capability = { id: "delete-build-output", label: "deleting build output and dependencies" };
 const RESTORABLE: Capability = { id: "delete-restorable", label: "deleting files that git can give back" };
 
-const DATABASE = /\.(db|sqlite3?|duckdb|rdb|mdb)$/i;
 /** People and programs keep things there that no build makes again. */
 const SCRATCH_FOLDER = /^\/(\.?tmp|temp)(\/|$)/;
-const DATA_FOLDER = /\/(uploads|backups)(\/|$)/i;
-const COMPILED_CODE = /\.([cm]?[jt]s|map|class|pyc|html)$/;
 /** Each path may cost a few runs of git. */
 const MAX_PATHS = 40;
 const LIFTS: RuleId[] = ["delete", "destroy", "project-work"];
@@ -71,14 +67,8 @@ function sweepsOnlyOutput({ within, names }: Removal, facts: Facts): boolean {
 
 /** Build output that holds no data or key of the owner's, and no change to a tracked file. */
 function isDisposable(path: string, facts: Facts): boolean {
-  const project = facts.projectOf(path);
-  const inProject = (file: string) => file.slice(project?.length);
-  const isData = (file: string) => DATABASE.test(file) || DATA_FOLDER.test(inProject(file)) || isSecretName(file);
-  if (!isBuildOutput(path, facts) || isData(path) || SCRATCH_FOLDER.test(inProject(path))) return false;
-  // Tools keep their caches in databases, but a folder such as `out` may hold the application's.
-  const mayHoldData = !/^\.|^node_modules$/.test(basename(path));
-  // Compiled code mirrors its source, where `uploads` may well be a module.
-  const isKept = (file: FoundFile) => !COMPILED_CODE.test(file.name) && isData(file.path);
-  if (mayHoldData && filesBeneath(path, facts, true).some(isKept)) return false;
-  return !isInCheckout(path, facts) || facts.git.tracked(path)?.length === 0 || facts.git.canRestore([path]);
+  const project = facts.projectOf(path) ?? "";
+  if (!isBuildOutput(path, facts) || isData(path, project) || SCRATCH_FOLDER.test(path.slice(project.length)))
+    return false;
+  return dataInOutput(path, facts).length === 0 && (holdsNothingTracked(path, facts) || facts.git.canRestore([path]));
 }

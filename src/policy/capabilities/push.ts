@@ -1,8 +1,9 @@
 import type { Push } from "../effects.ts";
 import { type Examined, raises, withInnerParts } from "../engine/examined.ts";
 import { exactPattern } from "../engine/patterns.ts";
+import { isInCheckout } from "../paths/places.ts";
 import { isLiteral } from "../shell/value.ts";
-import { type Context, effectOf, invocationOf, isInCheckout, type Matcher, valuesOf } from "./capability.ts";
+import { type Context, effectOf, invocationOf, type Matcher, valuesOf } from "./capability.ts";
 import { isProtectedBranch, namesBranch } from "./protected-branches.ts";
 import { type Destination, destinationOf, maySwitchBranch } from "./push-destination.ts";
 

@@ -108,8 +108,10 @@ export class Examiner {
     const concerns = judgeAccess(target, access, cwd, this.#facts);
     const writes = access === "write" ? [locate(target, cwd, this.#facts)?.[0]?.path ?? UNKNOWN] : [];
     if (!inScript) for (const path of writes) this.#earlier.wrote(path, textSentTo(step, steps, this.#facts));
-    const kind = replacesTarget(step) ? "overwrite" : "edit";
-    const effects = access === "write" ? [{ kind, ...filesWritten([target], cwd, this.#facts) } as const] : [];
+    const how = replacesTarget(step)
+      ? ({ kind: "overwrite" } as const)
+      : ({ kind: "edit", keepsContent: true } as const);
+    const effects = access === "write" ? [{ ...how, ...filesWritten([target], cwd, this.#facts) }] : [];
     concerns.push(...this.#lostWork.of(effects, inScript));
     return concerns.length > 0 ? [{ text, concerns, effects, described: true, cwd, writes }] : [];
   }

@@ -29,10 +29,7 @@ export function machineFacts({ gateHome, userHome, project, startedAt }: KnownPl
     const stats = statsOf(path);
     return stats && kindOfEntry(stats);
   };
-  const list = remembered((dir) => {
-    const entries = kindOf(dir) && attempt(() => readdirSync(dir, { withFileTypes: true }));
-    return (entries || []).map((entry) => ({ name: entry.name, kind: kindOfEntry(entry) }));
-  });
+  const list = remembered((dir) => (kindOf(dir) ? listFolder(dir) : []));
   const realPath = remembered((path) => followLinks(path, kindOf));
   const worktrees = remembered((root) =>
     worktreesOf(root)
@@ -74,6 +71,11 @@ export function machineFacts({ gateHome, userHome, project, startedAt }: KnownPl
     packageAt,
     isExported: (name) => Object.hasOwn(process.env, name),
   };
+}
+
+export function listFolder(dir: string): FolderEntry[] {
+  const entries = attempt(() => readdirSync(dir, { withFileTypes: true })) ?? [];
+  return entries.map((entry) => ({ name: entry.name, kind: kindOfEntry(entry) }));
 }
 
 function kindOfEntry(entry: { isDirectory(): boolean; isSymbolicLink(): boolean }): FolderEntry["kind"] {

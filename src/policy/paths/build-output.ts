@@ -1,7 +1,9 @@
-import { basename } from "node:path";
+import { basename, dirname } from "node:path";
 import type { Facts } from "../facts/facts.ts";
+import { isSecretName } from "../secrets/file-names.ts";
 import { isListed } from "../wording.ts";
-import { segmentsOf } from "./places.ts";
+import { filesBeneath } from "./globs.ts";
+import { isInCheckout, segmentsOf } from "./places.ts";
 
 /** Folders that only tools fill. */
 const TOOL_FOLDERS = `node_modules bower_components .venv __pycache__ .pytest_cache .mypy_cache .ruff_cache .tox .nox
@@ -17,6 +19,8 @@ const POSSIBLE_FOLDERS =
 const OUTPUT_EXTENSION = /\.(o|pyc|class|tsbuildinfo|egg-info|lcov|gcda|gcno|profraw|coverprofile|[cm]?js\.map)$/;
 const REPORT_NAME = /^(\.coverage|\.eslintcache|lcov\.info|(c|cover)\.out|(coverage|junit)\.(out|xml|html|json|txt))$/;
 const LOG_NAME = /\.log(\.\d+)?$|^nohup\.out$/;
+const DATA = /\.(db|sqlite3?|duckdb|rdb|mdb)$|\/(uploads|backups)(\/|$)/i;
+const COMPILED_CODE = /\.([cm]?[jt]s|map|class|pyc|html)$/;
 
 /** A path in the project that a build or an install makes again: output, caches, reports and dependencies. */
 export function isBuildOutput(path: string, facts: Facts): boolean {
@@ -50,6 +54,22 @@ export function isToolsOwn(name: string): boolean {
   return TOOL_FOLDERS.includes(name) || OUTPUT_EXTENSION.test(name) || REPORT_NAME.test(name);
 }
 
+/** A database, an upload or a key, which no build makes again. Only the part of the path below `top` counts. */
+export function isData(path: string, top: string): boolean {
+  return DATA.test(path.slice(top.length)) || isSecretName(path);
+}
+
+/** Tools keep their caches in databases, but a folder such as `out` may hold the application's. */
+export function mayHoldData(folder: string): boolean {
+  return !/^\.|^node_modules$/.test(basename(folder));
+}
+
+/** The data that lies in a folder of build output. Compiled code mirrors its source, where `uploads` may be a module. */
+export function dataInOutput(folder: string, disk: Pick<Facts, "list">): string[] {
+  const files = mayHoldData(folder) ? filesBeneath(folder, disk, true).map(({ path }) => path) : [];
+  return files.filter((path) => !COMPILED_CODE.test(path) && isData(path, dirname(folder)));
+}
+
 /** Each answer starts git, and one command can name hundreds of files in a folder. */
 const answers = new WeakMap<Facts, Map<string, boolean>>();
 
@@ -57,7 +77,12 @@ const answers = new WeakMap<Facts, Map<string, boolean>>();
 function gitConfirmsOutput(folder: string, project: string, facts: Facts): boolean {
   const known = answers.get(facts) ?? new Map<string, boolean>();
   const isUsual = isListed(folder.slice(project.length + 1), USUAL_FOLDERS);
-  const answer = known.get(folder) ?? (facts.git.ignores(folder) || (isUsual && !facts.git.tracked(folder)?.length));
+  const answer = known.get(folder) ?? (facts.git.ignores(folder) || (isUsual && holdsNothingTracked(folder, facts)));
   answers.set(facts, known.set(folder, answer));
   return answer;
+}
+
+/** Where git fails, anything may be tracked. */
+export function holdsNothingTracked(path: string, facts: Facts): boolean {
+  return !facts.exists(path) || !isInCheckout(path, facts) || facts.git.tracked(path)?.length === 0;
 }

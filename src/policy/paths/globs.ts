@@ -65,7 +65,7 @@ export function expandGlob(pattern: string, hidden: boolean, facts: Facts): stri
 }
 
 /** The files and links in the nearer part of a tree. Links are not followed. */
-export function filesBeneath(root: string, facts: Facts, hidden: boolean): FoundFile[] {
+export function filesBeneath(root: string, facts: Pick<Facts, "list">, hidden: boolean): FoundFile[] {
   const files = [];
   const folders = [root];
   for (const dir of folders) {

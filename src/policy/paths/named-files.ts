@@ -11,7 +11,10 @@ export const UNKNOWN_FILES: Files = { paths: [], within: [], unknown: true };
 /** The folder entries that words name. A link stands for itself, as it does for `rm` and `mv`. */
 export function entriesNamed(words: Value[], cwd: string, facts: Facts): Files {
   const each = words.map((word) => entriesOfWord(word, cwd, facts));
+  const picking = each.filter(({ within }) => within.length > 0);
+  const isByName = picking.length > 0 && picking.every(({ names }) => names);
   return {
+    ...(isByName && { names: picking.flatMap(({ names = [] }) => names) }),
     paths: [...new Set(each.flatMap(({ paths }) => paths))],
     within: [...new Set(each.flatMap(({ within }) => within))],
     unknown: each.some(({ unknown }) => unknown),
@@ -72,9 +75,10 @@ function entriesOfWord(word: Value, cwd: string, facts: Facts): Files {
     deeper.length === 0
       ? facts.list(folder).flatMap((entry) => (couldMatch(name, entry.name, hidden) ? join(folder, entry.name) : []))
       : expandGlob(path, hidden, facts)?.map((match) => entryAt(path.endsWith("/") ? `${match}/` : match, facts));
-  if (!paths || paths.length > MAX_NAMED) return someWithin(folder);
+  const picked = { ...someWithin(folder), names: [basename(path)] };
+  if (!paths || paths.length > MAX_NAMED) return picked;
   // Only the nearer part of a tree is searched.
-  if (path.includes("**")) return { ...someWithin(folder), paths };
+  if (path.includes("**")) return { ...picked, paths };
   // The shell hands on a pattern that matches nothing.
   const isHandedOn = paths.length === 0 && word.glob && !word.standIn;
   return { paths: isHandedOn ? [entryAt(path, facts)] : paths, within: [], unknown: false };

@@ -103,3 +103,7 @@ export function isScratch(path: string, facts: Facts): boolean {
 export function ownSegments({ path }: Place, facts: Facts): string[] {
   return segmentsOf(path.slice(facts.projectOf(path)?.length ?? 0));
 }
+
+export function isInCheckout(path: string, facts: Facts): boolean {
+  return facts.exists(`${facts.checkoutOf(path) ?? path}/.git`);
+}

@@ -1,7 +1,7 @@
 import type { Call } from "../engine/call.ts";
 import type { Options } from "../engine/options.ts";
 import { changes, deletes, destroys, program, runs } from "../engine/program.ts";
-import { asOwnPattern } from "../paths/named-files.ts";
+import { asOwnPattern, filesWritten, reachesAny } from "../paths/named-files.ts";
 import { coversHome, locate } from "../paths/places.ts";
 import type { Word } from "../shell/steps.ts";
 import { isUnknown } from "../shell/value.ts";
@@ -73,7 +73,7 @@ export const files = () => [
     asks: ["mkdir ~/x"],
   }),
   program("touch", {
-    operands: "write",
+    judge: (call, { operands }) => amend(call, operands),
     routine: true,
     values: "-d -t --date",
     reads: "-r --reference",
@@ -92,7 +92,8 @@ export const files = () => [
   }),
   program("tee", {
     judge(call, options) {
-      for (const file of options.operands) call.touch(file, options.has("-a --append") ? "write" : "replace");
+      if (options.has("-a --append")) amend(call, options.operands);
+      else for (const file of options.operands) call.touch(file, "replace");
     },
     fileTool: true,
     inOrderOnMac: true,
@@ -130,8 +131,12 @@ export const files = () => [
   program("chmod", {
     strict: true,
     switches: "-v -x",
-    operands: ["text", "write"],
-    judge(call, { operands: [mode], flags }) {
+    operands: "text",
+    judge(call, { operands, flags }) {
+      const [mode] = operands;
+      // `-x` is read as a flag, and a glob may bring the mode along with the files.
+      const isFirstAFile = mode?.glob || mode?.splits || flags.some(({ name }) => name !== "-v" && name !== "-R");
+      amend(call, operands.slice(isFirstAFile ? 0 : 1));
       const isPlain =
         /^([ugoa]*[+-]x|u\+r?w?x?|0?[67][0-5][0-5])$/.test(mode?.value ?? "") &&
         flags.every(({ name }) => name === "-v");
@@ -253,6 +258,13 @@ export const files = () => [
 /** Most programs that walk a tree start in the current folder when they are given none. */
 export function orHere(roots: Word[]): Word[] {
   return roots.length > 0 ? roots : [{ text: ".", value: "." }];
+}
+
+/** It appends to these files or changes their mode or time. */
+function amend(call: Call, words: Word[]): void {
+  for (const word of words) call.judgePath(word, "write");
+  const files = filesWritten(words, call.cwd, call.facts);
+  if (reachesAny(files)) call.yields({ kind: "edit", ...files, keepsContent: true });
 }
 
 function judgeRemoval(call: Call, options: Options): void {

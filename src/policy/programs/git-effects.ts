@@ -1,5 +1,5 @@
 import { basename, join } from "node:path";
-import type { Discard, Files, GitStep, RefChange } from "../effects.ts";
+import type { Files, GitStep, RefChange } from "../effects.ts";
 import type { Call } from "../engine/call.ts";
 import type { Options } from "../engine/options.ts";
 import { asOwnPattern, someWithin, UNKNOWN_FILES } from "../paths/named-files.ts";
@@ -21,8 +21,8 @@ export function isPlainGit(call: Call): boolean {
   return gitDir(call) !== undefined && call.outerFlags.every(({ name }) => isListed(name, "-C -P --no-pager"));
 }
 
-export function yieldStep(call: Call, kind: GitStep["kind"] | "switch"): void {
-  call.yields({ kind, dir: gitDir(call) });
+export function yieldStep(call: Call, kind: GitStep["kind"] | "switch", revision?: Value): void {
+  call.yields({ kind, dir: gitDir(call), revision: revisionOf(revision) });
 }
 
 /** For a step that stages files as they are. With no `paths` it takes them all. */
@@ -36,9 +36,33 @@ export function yieldRefChange(call: Call, kind: RefChange["kind"], refs?: strin
   call.yields({ kind, dir: gitDir(call), refs });
 }
 
-/** Without pathspecs, it is for the whole checkout. */
-export function yieldDiscard(call: Call, pathspecs: Value[] = [], of: Discard["of"] = "changes"): void {
-  call.yields({ kind: "discard", dir: gitDir(call), of, ...filesOf(call, pathspecs) });
+/** The current branch, or any with `isAny`, is moved to a commit or rebuilt on it. */
+export function yieldRewrite(call: Call, onto: Value | undefined, { keepsChanges = true, isAny = false } = {}): void {
+  const refs = isAny ? undefined : ["HEAD"];
+  call.yields({ kind: "rewrite", dir: gitDir(call), refs, revision: revisionOf(onto), keepsChanges });
+}
+
+/** Without pathspecs, it is for the whole checkout. Files that come from a commit replace what is staged too. */
+export function yieldDiscard(call: Call, pathspecs: Value[] = [], source?: Value): void {
+  const staged = pathspecs.length === 0 || source !== undefined;
+  const files = filesOf(call, pathspecs);
+  call.yields({ kind: "discard", dir: gitDir(call), of: "changes", staged, revision: revisionOf(source), ...files });
+}
+
+export function yieldClean(call: Call, pathspecs: Value[], ignored: boolean): void {
+  const of = ignored ? "untracked-and-ignored" : "untracked";
+  call.yields({ kind: "discard", dir: gitDir(call), of, staged: false, ...filesOf(call, pathspecs) });
+}
+
+/** `git stash drop` takes the latest stash unless it is given one, by its name or number. */
+export function yieldStashDrop(call: Call, { operands: [stash] }: Options): void {
+  const number = stash ? /^(?:stash@\{)?(\d+)\}?$/.exec(stash.value)?.[1] : "0";
+  const isOne = number !== undefined && call.name.endsWith(" drop");
+  yieldRefChange(call, "rewrite", [isOne ? `refs/stash@{${number}}` : "refs/stash"]);
+}
+
+function revisionOf(word: Value | undefined): string | undefined {
+  return word && isLiteral(word) ? word.value.replace(/^-$/, "@{-1}") : undefined;
 }
 
 /** `creates` lists the flags that name a new branch, and `resets` those that may name one that exists. */
@@ -47,7 +71,13 @@ export function yieldSwitch(call: Call, options: Options, creates: string, reset
   const isSure = isPlainGit(call) && call.args.every(isLiteral) && options.hasOnly(`${creates} -q --quiet --no-track`);
   const created = isSure && !second ? name?.value : undefined;
   const keepsCommit = created && options.operands.length === 0 ? true : undefined;
-  call.yields({ kind: "switch", dir: gitDir(call), creates: created, keepsCommit });
+  call.yields({
+    kind: "switch",
+    dir: gitDir(call),
+    revision: revisionOf(options.operands.at(-1)),
+    creates: created,
+    keepsCommit,
+  });
   if (options.mayHave(resets)) yieldRefChange(call, "branch");
 }
 

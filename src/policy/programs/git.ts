@@ -15,9 +15,12 @@ import {
   asPathspec,
   isPlainGit,
   refsNamed,
+  yieldClean,
   yieldDiscard,
   yieldMoves,
   yieldRefChange,
+  yieldRewrite,
+  yieldStashDrop,
   yieldStep,
   yieldSwitch,
   yieldTaking,
@@ -29,6 +32,7 @@ import { yieldRemoval } from "./transfer.ts";
 const HARMLESS_SETTING =
   /^(color\.[\w.]+|advice\.\w+|core\.(quotepath|abbrev)|diff\.(renames|renamelimit|noprefix|algorithm)|log\.(date|decorate)|user\.(name|email))=|^core\.pager=(cat)?$|^core\.editor=true$|^(pager\.\w+|core\.fsmonitor|log\.showsignature)=false$/i;
 const USUAL_BRANCH = /^(-|main|master|develop|trunk|(feat|feature|fix|bugfix|hotfix|chore|refactor)\/[\w/-]+)$/;
+const PLAIN_REBASE_FLAGS = "-q --quiet --autostash --autosquash --continue";
 const LIST_FILTERS = "--contains --no-contains --merged --no-merged --points-at";
 
 export const git = () => [
@@ -158,7 +162,7 @@ const gitWork = (): Program["commands"] => ({
       if (options.has("-a --all") || options.operands.length > 0)
         yieldTaking(call, "commit", options.operands, { only });
       else yieldStep(call, "commit");
-      if (options.mayHave("--amend")) yieldRefChange(call, "rewrite", ["HEAD"]);
+      if (options.mayHave("--amend")) yieldRewrite(call, { value: "HEAD~" });
       if (options.mayHave("-a --all -p --patch --interactive --pathspec-from-file")) judgeCommittedKeys(call, []);
       else judgeCommittedKeys(call, options.operands.length > 0 ? options.operands : undefined);
     },
@@ -220,7 +224,7 @@ const gitWork = (): Program["commands"] => ({
     judge(call, options) {
       call.note("branch", options.valuesOf("-c --create")[0] ?? options.operands[0]);
       yieldSwitch(call, options, "-c --create", "-C --force-create");
-      if (options.mayHave("-f --force --discard-changes")) yieldDiscard(call);
+      if (options.mayHave("-f --force --discard-changes")) yieldDiscard(call, [], options.operands.at(-1));
     },
   },
   restore: {
@@ -232,7 +236,8 @@ const gitWork = (): Program["commands"] => ({
       const onlyUnstages = options.has("-S --staged") && !options.has("-W --worktree");
       call.has(onlyUnstages ? "work" : destroys(`discards your changes to ${briefList(options.operands) || "files"}`));
       if (options.mayHave("-S --staged")) yieldStep(call, "stage");
-      if (!onlyUnstages || options.mayHave("--worktree")) yieldDiscard(call, options.operands);
+      const [source = options.mayHave("-S --staged") ? { value: "HEAD" } : undefined] = options.valuesOf("-s --source");
+      if (!onlyUnstages || options.mayHave("--worktree")) yieldDiscard(call, options.operands, source);
     },
   },
   reset: {
@@ -244,8 +249,9 @@ const gitWork = (): Program["commands"] => ({
       const stays = !first || first.value === "HEAD" || options.separatorAt === 0;
       call.has(stays ? "work" : changes("can move the branch"));
       yieldStep(call, "stage");
-      if (!stays) yieldRefChange(call, "rewrite", ["HEAD"]);
-      if (options.mayHave("--hard --merge --keep")) yieldDiscard(call);
+      const discards = options.mayHave("--hard --merge --keep");
+      if (!stays) yieldRewrite(call, first, { keepsChanges: !discards });
+      if (discards) yieldDiscard(call, [], first);
     },
   },
   clean: {
@@ -257,7 +263,7 @@ const gitWork = (): Program["commands"] => ({
       else if (isUnderstood) return;
       // After a flag such as `-e`, an operand may be what is spared.
       const pathspecs = isUnderstood && options.operands.length > 0 ? options.operands : [{ value: "." }];
-      yieldDiscard(call, pathspecs, options.has("-x -X") ? "untracked-and-ignored" : "untracked");
+      yieldClean(call, pathspecs, options.has("-x -X"));
     },
   },
   stash: {
@@ -266,12 +272,12 @@ const gitWork = (): Program["commands"] => ({
     values: "-m --message",
     switches: "-u --include-untracked -k --keep-index -q --quiet --staged",
     unless: { "-a --all": changes("also takes away ignored files") },
-    judge: (call, { operands }) => operands.length === 0 && yieldStep(call, "stash"),
+    judge: (call, options) => options.operands.length === 0 && yieldStash(call, options),
     commands: {
       "push save pop apply branch": {
         rating: "work",
-        judge(call) {
-          yieldStep(call, "stash");
+        judge(call, options) {
+          yieldStash(call, options);
           if (/ (pop|branch)$/.test(call.name)) yieldRefChange(call, "rewrite", ["refs/stash"]);
           if (call.name.endsWith(" branch")) yieldStep(call, "switch");
         },
@@ -279,7 +285,7 @@ const gitWork = (): Program["commands"] => ({
       "list show": gitHistory().log,
       "drop clear": {
         rating: destroys("discards stashed changes"),
-        judge: (call) => yieldRefChange(call, "rewrite", ["refs/stash"]),
+        judge: yieldStashDrop,
       },
     },
   },
@@ -292,7 +298,7 @@ const gitWork = (): Program["commands"] => ({
     switches: "--ff --ff-only --no-ff --no-edit --no-commit --squash --continue -x -q --quiet",
     unless: { "--abort --skip --quit": deletes("drops the work in progress") },
     judge(call, options) {
-      yieldStep(call, "merge");
+      yieldStep(call, "merge", options.operands[0]);
       if (options.mayHave("--abort")) yieldRefChange(call, "rewrite", ["HEAD"]);
       if (options.mayHave("--abort --skip")) yieldDiscard(call);
     },
@@ -305,7 +311,9 @@ const gitWork = (): Program["commands"] => ({
       for (const script of options.valuesOf("-x --exec")) call.runScript(script);
       // `git rebase main topic` checks out `topic`, and one that is under way returns to its branch.
       const stays = options.operands.length === 1 && !options.mayHave("--root");
-      yieldRefChange(call, "rewrite", stays && !options.mayHave("--update-refs") ? ["HEAD"] : undefined);
+      const isAny = !stays || options.mayHave("--update-refs");
+      // With any other flag, such as `--onto` or `-i`, commits may be left out.
+      yieldRewrite(call, options.operands[0], { isAny, keepsChanges: options.hasOnly(PLAIN_REBASE_FLAGS) });
       if (!stays) yieldStep(call, "switch");
       if (options.mayHave("--abort --skip")) yieldDiscard(call);
     },
@@ -407,6 +415,13 @@ function listsOrCreates(entry: Program): Program {
   };
 }
 
+function yieldStash(call: Call, options: Options): void {
+  yieldStep(call, "stash");
+  const flags = [...call.outerFlags, ...options.flags].map(({ name }) => name);
+  const takesIgnored = flags.includes("-a") || flags.includes("--all");
+  if (takesIgnored || flags.includes("-u") || flags.includes("--include-untracked")) yieldClean(call, [], takesIgnored);
+}
+
 /** The same words switch branches or overwrite files, depending on what exists. */
 function judgeCheckout(call: Call, options: Options): void {
   const [created] = options.valuesOf("-b");
@@ -422,8 +437,8 @@ function judgeCheckout(call: Call, options: Options): void {
     target && !others[0] && options.separatorAt === undefined && !call.facts.exists(call.pathOf(target));
   const maySwitch = pathspecs.length === 0 || mayBeCommit;
   if (maySwitch) yieldSwitch(call, options, "-b", "-B");
-  if (maySwitch && options.mayHave("-f --force -m --merge -p --patch")) yieldDiscard(call);
-  else if (pathspecs.length > 0) yieldDiscard(call, pathspecs);
+  if (maySwitch && options.mayHave("-f --force -m --merge -p --patch")) yieldDiscard(call, [], target);
+  else if (pathspecs.length > 0) yieldDiscard(call, pathspecs, pathspecs[0] === target ? undefined : target);
 }
 
 /** The first of several operands is the commit to take them from, unless it is a file. */

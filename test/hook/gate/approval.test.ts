@@ -114,7 +114,7 @@ test("the card says what an rm covers, what a script runs and what a push sends"
   git("commit", "--allow-empty", "-m", "First");
   const shown = async (command) => (await answered(bash(command), "Deny")).text;
 
-  expect(await shown("cd old && rm -r deep a")).toContain("2 files in 1 folder");
+  expect(await shown("cd old && rm -r deep a")).toContain("Deletes uncommitted work in 2 files: old/deep/c, old/a");
   expect(await shown("npm run deploy")).toContain("Script deploy runs: upload dist");
   expect(await shown("git push origin HEAD:main")).toMatch(/Sends 1 commit to origin\/main \(new\): \w+ First/);
   box.configure({ allow: ["git checkout other"] });

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { chmodSync, existsSync, symlinkSync } from "node:fs";
+import { chmodSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
 import { preview } from "../../../src/hook/previews/previews.ts";
@@ -38,18 +38,6 @@ function diverged() {
   commit("mine");
   return box;
 }
-
-test("counts what an rm covers, without following links", async () => {
-  const { add, shown, project: root } = project();
-  for (const name of ["build/a.js", "build/deep/b.js", "a.log", "b.log", ".c.log", "-r"]) add(name);
-  symlinkSync(root, join(root, "build/loop"));
-  expect(await shown("rm -r build missing")).toEqual(["rm covers 3 files in 2 folders"]);
-  expect(await shown("rm *.log")).toEqual(["rm covers 2 files"]);
-  expect(await shown("rm -- -r build")).toEqual(["rm covers 1 file"]);
-  expect(await shown("rm a.log $MORE", "rm [a].log")).toEqual([]);
-  for (let at = 0; at < 2100; at++) add(`many/${at}.txt`);
-  expect(await shown("rm many/*.txt")).toEqual([expect.stringMatching(/^rm covers 2,?100 files$/)]);
-});
 
 test("shows a script with those that run around and inside it, masked", async () => {
   const { add, shown } = project();
@@ -107,7 +95,7 @@ test("runs no helper that the repository names, and no git from its PATH", async
 test("leaves out what is broken or never answers", async () => {
   const { shown, add, project: root } = diverged();
   add("package.json", "{");
-  add("a.txt");
+  add("other/package.json", JSON.stringify({ scripts: { ship: "upload" } }));
   execFileSync("mkfifo", [join(root, ".git/packed-refs")]);
-  expect(await shown("npm run ship", "git push", "rm a.txt")).toEqual(["rm covers 1 file"]);
+  expect(await shown("npm run ship", "git push", "cd other && npm run ship")).toEqual(["Script ship runs: upload"]);
 });

@@ -1,13 +1,4 @@
 // Random projects and random commands. Every command names only relative paths inside the throwaway project.
-import { join } from "node:path";
-import type { Targets } from "../../../src/undo/targets.ts";
-
-export interface Mistake {
-  kind: string;
-  command: string;
-  /** What the command is known to touch. */
-  targets: Targets;
-}
 
 export type Random = ReturnType<typeof seeded>;
 
@@ -64,53 +55,53 @@ export function randomProject({ below, pick, maybe }: Random) {
   return { script: script.join("\n"), isRepository };
 }
 
-export function randomMistake({ below, pick }: Random, project: string, isRepository: boolean): Mistake {
+export function randomMistake({ below, pick }: Random, isRepository: boolean) {
   const file = pick([...FILES, ...EXTRAS, "link", "src/link", "fresh"]);
   const other = pick([...FILES, ...EXTRAS, "fresh"]);
   const folder = pick([...FOLDERS, "empty", "nested"]);
-  const at = (...names: string[]) => names.map((name) => join(project, name));
-  const all = { discards: [{ path: project, staged: true }] };
-  const moves = { checkouts: [project] };
-  const drops = (ref: string, to?: string) => ({ drops: [{ dir: project, ref, to }] });
-  const cleans = (ignored: boolean) => ({ cleans: [{ path: project, ignored }] });
   const word = below(1e6);
 
-  const onFiles: Record<string, [string, Targets]> = {
-    rm: [`rm ${q(file)}`, { removes: at(file) }],
-    "rm -r": [`rm -r ${q(folder)}`, { removes: at(folder) }],
-    overwrite: [`echo ${word} > ${q(file)}`, { writes: at(file) }],
-    create: [`mkdir -p made/in && echo ${word} > made/in/file`, { writes: at("made/in", "made/in/file") }],
-    "sed -i": [`sed -i '1i ${word}' ${q(file)}`, { writes: at(file) }],
-    chmod: [`chmod 711 ${q(file)}`, { writes: at(file) }],
-    mv: [`mv -T ${q(file)} ${q(other)}`, { removes: at(file, other) }],
-    "mv folder": [`mv -T ${q(folder)} moved`, { removes: at(folder, "moved") }],
-    "file for folder": [`rm -r ${q(folder)} && echo ${word} > ${q(folder)}`, { removes: at(folder) }],
-    "folder for file": [`rm ${q(other)} && mkdir ${q(other)} && echo x > ${q(`${other}/x`)}`, { removes: at(other) }],
+  const onFiles = {
+    rm: `rm ${q(file)}`,
+    "rm -r": `rm -r ${q(folder)}`,
+    "rm glob": "rm src/*",
+    find: `find . -name '${pick(["*.env", "draft", "*.js"])}' ${pick(["-delete", "-exec rm {} +"])}`,
+    overwrite: `echo ${word} > ${q(file)}`,
+    append: `echo ${word} | tee -a ${q(file)}`,
+    create: `mkdir -p made/in && echo ${word} > made/in/file`,
+    "sed -i": `sed -i '1i ${word}' ${q(file)}`,
+    chmod: `chmod 711 ${q(file)}`,
+    cp: `cp ${q(file)} ${q(other)}`,
+    mv: `mv -T ${q(file)} ${q(other)}`,
+    "mv into": `mv ${q(file)} ${q(folder)}`,
+    "mv folder": `mv -T ${q(folder)} moved`,
+    "file for folder": `rm -r ${q(folder)} && echo ${word} > ${q(folder)}`,
+    "folder for file": `rm ${q(other)} && mkdir ${q(other)} && echo x > ${q(`${other}/x`)}`,
   };
-  const inGit: typeof onFiles = {
-    restore: [`git restore -- ${q(folder)}`, { discards: [{ path: join(project, folder), staged: false }] }],
-    "checkout --": ["git checkout -- .", { discards: [{ path: project, staged: false }] }],
-    "checkout -f": ["git checkout -f side", all],
-    "checkout -b": [`git checkout -b b${word}`, moves],
-    detach: ["git checkout --detach", moves],
-    reset: ["git reset HEAD~", drops("HEAD", "HEAD~")],
-    "reset --hard": [`git reset --hard ${pick(["HEAD", "HEAD~", "side"])}`, all],
-    clean: ["git clean -fd", cleans(false)],
-    "clean -x": ["git clean -ffdx -e trees", cleans(true)],
-    stash: ["git stash", all],
-    "stash -u": ["git stash -u", { ...all, ...cleans(false) }],
-    "stash pop": ["git stash pop", moves],
-    "stash drop": [`git stash drop 'stash@{${below(2)}}' || git stash drop`, drops("stash")],
-    "stash clear": ["git stash clear", drops("stash")],
-    "branch -D": ["git branch -D side", drops("side")],
-    amend: [`git commit -a --amend -m ${word}`, drops("HEAD")],
-    rebase: ["git rebase --autostash side", drops("HEAD", "side")],
-    merge: ["git merge side", moves],
-    "add -f": ["git add -f ./*.txt .env; git add -N notes", moves],
-    "git rm": [`git rm -qrf ${q(folder)}`, { removes: at(folder), ...moves }],
-    "worktree remove": ["git worktree remove --force trees/w", { removes: at("trees/w") }],
-    script: [`echo ${word} >> a.txt; rm src/b.js; echo ${word} > result; rm .gitignore`, moves],
+  const inGit = {
+    restore: `git restore ${pick(["", "-SW", "-s side"])} -- ${q(folder)}`,
+    "checkout --": `git checkout ${pick(["", "side"])} -- .`,
+    "checkout -f": "git checkout -f side",
+    "checkout -b": `git checkout -b b${word}`,
+    detach: "git checkout --detach",
+    reset: "git reset HEAD~",
+    "reset --hard": `git reset --hard ${pick(["HEAD", "HEAD~", "side"])}`,
+    clean: "git clean -fd",
+    "clean -x": "git clean -ffdx -e trees",
+    stash: "git stash",
+    "stash -u": `git stash ${pick(["-u", "push -a"])}`,
+    "stash pop": "git stash pop",
+    "stash drop": `git stash drop 'stash@{${below(2)}}' || git stash drop`,
+    "stash clear": "git stash clear",
+    "branch -D": "git branch -D side",
+    amend: `git commit -a --amend -m ${word}`,
+    rebase: "git rebase --autostash side",
+    merge: "git merge side",
+    "add -f": "git add -f ./*.txt .env; git add -N notes",
+    "git rm": `git rm -qrf ${q(folder)}`,
+    "worktree remove": `git worktree remove --force trees/w${pick(["", " && git branch -D work"])}`,
+    "unread code": `perl -e 'unlink "src/b.js", ".gitignore"; open F, ">result"; open F, ">>a.txt"; print F ${word}'`,
   };
-  const [kind, [command, targets]] = pick(Object.entries(isRepository && below(5) < 3 ? inGit : onFiles));
-  return { kind, command, targets };
+  const [kind, command] = pick(Object.entries(isRepository && below(5) < 3 ? inGit : onFiles));
+  return { kind, command };
 }
