@@ -30,6 +30,8 @@ export interface Finding extends Summary {
   effects?: Effect[];
   /** The shell would run text that the analysis cannot read, as in `$CMD` or `… | sh`. */
   opaque?: boolean;
+  /** Grants treat it as high risk, though it is local or merely unread. */
+  guarded?: boolean;
   /** Present only on an ask that a grant may lift: `words` is what a grant must match, `pattern` the one to offer. */
   grantable?: {
     words: string[];
@@ -42,7 +44,7 @@ export interface Finding extends Summary {
 }
 
 /** What a grant is judged against. `coveredBy` is absent only where the hook knows no capabilities. */
-export type GrantablePart = Pick<Finding, "rule" | "risk" | "grantable" | "coveredBy">;
+export type GrantablePart = Pick<Finding, "rule" | "risk" | "guarded" | "grantable" | "coveredBy">;
 
 /** An effect and its scope, which the owner can grant for a project. */
 export interface Capability {

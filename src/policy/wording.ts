@@ -13,12 +13,15 @@ export function brief(part: string | Value): string {
 
 /** As many of these as fit in a reason, and the number of the rest. */
 export function briefList(parts: (string | Value)[]): string {
+  // `{}` and the empty word stand for what find or xargs puts in their place, perhaps several times.
+  const given = parts.filter((part) => part !== "{}" && part !== "");
+  const all = given.length < parts.length ? [...given, "whatever is found"] : given;
   const named: string[] = [];
-  for (const part of parts) {
+  for (const part of all) {
     if (named.length > 0 && [...named, brief(part)].join(" ").length > MAX_QUOTED_LENGTH) break;
     named.push(brief(part));
   }
-  return named.join(" ") + (named.length < parts.length ? ` and ${parts.length - named.length} more` : "");
+  return named.join(" ") + (named.length < all.length ? ` and ${all.length - named.length} more` : "");
 }
 
 /** One path, and not a list of them or an address. */

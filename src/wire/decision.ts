@@ -23,6 +23,7 @@ export function decisionOn(request: AskRequest, conclusion: Conclusion): Decisio
     rule,
     risk,
     reason,
+    guarded: request.parts.some(({ guarded }) => guarded) || undefined,
     ...grantFor(request),
   });
 }

@@ -62,6 +62,8 @@ export const decisionEvent = z.object({
   reason: z.string(),
   /** The part that needed a person, in the form a grant would take, where there is one. */
   pattern: z.optional(z.string()),
+  /** No grant of that pattern may last beyond a session, whatever its risk. */
+  guarded: z.optional(z.boolean()),
   /** The one capability that would have covered it for good. */
   capability: z.optional(capability),
   /** Where a grant for it would be kept, if a person was asked. */

@@ -9,6 +9,7 @@ const part = z.object({
   text: z.string(),
   rule: z.string(),
   risk,
+  guarded: z.optional(z.boolean()),
   reason: z.string(),
   grantable: z.optional(z.object({ words: z.array(z.string()), pattern: z.string(), grave: z.optional(z.boolean()) })),
   /** Each set of capabilities that would cover it, the one to offer first. */

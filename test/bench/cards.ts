@@ -5,6 +5,7 @@ import { defaultConfig } from "../../src/base/config/config.ts";
 import { locateHome } from "../../src/base/config/home.ts";
 import { grantablePart } from "../../src/hook/requests/grantable-part.ts";
 import { createClassifier } from "../../src/policy/classify.ts";
+import { bySeverity } from "../../src/policy/engine/concerns.ts";
 import { Mask } from "../../src/policy/secrets/mask.ts";
 import { presentRequest } from "../../src/service/approvals/card.ts";
 import { plainText } from "../../src/service/view/blocks.ts";
@@ -24,12 +25,13 @@ const cards = readFileSync(corpus, "utf8")
     if (verdict.decision !== "ask") return [];
     const parts = verdict.findings
       .filter(({ decision }) => decision === "ask")
-      .map((each) => ({ ...each, ...grantablePart(each, new Mask(() => []).forCard(command, verdict)) }));
+      .map((each) => ({ ...each, ...grantablePart(each, new Mask(() => []).forCard(command, verdict)) }))
+      .sort(bySeverity);
     const request = { ...origin, kind: "command", command, cwd, project: cwd, parts, previews: [], expiresAt: 0 };
     const { subject, context } = presentRequest(request);
     // A fold counts as its first row.
     const folded = context.map((block) => (block.type === "fold" ? { ...block, lines: [["▾ …"]] } : block));
-    return { command: onPhone(plainText(subject)), context: onPhone(plainText(folded)) };
+    return { risk: verdict.risk, command: onPhone(plainText(subject)), context: onPhone(plainText(folded)) };
   });
 
 for (const { command, context } of cards.filter((_, at) => at % Math.ceil(cards.length / Number(printed)) === 1)) {
@@ -40,6 +42,7 @@ function report(what: string, heights: number[]) {
   const at = (share: number) => heights.sort((a, b) => a - b)[Math.floor((heights.length - 1) * share)];
   console.log(`${what}: ${heights.length} cards, median ${at(0.5)} rows, p90 ${at(0.9)}, worst ${at(1)}`);
 }
+console.log(`red: ${cards.filter(({ risk }) => risk === "high").length} of ${cards.length} cards`);
 const heightOf = ({ command, context }) => command.length + context.length;
 report("all", cards.map(heightOf));
 report("commands of one or two rows", cards.filter(({ command }) => command.length <= 2).map(heightOf));

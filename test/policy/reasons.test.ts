@@ -17,7 +17,7 @@ describe("a reason says what a command does to what", () => {
     ["psql shop -c 'DROP TABLE IF EXISTS users'", "high destroy", '"drop table if exists users" on a local database'],
     ["psql -h db.example -c 'select count(*) from a'", "medium network", "reads from a database that may be remote"],
     [`rm ${"some-long-name.txt ".repeat(9)}`, "medium delete", "some-long-name.txt and 5 more."],
-    ["git restore src/a.ts", "high destroy", "git restore discards your changes to src/a.ts."],
+    ["git restore src/a.ts", "medium destroy", "git restore discards your changes to src/a.ts."],
     ["aws s3 rm s3://a/b", "high destroy", "aws s3 rm"],
     ["git commit -m a", "low project-work", "git commit makes a commit."],
   ])("%s", (command, rating, reason) => {
@@ -75,8 +75,8 @@ describe("a command that runs elsewhere is judged, and always asks", () => {
 describe("no hazard hides another", () => {
   test("in a command", () => {
     const { rule, reason } = judge("git add -A && git stash drop && git push --force origin main");
-    expect(rule).toBe("destroy");
-    expect(reason).toBe("git stash drop discards stashed changes. A force-push overwrites origin/main.");
+    expect(rule).toBe("force-push");
+    expect(reason).toBe("A force-push overwrites origin/main. git stash drop discards stashed changes.");
   });
 
   test("in one invocation", () => {

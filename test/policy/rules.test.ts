@@ -111,7 +111,7 @@ describe("grants", () => {
     ["uv run ruff format", "uv run ruff format", "low"],
     ["python scripts/a.py", "python scripts/a.py", "low"],
     ["cargo run", "cargo run", "low"],
-    ["node -e eval", "node -e eval", "high"],
+    ["node -e eval", "node -e eval", "medium"],
     ["git push -f", "git push -f", "high"],
   ])("%s is offered as %s", (command, pattern, risk) => {
     expect(offerFor(command)).toEqual([pattern, risk]);
@@ -145,7 +145,7 @@ test.each([
 });
 
 test("a verdict names the offending part, and keeps a finding for each", () => {
-  const verdict = classify("git status && git push --force origin main");
+  const verdict = classify("git status && git push --force origin main", { cwd: "/nonexistent/project" });
   expect(verdict).toMatchObject({ rule: "force-push", risk: "high", reason: "A force-push overwrites origin/main." });
   expect(verdict.findings.map(({ decision, text }) => [decision, text])).toEqual([
     ["allow", "git status"],

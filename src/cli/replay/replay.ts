@@ -2,6 +2,7 @@ import { type Config, PROFILES, type Profile } from "../../base/config/config.ts
 import type { Home } from "../../base/config/home.ts";
 import { UserError } from "../../base/errors.ts";
 import { type Classifier, createClassifier } from "../../policy/classify.ts";
+import { riskToGrant } from "../../policy/engine/concerns.ts";
 import { findProject } from "../../policy/facts/project.ts";
 import { repositoryOf } from "../../policy/facts/repository.ts";
 import { maskWithoutValues } from "../../policy/secrets/mask.ts";
@@ -101,9 +102,10 @@ export async function replay(
   };
 }
 
-function patternThatSaves({ decision, risk, findings }: Verdict): string | undefined {
+function patternThatSaves({ decision, findings }: Verdict): string | undefined {
   const patterns = new Set(
     findings.filter((finding) => finding.decision === "ask").map(({ grantable }) => grantable?.pattern),
   );
-  return decision === "ask" && risk !== "high" && patterns.size === 1 ? [...patterns][0] : undefined;
+  const isRisky = findings.some((finding) => riskToGrant(finding) === "high");
+  return decision === "ask" && !isRisky && patterns.size === 1 ? [...patterns][0] : undefined;
 }

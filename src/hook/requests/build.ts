@@ -7,6 +7,7 @@ import type { Config } from "../../base/config/config.ts";
 import type { Home } from "../../base/config/home.ts";
 import { attempt } from "../../base/errors.ts";
 import { newId } from "../../base/ids.ts";
+import { bySeverity } from "../../policy/engine/concerns.ts";
 import { repositoryOf } from "../../policy/facts/repository.ts";
 import type { Hide, Mask } from "../../policy/secrets/mask.ts";
 import type { Verdict } from "../../policy/verdict.ts";
@@ -130,7 +131,7 @@ function bareRequest(call: CallEvent, config: Config, { home, timeLeft }: Sender
 /** The riskiest first. */
 function partsOf(verdict: Verdict | undefined, asks: Grounds["asks"], unsaved: AskPart[], hide: Hide): AskPart[] {
   const findings = verdict?.findings.filter(({ decision }) => decision === "ask") ?? [];
-  const riskiest = findings.toSorted(byRisk).slice(0, MAX_PARTS);
+  const riskiest = findings.toSorted(bySeverity).slice(0, MAX_PARTS);
   const found = riskiest.map((finding): AskPart => {
     const { text, rule, risk, reason } = finding;
     const grantable = findings.length <= MAX_PARTS && grantablePart(finding, hide);

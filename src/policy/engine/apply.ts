@@ -55,6 +55,9 @@ export function apply(entry: Program, outer: Call): void {
   judgeRewriting(entry, call, options);
   runCommands(entry, call, options);
   entry.judge?.(call, options);
+  // "It writes a" would be the wrong headline for `mv a b`.
+  if (entry.does && !entry.rating && call.outcome.concerns.some(({ incidental }) => incidental))
+    call.add({ rule: "project-work", reason: `${call.name} ${entry.does}.` });
 }
 
 export function scan(entry: Program, args: Word[]): Options {
@@ -145,7 +148,7 @@ function judgeFlags(entry: Program, call: Call, options: Options): void {
 
 function judgeOperands(entry: Program, call: Call, options: Options): void {
   const [edit] = options.find(entry.edits);
-  if (edit) call.has("work", edit.name);
+  if (edit) call.raiseRoutine("project-work", `${edit.name} rewrites files`);
   const roles = [entry.operands ?? usualRole(entry.rating)].flat();
   touchOperands(call, options.operands, roles);
   if (edit) call.rewrites(options.operands);

@@ -1,4 +1,5 @@
-import type { Decision, Judgement, Risk } from "../verdict.ts";
+import type { Effect } from "../effects.ts";
+import type { Decision, Finding, Judgement, Risk } from "../verdict.ts";
 
 /**
  * What an `allow` pattern or a grant has to name to lift an ask:
@@ -6,8 +7,12 @@ import type { Decision, Judgement, Risk } from "../verdict.ts";
  */
 type LiftedBy = "invocation" | "script" | "nothing";
 
-const ask = (risk: Risk, liftedBy: LiftedBy = "invocation") => ({ decision: "ask" as Decision, risk, liftedBy });
-const block = { decision: "deny" as Decision, risk: "high" as Risk, liftedBy: "nothing" as LiftedBy };
+function ask(risk: Risk, liftedBy: LiftedBy = "invocation") {
+  return { decision: "ask" as Decision, risk, liftedBy, guarded: risk === "high" };
+}
+/** It may do anything, or cost work. So grants and scripts treat it as high risk, though its card is not red. */
+const guarded = (liftedBy?: LiftedBy) => ({ ...ask("medium", liftedBy), guarded: true });
+const block = { ...ask("high", "nothing"), decision: "deny" as Decision };
 
 export const RULES = {
   // The profile decides these.
@@ -17,7 +22,7 @@ export const RULES = {
 
   "unknown-program": ask("medium"),
   "unknown-option": ask("medium"),
-  "unread-code": ask("medium"),
+  "unread-code": guarded(),
   "outside-project": ask("medium"),
   "private-file": ask("medium"),
   "changes-state": ask("medium"),
@@ -35,12 +40,12 @@ export const RULES = {
   publish: ask("high"),
   "send-data": ask("high"),
   "write-outside": ask("high"),
-  "runs-code": ask("high"),
-  "loses-work": ask("high"),
+  "runs-code": guarded(),
+  "loses-work": guarded(),
 
   "unknown-word": ask("medium", "script"),
   environment: ask("medium", "script"),
-  opaque: ask("high", "script"),
+  opaque: guarded("script"),
   "unread-script": ask("medium", "script"),
 
   secret: ask("high", "nothing"),
@@ -70,6 +75,10 @@ export interface Concern {
   fromAfar?: string;
   /** It does harm on another machine or in a container. */
   harmsElsewhere?: boolean;
+  /** Where it differs from its rule's. */
+  risk?: Risk;
+  /** It is about a file that is written on the way, and so makes a poor headline. */
+  incidental?: boolean;
 }
 
 const GRAVE: RuleId[] = ["destroy", "loses-work", "force-push", "push", "publish", "write-outside"];
@@ -82,16 +91,30 @@ export function isGrave({ rule, harmsElsewhere = false }: Concern): boolean {
 const DECISIONS: Decision[] = ["allow", "ask", "deny"];
 const RISKS: Risk[] = ["low", "medium", "high"];
 
-function severity({ decision, risk, rule }: Judgement): number {
+/** What a command does on the way to its main effect, as a log file is to a server and staging to a commit. */
+const ON_THE_WAY: Effect["kind"][] = ["overwrite", "edit", "stage", "download"];
+
+type Ranked = Judgement & Partial<Pick<Finding, "text" | "effects">>;
+
+function severity({ decision, risk, rule, text, effects = [] }: Ranked): number {
+  const entry = RULES[rule as RuleId];
+  const isOnTheWay =
+    decision === "ask" && rule === "project-work" && text && effects.every(({ kind }) => ON_THE_WAY.includes(kind));
   // Between equals, the one that says more wins: a check over a read, a known danger over code that cannot be read.
-  const telling = rule === "read-only" || rule === "opaque" || rule.startsWith("unknown-") ? 0 : 1;
+  const isVague = rule === "read-only" || rule === "opaque" || rule.startsWith("unknown-") || isOnTheWay;
   // The gate goes by the rule of unproven code, so other work must not hide it.
-  const isDecisive = RULES[rule as RuleId]?.decision === "deny" || rule === "unproven-code";
-  return DECISIONS.indexOf(decision) * 10 + RISKS.indexOf(risk) * 3 + (isDecisive ? 2 : telling);
+  const isDecisive = entry?.decision === "deny" || rule === "unproven-code";
+  const ranks = [RISKS.indexOf(risk), entry?.guarded, isDecisive, !isVague, rule !== "read-only"];
+  return ranks.reduce<number>((sum, rank) => sum * 3 + Number(rank ?? 0), DECISIONS.indexOf(decision));
+}
+
+/** What a grant has to have been given for. */
+export function riskToGrant({ risk, guarded }: Pick<Finding, "risk" | "guarded">): Risk {
+  return guarded ? "high" : risk;
 }
 
 /** For sorting the strictest to the front. */
-export const bySeverity = (a: Judgement, b: Judgement) => severity(b) - severity(a);
+export const bySeverity = (a: Ranked, b: Ranked) => severity(b) - severity(a);
 
 /** The first of the strictest. */
 export function strictest<One extends Judgement>(first: One, others: One[]): One {

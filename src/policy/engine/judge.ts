@@ -15,6 +15,7 @@ import { allEffects, type Examined, startedBy, withInnerParts } from "./examined
 import { metered, UNSEARCHED_FOLDERS } from "./metered-facts.ts";
 import { exactPattern } from "./patterns.ts";
 import { summarise } from "./reasons.ts";
+import { riskOf } from "./risk.ts";
 import { allowingPatterns, allowsSetting, isApproved, type Policy, userConcerns, weigh } from "./weigh.ts";
 
 const ONLY_READS: Judgement = { decision: "allow", rule: "read-only", risk: "low", reason: "It only reads." };
@@ -93,7 +94,9 @@ function judgePart(part: Examined, policy: Policy, scene: Scene): Judged[] {
     const pattern = patternFor(words, call, asks);
     if (pattern) finding.grantable = { words, pattern };
   }
-  return [{ part, finding, asks }, ...wrappedFindings];
+  // The first of equals heads the card, and what `nohup` starts says more than `nohup`.
+  const own = { part, finding, asks };
+  return finding.rule === "project-work" ? [...wrappedFindings, own] : [own, ...wrappedFindings];
 }
 
 /** Once the owner has softened that block, `rm -rf` of build output is judged like `rm -r`. */
@@ -116,17 +119,19 @@ function afterPatterns(part: Examined, concerns: Weighed[], policy: Policy, scen
 }
 
 /** An invocation's own concerns, with those of the tool or package script that it runs. */
-function concernsOf({ concerns, call }: Examined, policy: Policy, scene: Scene): Weighed[] {
+function concernsOf(part: Examined, policy: Policy, scene: Scene): Weighed[] {
+  const { concerns, call } = part;
   const spellings = call?.spellings.flatMap(([program = "", ...args]) => [
     [program, ...args],
     [folded(basename(program)), ...args],
   ]);
   const all = [...(spellings ? userConcerns(spellings, policy) : []), ...concerns].map((concern): Weighed => {
-    return { ...concern, liftable: call !== undefined && RULES[concern.rule].liftedBy === "invocation" };
+    const liftable = call !== undefined && RULES[concern.rule].liftedBy === "invocation";
+    return { ...concern, liftable, risk: riskOf(concern, part, scene.facts) };
   });
   for (const { via, parts } of call?.inner ?? []) {
     if (via === "wrapper") continue;
-    for (const concern of parts.flatMap((part) => concernsWithin(part, policy, scene))) {
+    for (const concern of parts.flatMap((each) => concernsWithin(each, policy, scene))) {
       const inScript = via === "script";
       const liftable = inScript ? RULES[concern.rule].liftedBy !== "nothing" : concern.liftable;
       const place = inScript && !concern.inScript ? "In the script: " : "";
@@ -149,6 +154,7 @@ function findingOf(part: Examined, concerns: Concern[], policy: Policy, otherwis
   const { decision, rule, risk, reason, hazards } = weigh(concerns, policy, otherwise);
   const finding: Finding = { decision, rule, risk, reason, text };
   if (effects.length > 0) finding.effects = effects;
+  if (risk === "medium" && concerns.some((concern) => RULES[concern.rule].guarded)) finding.guarded = true;
   if (hazards) finding.hazards = hazards;
   if (cwd !== undefined && cwd !== UNKNOWN) finding.cwd = cwd;
   if (concerns.some((concern) => concern.rule === "opaque")) finding.opaque = true;
@@ -160,7 +166,7 @@ function patternFor(words: string[], call: NonNullable<Examined["call"]>, asks: 
   const startsWithStem = stem.length > 0 && stem.every((word, at) => word === words[at]);
   const isScript = call.inner.some(({ via }) => via === "script");
   const isRoutine = ({ rule }: Concern) =>
-    ROUTINE.includes(rule) || (isScript && RULES[rule].risk !== "high" && rule !== "delete" && rule !== "install");
+    ROUTINE.includes(rule) || (isScript && !RULES[rule].guarded && rule !== "delete" && rule !== "install");
   if (startsWithStem && asks.every(isRoutine)) return `${exactPattern(stem)} *`;
   // The words say nothing about what arrives on standard input.
   const hasInput = call.input !== undefined && call.input.from !== "file";

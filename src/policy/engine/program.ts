@@ -17,7 +17,7 @@ type WordRule = { in: Place; rating: Rating; quoted?: boolean } & ({ is: Shape }
 export interface Program extends Syntax, Traits {
   /** With `commands`, the rating when none is given. */
   rating?: Rating;
-  /** For the rating `work`, what it does to what: "stages files". */
+  /** For the rating `work`, or where it only writes its paths, what it does to what: "stages files". */
   does?: string;
   /** What it does with each operand; the last role repeats. By default it reads, uses or mentions them, by `rating`. */
   operands?: Role | Role[];

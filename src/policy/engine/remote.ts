@@ -59,5 +59,5 @@ export function remoteConcerns({ where, script }: RemoteCommand, parts: Examined
 function ruleFromAfar(rule: RuleId): RuleId {
   if (isListed(rule, KEPT)) return rule;
   if (rule.startsWith("rm-") || rule === "device-write") return "destroy";
-  return RULES[rule].risk === "high" ? "runs-code" : "remote-command";
+  return RULES[rule].guarded ? "runs-code" : "remote-command";
 }

@@ -33,8 +33,10 @@ export function weigh(concerns: Concern[], policy: Policy, otherwise: Judgement)
   // After the first thing that is not known, the rest of an invocation may be misread.
   const firstUnknown = concerns.find(({ rule }) => rule.startsWith("unknown-"));
   const telling = concerns.filter((concern) => concern === firstUnknown || !concern.rule.startsWith("unknown-"));
+  telling.sort((a, b) => Number(a.incidental ?? false) - Number(b.incidental ?? false));
   const [first, ...others] = telling.map((concern): Judgement => {
-    const { decision, risk } = RULES[concern.rule];
+    const { decision } = RULES[concern.rule];
+    const { risk = RULES[concern.rule].risk } = concern;
     const softened = concern.rule !== "self-protection" && policy.soften.includes(concern.rule);
     if (softened) return { decision: "ask", rule: concern.rule, risk, reason: concern.reason };
     return {

@@ -126,7 +126,8 @@ function judgeWrite({ path }: Place, access: Access, shown: string, facts: Facts
   // A later `*` would hand that name to a program as an option.
   if (/\/-[^/]*$/.test(path))
     return { rule: "changes-state", reason: `It writes ${shown}, which is named like an option.` };
-  return { rule: "project-work", reason: `It writes ${shown}.` };
+  const name = project && shown.startsWith("/") ? brief(relative(project, path)) : "";
+  return { rule: "project-work", reason: `It writes ${name || shown}.`, incidental: true };
 }
 
 /** The secret files that a search would open. */

@@ -63,6 +63,7 @@ export const files = () => [
     asks: ["file -C -m x", "file -f .env"],
   }),
   program("mkdir", {
+    does: "makes folders",
     judge: (call, { operands }) => operands.map((folder) => call.judgePath(folder, "write")),
     routine: true,
     values: "-m --mode",
@@ -116,6 +117,7 @@ export const files = () => [
   }),
   rsync(),
   program("mv", {
+    does: "moves files",
     strict: true,
     switches: "-f -i -n -u -v -T --force --no-clobber --verbose",
     values: "-t --target-directory",
@@ -129,6 +131,7 @@ export const files = () => [
     asks: ["mv ~/notes .", "mv .git old", "mv a /dev/null", "mv . /tmp/x", "mv src /tmp/", "mv a c; mv b c"],
   }),
   program("chmod", {
+    does: "changes permissions",
     strict: true,
     switches: "-v -x",
     operands: "text",
@@ -283,7 +286,7 @@ function judgeRemoval(call: Call, options: Options): void {
 }
 
 function removeFiles(call: Call, targets: Word[], recursive: boolean): void {
-  const shown = briefList(targets.map(({ text }) => text));
+  const shown = briefList(targets.map(({ text }) => text)) || "files";
   if (onlyCleans(call, targets, recursive)) call.cleans(shown);
   else call.has(recursive ? destroys(`removes ${shown} with all that is in it`) : deletes(`removes ${shown}`));
   for (const target of targets) call.judgePath(target, recursive ? "write-tree" : "write");

@@ -143,13 +143,17 @@ function judgePush(call: Call, options: Options): void {
   call.yields(push);
   const branches = refs.map((ref) => ({ ...ref, value: ref.value.replace(/^\+?([^:]*:)?(refs\/heads\/)?/, "") }));
   const place = remote ? brief(remote) : "its remote";
-  const target =
-    branches.length > 0 ? brief(branches.map(({ value }) => `${place}/${value}`).join(", ")) : `a branch on ${place}`;
+  const current = `${push.extra ? "a" : "the current"} branch on ${place}`;
+  const named = branches.map(({ value }) => (value === "HEAD" ? current : `${place}/${value}`));
+  const target = named.length > 0 ? brief(named.join(", ")) : current;
   if (push.forced || push.refs.some(({ forced }) => forced)) {
     call.add({ rule: "force-push", reason: `A force-push overwrites ${target}.` });
   } else if (options.mayHave("-d --delete --prune") || refs.some(({ value }) => value.startsWith(":"))) {
     call.raise("destroy", `deletes ${target}`);
-  } else call.has(pushes(`sends commits to ${target}`));
+  } else
+    call.has(
+      pushes(push.extra === "tags" && refs.length === 0 ? `sends tags to ${place}` : `sends commits to ${target}`),
+    );
 
   if (remote && /[:/]/.test(remote.value)) call.raise("send-data", `sends the repository to ${place}`);
   judgePushedKeys(call, push);

@@ -48,7 +48,14 @@ export const wrappers = () => [
     denies: ["exec eval 'rm -rf a'"],
     asks: ["exec -a rm ls"],
   }),
-  program("nohup setsid", { ...wrapper, rating: "work", operands: "text", switches: "-f -w", relaxes: ["nohup ls"] }),
+  program("nohup setsid", {
+    ...wrapper,
+    rating: "work",
+    does: "detaches a program from the terminal",
+    operands: "text",
+    switches: "-f -w",
+    relaxes: ["nohup ls"],
+  }),
   program(
     "strace ltrace dtruss valgrind perf gdb lldb unshare nsenter systemd-run bwrap firejail proxychains torsocks fakeroot arch entr",
     {

@@ -66,7 +66,7 @@ function askingParts({ parts, grantedParts }: ApprovalRequest) {
   const asking = parts.filter(({ rule }, index) => rule !== AGENT_PROMPT.rule && !grantedParts?.includes(index));
   const distinct = asking.filter(({ reason }, index) => asking.findIndex((each) => each.reason === reason) === index);
   const shown = distinct.slice(0, PARTS_SHOWN);
-  const leading = shown.filter(({ risk }, index) => index === 0 || risk === "high");
+  const leading = shown.filter(({ risk, guarded }, index) => index === 0 || risk === "high" || guarded);
   return { leading, lesser: shown.slice(leading.length), unshown: distinct.length - shown.length };
 }
 

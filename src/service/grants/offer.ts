@@ -1,4 +1,5 @@
 import { visible } from "../../base/visible.ts";
+import { riskToGrant } from "../../policy/engine/concerns.ts";
 import { exactPattern, matchesWhole } from "../../policy/engine/patterns.ts";
 import type { GrantablePart } from "../../policy/verdict.ts";
 import { describeTerms, type GrantableRequest, keyOfTerms, type Terms } from "./terms.ts";
@@ -45,13 +46,14 @@ export function exactOfferFor(request: OfferedRequest): Offer | undefined {
     const onlyFor = part.grantable ? exactPattern(part.grantable.words) : command;
     return {
       terms: capabilities.map(({ id, label }) => ({ capability: { id, label }, onlyFor })),
-      always: widest.always && part.risk !== "high",
+      always: widest.always && riskToGrant(part) !== "high",
       exact: true,
     };
   });
 }
 
-function offerOfWords({ grantable, risk }: GrantablePart): Offer | undefined {
+function offerOfWords(part: GrantablePart): Offer | undefined {
+  const [grantable, risk] = [part.grantable, riskToGrant(part)];
   if (!grantable) return undefined;
   const pattern = exactPattern(grantable.words);
   if (!matchesWhole(pattern, grantable.words)) return undefined;

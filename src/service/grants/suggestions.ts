@@ -27,7 +27,8 @@ export async function suggestions(log: EventStore, grants: Pick<Grants, "stands"
        FROM decisions JOIN events USING (seq)
        WHERE outcome IN ('approved', 'denied') AND coalesce(body ->> '$.capability.id', pattern) IS NOT NULL
        GROUP BY 1, 2, 3, iif(body ->> '$.capability' IS NULL, pattern, NULL)
-       HAVING count >= 2 AND NOT max(outcome = 'denied' OR (risk = 'high' AND body ->> '$.capability' IS NULL))
+       HAVING count >= 2 AND NOT max(outcome = 'denied' OR
+         ((risk = 'high' OR body ->> '$.guarded' IS NOT NULL) AND body ->> '$.capability' IS NULL))
        ORDER BY count DESC, max(decisions.at) DESC`,
     ),
   );

@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { riskToGrant } from "../../policy/engine/concerns.ts";
 import { exactPattern, matchesWhole } from "../../policy/engine/patterns.ts";
 import type { GrantablePart } from "../../policy/verdict.ts";
 import { capability, risk } from "../../wire/events.ts";
@@ -14,7 +15,7 @@ export const capabilityTerms = z.object({
 /** An exact invocation. One from an early version, or from a suggestion, may end in a wildcard. */
 export const patternTerms = z.object({
   pattern: z.string(),
-  /** The risk that its card showed. It lifts no higher one. */
+  /** The risk that it was granted for. It lifts no higher one. */
   risk,
 });
 
@@ -46,7 +47,7 @@ export function covering<Grant extends Terms>(
   const grant = standing.find((terms: Terms) => {
     if (!words || !("pattern" in terms)) return false;
     if (grave && terms.pattern !== pattern && terms.pattern !== exactPattern(words)) return false;
-    return RISKS.indexOf(part.risk) <= RISKS.indexOf(terms.risk) && matchesWhole(terms.pattern, words);
+    return RISKS.indexOf(riskToGrant(part)) <= RISKS.indexOf(terms.risk) && matchesWhole(terms.pattern, words);
   });
   return grant && [grant];
 }

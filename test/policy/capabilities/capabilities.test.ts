@@ -73,7 +73,7 @@ describe("pushing branches", () => {
     const quoted = 'git push -u origin "$(git branch --show-current)"';
     for (const command of [quoted, "git push origin $(git rev-parse --abbrev-ref HEAD)"])
       expect(offer(command, place), command).toBe(PUSHING);
-    expect(judge(quoted, place).reason).toBe("git push sends commits to origin/HEAD.");
+    expect(judge(quoted, place).reason).toBe("git push sends commits to the current branch on origin.");
     git("worktree", "add", "--quiet", "-b", "topic", "api");
     const others = [`git switch trunk && ${quoted}`, quoted.replace("git", "git -C api"), `env -C api ${quoted}`];
     expect(coveredAmong(others, /^push/, place)).toEqual([]);
