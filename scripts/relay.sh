@@ -1,7 +1,7 @@
 # dist/hook/relay.sh AGENT_PID COLD_HOOK…
 # Carries a call to the agent's warm judge and its answer back, or else becomes the cold hook. It decides nothing.
 # It is written for macOS's bash 3.2. With -p, bash takes no functions, options or start-up file from the environment.
-unset _agent _address _judge _port _hello _proof _patience _heard _variables _name _code _stdout _stderr
+unset _agent _address _judge _port _hello _proof _patience _heard _variables _name _start _code _stdout _stderr
 _agent=$1
 shift
 case $_agent in "" | *[!0123456789]*) exec "$@" ;; esac
@@ -22,8 +22,17 @@ _patience=0.3
 
 # In the background, since a judge that is suspended would hold up the sending for ever.
 {
-  for _name in $(compgen -e); do _variables[${#_variables[@]}]=$_name=${!_name}; done
-  printf '%s\0' "$PWD" "${@:3}" "" "${_variables[@]}" "" && /bin/cat && printf %s "$_hello"
+  for _name in $(compgen -e); do _variables+=("$_name=${!_name}"); done
+  printf '%s\0' "$PWD" "${@:3}" "" "${_variables[@]}" ""
+  # A short payload is read sooner than cat starts. read succeeds only where it stops early: at its count, or at a NUL.
+  LC_ALL=C TMOUT=0
+  if IFS= read -r -d "" -n 2048 _start; then
+    printf %s "$_start"
+    ((${#_start} == 2048)) || printf '\0'
+    /bin/cat && printf %s "$_hello"
+  else
+    printf %s "$_start$_hello"
+  fi
 } <&0 >&3 2>/dev/null &
 
 IFS="|" read -r -t 20 _heard _code _stdout _stderr <&3 2>/dev/null || exec "$@" --judge-failed </dev/null 3<&-

@@ -47,8 +47,6 @@ async function agentIn(box: Sandbox, name: string, installFlags: string[]) {
     model,
     start,
     hooksEnded,
-    /** A real model takes longer than a hook does to start. A headless client ends one that has not, as it exits. */
-    giveHooksTime: () => model.waitBeforeDone(hooksEnded),
     /** A harmless command that needs a person, and shows whether it ran. */
     touch: client.shell("touch marker"),
     made: (file = "marker") => existsSync(join(box.project, file)),

@@ -176,8 +176,7 @@ describe.runIf("claude" in programs)("prompts", () => {
   });
 
   test("with no terminal the phone answers, and the result is on record", async () => {
-    const { telegram, run, made, cautiousArgs, lastTrail, giveHooksTime } = await agentWithPhone("claude");
-    giveHooksTime();
+    const { telegram, run, made, cautiousArgs, lastTrail } = await agentWithPhone("claude");
     const session = run([write("refused"), write("marker")], cautiousArgs);
     telegram.say("no, use a pencil", { replyTo: await telegram.card() });
     await telegram.tap(await telegram.card(), "Approve");

@@ -1,8 +1,9 @@
 // What every agent must do with no service running.
-import { mkdirSync, readFileSync, rmSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { decisions } from "../support/service.ts";
+import { judgeOf } from "../support/warm-judge.ts";
 import { gatedAgent } from "./agent.ts";
 import { clients, programs } from "./clients.ts";
 
@@ -19,6 +20,21 @@ describe.each(Object.keys(programs))("%s", (name) => {
     expect([agent.made("allowed"), agent.made()]).toEqual([true, false]);
     expect(heard).toMatch(/tapgate blocked this: .{0,120}Markers are out of season/);
     expect(heard).toContain("Always blocked:");
+  });
+
+  test("its warm judge answers, and ends with it", async () => {
+    const agent = await gatedAgent(name, { allow: ["touch allowed"], deny: ["touch marker"] });
+    const { box } = agent;
+    let judge: Awaited<ReturnType<typeof judgeOf>> | undefined;
+    async function withoutColdHook() {
+      judge = await judgeOf(box, Number(readdirSync(box.home.judges)[0]));
+      box.write(box.home.hook, 'console.error("cold"); process.exit(2)');
+      return agent.shell("touch allowed");
+    }
+    await agent.run([agent.shell("pwd"), withoutColdHook, agent.touch]);
+    await agent.expectOutcomes("allowed", "allowed", "blocked");
+    expect([agent.made("allowed"), agent.made()]).toEqual([true, false]);
+    await judge?.hasEnded();
   });
 
   test("with the service down, a command that needs a person is blocked", async () => {
@@ -68,8 +84,7 @@ describe.each(Object.keys(programs))("%s", (name) => {
   });
 
   test("the record says how a command ended, as far as the agent tells", async () => {
-    const { box, shell, run, giveHooksTime } = await gatedAgent(name);
-    giveHooksTime();
+    const { box, shell, run } = await gatedAgent(name);
     await run([shell("pwd"), shell("ls missing")]);
     const endings = [];
     for (const { id } of await decisions(box))

@@ -23,7 +23,6 @@ export async function startModel() {
   let finished = false;
   let failure: string | undefined;
   let limitedUntil = 0;
-  let beforeDone = async () => {};
   const requests: { tools?: unknown[]; stream?: boolean }[] = [];
 
   const server = createServer(async (request, response) => {
@@ -36,10 +35,7 @@ export async function startModel() {
     const id = `call_${requests.push(body)}`;
     // Requests without tools are the client's own errands, such as naming the session.
     const turn = body.tools?.length ? script.shift() : undefined;
-    if (body.tools?.length && !turn) {
-      finished = true;
-      await beforeDone();
-    }
+    if (body.tools?.length && !turn) finished = true;
     const calls = typeof turn === "function" ? await turn(body) : (turn ?? []);
     speak(response, id, [calls].flat(), body.stream === true);
   });
@@ -50,10 +46,6 @@ export async function startModel() {
     play(turns: Turn[]) {
       script = [...turns];
       finished = false;
-    },
-    /** From now on it says "done" only after this. */
-    waitBeforeDone(wait: () => Promise<void>) {
-      beforeDone = wait;
     },
     /** From now on every request fails with this message. */
     fail(message: string) {

@@ -7,6 +7,7 @@ import { systemClock as clock } from "../../base/clock.ts";
 import type { Home } from "../../base/config/home.ts";
 import { readTextFile } from "../../base/config/text-file.ts";
 import { attempt } from "../../base/errors.ts";
+import { classify } from "../../policy/classify.ts";
 import { addressFile } from "./address.ts";
 import { answerWarm } from "./answer-warm.ts";
 import { answerMessage, handOverMessage, readCall } from "./messages.ts";
@@ -39,6 +40,8 @@ export async function serveAgent(home: Home, agentPid: number): Promise<void> {
   // The file is not made here: where an install has removed it meanwhile, this may be the old hook.
   writeFileSync(file, address, { flag: "r+" });
   const holdsAddress = () => attempt(() => readTextFile(file))?.startsWith(address);
+  // The policy's first run takes five times as long as the next, and no call is waiting yet.
+  attempt(() => classify('git status && grep -rn "to do" src | sort | head -5; wc -l *.md', { cwd: "/project" }));
 
   setInterval(() => {
     const hasAgent = attempt(() => process.kill(agentPid, 0));

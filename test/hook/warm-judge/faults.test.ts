@@ -24,10 +24,10 @@ async function warmEntry({ patient = true } = {}) {
   return { ...entry, box, judge, rulesOnRecord };
 }
 
-/** The relay has a child only once the judge has taken its call. */
+/** The shell's child is the relay, which has one of its own only once the judge has taken its call. */
 async function isTaken({ child }: Running) {
-  const childOf = (pid = "") => spawnSync("pgrep", ["-P", pid], { encoding: "utf8" }).stdout.trim();
-  await until("the judge to take the call", () => childOf(childOf(childOf(String(child.pid)))));
+  const childOf = (pid: string) => pid && spawnSync("pgrep", ["-P", pid], { encoding: "utf8" }).stdout.trim();
+  await until("the judge to take the call", () => childOf(childOf(String(child.pid))));
 }
 
 test.each(["SIGKILL", "SIGSTOP"] as const)("a judge that gets %s in mid-call leaves one block", async (signal) => {
@@ -176,4 +176,21 @@ test.each([
   const portable = line.replace(/\S+ -p /, "/bin/sh ");
   expect(await send(bashPayload(box, "sudo ls"), {}, portable)).toMatchObject(coldBlock);
   expect(await send(bashPayload(box, "ls"), {}, portable)).toMatchObject({ by: "cold", code: 0, stderr: "" });
+});
+
+test.each(["C", "C.UTF-8"])("a payload is handed over byte for byte, in the locale %s", async (LC_ALL) => {
+  const { box, line } = await warmEntry();
+  const everyByte = Buffer.from(Array.from({ length: 255 }, (_, at) => at + 1));
+  const filler = (length: number) => Buffer.alloc(length, "é\x01\x7f\\\n ");
+  const payloads = [
+    everyByte,
+    ...[2047, 2048, 2049, 300_000].map(filler),
+    ...[0, 2047, 2048].map((length) => Buffer.concat([filler(length), Buffer.alloc(2), everyByte])),
+  ];
+  box.write(join(box.root, "echo.sh"), "exec /bin/cat");
+  const echoing = line.replace(/"\$PPID" \S+ \S+/, `"$PPID" /bin/sh ${box.root}/echo.sh`);
+  for (const input of payloads) {
+    const { stdout } = spawnSync("/bin/sh", ["-c", echoing], { input, env: { LC_ALL } });
+    expect(stdout.equals(input), `${input.length} bytes`).toBe(true);
+  }
 });
