@@ -11,7 +11,6 @@ const answer = fc.constantFrom(
   { choice: "option", question: 1, option: 0 },
   { choice: "next", question: 1 },
   { choice: "text", text: "in my own words" },
-  { choice: "text", question: 1, text: "in my own words" },
 );
 
 const step = (weight: number, name: string, argument = fc.constant(undefined)) => ({

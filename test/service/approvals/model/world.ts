@@ -122,7 +122,9 @@ export async function createWorld(kinds: string[]) {
       const isYes = answer.choice !== "deny";
       // An answer that a kill cut off was never reported as refused.
       hook.yeses += Number(isYes);
-      void service.approvals.answer(hook.ask.id, { ...answer, by: "Owner" }).then(({ accepted }) => {
+      // Words are for the question that the card shows.
+      const question = service.approvals.pending().find(({ id }) => id === hook.ask.id)?.progress?.answers.length;
+      void service.approvals.answer(hook.ask.id, { question, ...answer, by: "Owner" }).then(({ accepted }) => {
         hook.yeses -= Number(isYes && !accepted);
       });
     },
