@@ -1,6 +1,6 @@
 import { attempt } from "../../base/errors.ts";
 import { runWithin } from "../../base/run-within.ts";
-import { type Block, plainText, readable } from "./blocks.ts";
+import { type Block, line, plainText, readable } from "./blocks.ts";
 import { asWritten, markdownBlocks } from "./markdown.ts";
 
 /** A longer text arrives as a file anyway. */
@@ -16,7 +16,7 @@ let period = { endsAt: 0, leftMs: 0 };
 /** An agent's Markdown, or the text as written where that is too slow to read or would grow past `maxLength`. */
 export function agentText(source: string, maxLength = LONGEST): Block[] {
   const text = readable(source.replaceAll("\r\n", "\n").trim());
-  if (text.length > LONGEST) return asWritten(text);
+  if (text.length > LONGEST) return [line(text)];
   const blocks = remembered.get(text) ?? readInTime(text) ?? asWritten(text);
   remembered.delete(text);
   remembered.set(text, blocks);

@@ -77,14 +77,11 @@ function table({ header, rows }: Tokens.Table): Block[] {
     const aligned = (row: string[]) => row.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join("  ");
     return [codeBlock([names, rule, ...grid.slice(1)].map((row) => aligned(row).trimEnd()).join("\n"))];
   }
-  return rows.flatMap((row) =>
-    row.map(({ tokens }, column) => {
-      const label = names[column] ? `${names[column]}: ` : "";
-      return column === 0
-        ? line(`• ${label}`, ...spansOf(tokens).map(inBold))
-        : line(`   ${label}`, ...spansOf(tokens));
-    }),
-  );
+  const cellLine = ({ tokens }: Tokens.TableCell, column: number) => {
+    const label = names[column] ? `${names[column]}: ` : "";
+    return column === 0 ? line(`• ${label}`, ...spansOf(tokens).map(inBold)) : line(`   ${label}`, ...spansOf(tokens));
+  };
+  return rows.flatMap((row) => [line(), ...row.map(cellLine)]).slice(1);
 }
 
 /** Plain text stays in one piece, so that a channel sees the whole of a word that it might make a link of. */
@@ -107,7 +104,7 @@ function inline(token: MarkedToken, before: string, following: string): Span[] {
     return [`${token.text} ${token.raw.slice(token.text.length + 2)}`];
   }
   // Within a word, dropping the marks could join a link together. Underscores are mostly a name's, as in `__init__`.
-  const isWholeWords = /\s/.test(before.slice(-1)) && /^[.,:;!?]?\s/.test(following);
+  const isWholeWords = /[\s("]/.test(before.slice(-1)) && /^[.,:;!?)"]*\s/.test(following);
   const isBold = token.type === "strong" && token.raw.startsWith("**") && isWholeWords;
   return isBold ? spansOf(token.tokens).map(inBold) : [token.raw];
 }

@@ -33,6 +33,7 @@ test("a wide table is a list of its rows", () => {
     "• File: src/cart.ts",
     "   Change: Rounds each line",
     "   Risk: low",
+    "",
     "• File: src/tax.ts",
     "   Change: Reads rates a | b",
     "   Risk: high",
