@@ -126,6 +126,8 @@ export interface SessionFacts {
   name?: string;
   /** What the event leaves out: the last words of a turn, or the failure that ended a session. */
   lastMessage?: string;
+  /** Of a turn that met a usage limit: whether the agent goes on by itself once that resets. */
+  resumesAtReset?: boolean;
   /** Where the agent itself says whether it is busy. */
   statusFile?: string;
   /** Where it takes messages, and whether its settings let one through. */

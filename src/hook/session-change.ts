@@ -14,12 +14,12 @@ const MASKED_LENGTH = 256 * 1024;
 
 const CUT_SHORT = "It exited before it had finished its turn.";
 
-type Report = Pick<SessionEvent, "event" | "text" | "typed" | "lifted" | "cleared" | "changed">;
+type Report = Pick<SessionEvent, "event" | "text" | "typed" | "lifted" | "cleared" | "resumesAtReset" | "changed">;
 
 /** What an event means: the session's new state, and what the service is told. */
 export async function changeBy(
   event: SessionStep,
-  { typed, headless, lastMessage }: SessionFacts,
+  { typed, headless, lastMessage, resumesAtReset }: SessionFacts,
   before: SessionNote | undefined,
   home: Home,
 ): Promise<{ state: SessionNote["state"]; report?: Report }> {
@@ -37,7 +37,7 @@ export async function changeBy(
       return { state: "idle", report: { event: event.waitsForTasks ? "waits-for-tasks" : "finished", text } };
     }
     case "turn-failure":
-      return { state: "idle", report: { event: "failed", text: event.cause } };
+      return { state: "idle", report: { event: "failed", text: event.cause, resumesAtReset } };
     case "session-end": {
       // This is the only sign of a failure that Codex and Gemini give.
       const cutShort = headless && before?.state === "working" && !(await stopOn(home, event.session));

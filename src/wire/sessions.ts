@@ -26,6 +26,8 @@ export const sessionEvent = z.object({
   /** The prompt's start, the agent's last message, or the cause of the failure. */
   text: z.optional(z.string()),
   changed: z.optional(changed),
+  /** The turn met a usage limit: whether the agent goes on by itself once that resets. */
+  resumesAtReset: z.optional(z.boolean()),
   /** The session ended because its conversation was cleared. */
   cleared: z.optional(z.boolean()),
 });

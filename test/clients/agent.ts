@@ -60,9 +60,9 @@ async function agentIn(box: Sandbox, name: string, installFlags: string[]) {
     },
 
     /** An interactive session. */
-    open(turns: Turn[], args: string[]) {
+    open(turns: Turn[], args: string[], moreEnv = {}) {
       model.play(turns);
-      const terminal = openTerminal(box, [programs[name], ...args], env);
+      const terminal = openTerminal(box, [programs[name], ...args], { ...env, ...moreEnv });
       onTestFinished(terminal.close);
       return terminal;
     },

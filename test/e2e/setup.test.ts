@@ -34,6 +34,7 @@ test("the first start leads from a token to a paired phone, an installed hook an
   await answer(/your Claude Code history/, "y");
   await answer(/relaxed.*100.*What may run without asking/s, `${DOWN}\r`);
   await answer(/Install the hook for Claude Code/, "y");
+  await answer(/when a usage limit resets/, "y");
   await answer(/at every login/, "n");
   const card = await telegram.card("npm install express");
   await telegram.tap(card, "Approve");
@@ -46,7 +47,9 @@ test("the first start leads from a token to a paired phone, an installed hook an
   );
   expect(statSync(box.home.env).mode & 0o777).toBe(0o600);
   expect(loadConfig(box.home)).toMatchObject({ profile: "relaxed", presence: "auto" });
-  expect(readFileSync(join(box.userHome, ".claude/settings.json"), "utf8")).toContain("hook.cjs");
+  expect(readFileSync(join(box.userHome, ".claude/settings.json"), "utf8")).toMatch(
+    /hook\.cjs.*"autoContinueAtUsageLimit": true/s,
+  );
 
   telegram.say(`/start ${secret}`, { from: STRANGER, chat: STRANGER.id });
   const hook = startHook(box, bashPayload(box, "frob"));

@@ -8,8 +8,11 @@ import { readSettings, settingsLevels, userFolder, valueAt } from "../settings-f
 
 /** How the client wraps a background task's result, another session's message and the like. */
 const WRAPPED = /^\s*<(task-notification|[\w-]+-message|channel)\b/;
-/** The earliest version that is known to keep `promptedAt`. */
-const STAMPS_SINCE = "2.1.358";
+/** The earliest version that is known to keep `promptedAt`, and to go on after a usage limit. */
+const KNOWN_SINCE = "2.1.358";
+/** The client names a date where the reset is over a day away, and does not wait for such a one. */
+const USAGE_LIMIT = /limit · resets (?<date>[A-Z])?/;
+export const AUTO_CONTINUE = "autoContinueAtUsageLimit";
 
 /** `sessions/PID.json`, which the client keeps up to date while it runs. */
 const statusSchema = z.partial(
@@ -44,6 +47,7 @@ export async function inspectSession(
     // A derived name is only the folder's, with a number.
     name: nameSource === "derived" ? undefined : name,
     lastMessage: event.type === "session-end" && headless ? apiError(transcriptTail(event.transcript)) : undefined,
+    resumesAtReset: headless || isOlder(readStatus()) ? undefined : resumesAtReset(settings, event, env),
     // Nobody interrupts a headless run, or types there.
     statusFile: headless ? undefined : statusFile,
     inbox: hasInbox ? { socket, accepts: acceptsMessages(settings, event, env) } : undefined,
@@ -56,9 +60,20 @@ export async function inspectSession(
  */
 async function wasTyped(prompt: string, { lastTurnAt = 0 }: AgentProcess, readStatus: () => Status): Promise<boolean> {
   if (WRAPPED.test(prompt)) return false;
-  const { version = "0" } = readStatus();
-  if (version.localeCompare(STAMPS_SINCE, "en", { numeric: true }) < 0) return true;
+  if (isOlder(readStatus())) return true;
   return soon(() => (readStatus().promptedAt ?? 0) > lastTurnAt);
+}
+
+function isOlder({ version = "0" }: Status): boolean {
+  return version.localeCompare(KNOWN_SINCE, "en", { numeric: true }) < 0;
+}
+
+/** It does unless the user's own settings say no. Undefined where the turn met no usage limit. */
+function resumesAtReset(settings: AgentSettings, event: SessionStep, env: Env): boolean | undefined {
+  const limit = event.type === "turn-failure" && USAGE_LIMIT.exec(event.cause);
+  if (!limit) return undefined;
+  const { value } = readSettings(settings, join(userFolder(settings, env), settings.file));
+  return !limit.groups?.date && valueAt(value, [AUTO_CONTINUE]) !== false;
 }
 
 /** The strictest level counts. Where none says, bypass mode holds each message for someone at the terminal. */

@@ -80,6 +80,13 @@ export function uninstallHook(home: Home, { settings }: InstallableAgent, projec
   return { file, changed: true };
 }
 
+/** Sets one of the agent's own settings, in the user's file. */
+export function setAgentSetting({ settings }: InstallableAgent, key: string, value: unknown): void {
+  const file = settingsFile(settings);
+  const before = readEditable(file, settings);
+  save(file, settings, before, withValue(before, [key], value));
+}
+
 function projectFolder(project?: string): string | undefined {
   if (project === undefined) return undefined;
   if (statSync(project, { throwIfNoEntry: false })?.isDirectory()) return realpathSync(project);

@@ -36,6 +36,9 @@ const DELIVERIES: Record<Delivery, string> = {
   unreachable: `${NOT_SENT} that session has ended, or its machine is not in touch with the service.`,
 };
 
+const RESUMES = "It will go on by itself at the reset.";
+const STAYS_AT_LIMIT = "It will not go on by itself. Its terminal asks whether to wait for the reset.";
+
 const BEHIND_PROMPT =
   "Sent to the agent's inbox. It waits at a prompt, and reads that only once the prompt is answered.";
 
@@ -82,8 +85,9 @@ export function presentSession(session: Session, state?: SessionState): Notice {
   return { blocks, buttons: inRows(turnButtons(session)), about: { machine, session: session.session, project } };
 }
 
-function nextStep({ turn, gone, headless, agent }: Session, state?: SessionState): Block[] {
+function nextStep({ turn, gone, headless, agent, resumesAtReset }: Session, state?: SessionState): Block[] {
   if (gone) return [];
+  if (turn === "failed" && resumesAtReset !== undefined) return [line(resumesAtReset ? RESUMES : STAYS_AT_LIMIT)];
   if (turn === "waiting") return [line("Only its terminal can answer that.")];
   if (state === "waiting") return [line('"pending" shows what it asks.')];
   return agent === "claude" && !headless ? [line("↩️ Reply to tell it what to do next.")] : [];
@@ -101,7 +105,7 @@ function headline(session: Session, state?: SessionState): string {
     case "finished":
       return `${STATES.finished} Finished${after}`;
     case "failed":
-      return `${STATES.failed} Failed${after}`;
+      return session.resumesAtReset === undefined ? `${STATES.failed} Failed${after}` : `⏳ Usage limit${after}`;
     case "background":
       return `${STATES.finished} Only background tasks still run`;
     case "waiting":

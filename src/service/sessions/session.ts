@@ -33,6 +33,8 @@ export const sessionSchema = z.object({
   lastText: z.optional(z.string()),
   /** By the turn that has ended. */
   changed: z.optional(changed),
+  /** Present where that cause is a usage limit. */
+  resumesAtReset: z.optional(z.boolean()),
   /** The owner has yet to hear how its turn ended, or that it waits. */
   untold: z.optional(z.boolean()),
 });
@@ -88,7 +90,7 @@ export function afterEvent(before: Session | undefined, event: SessionEvent, mac
     case "failed":
       // The end of a headless session may report its failure once more.
       if (known.headless && known.turn === "failed") return known;
-      return { ...known, turn: "failed", lastText: text, ranMs, untold: true };
+      return { ...known, turn: "failed", lastText: text, resumesAtReset: event.resumesAtReset, ranMs, untold: true };
     case "ended":
       // Whoever ends an interactive session is at its terminal.
       return { ...known, gone: event.cleared ? "cleared" : "ended", untold: known.untold && known.headless };

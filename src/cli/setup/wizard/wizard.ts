@@ -1,12 +1,14 @@
 import { existsSync } from "node:fs";
 import { confirm, intro, log, note, outro } from "@clack/prompts";
 import { claude } from "../../../agents/claude/claude.ts";
+import { AUTO_CONTINUE } from "../../../agents/claude/session.ts";
+import { readSettings, settingsFile, valueAt } from "../../../agents/settings-files.ts";
 import { setPresence } from "../../../base/config/edit-config.ts";
 import { saveVariables } from "../../../base/config/env-file.ts";
 import type { Home } from "../../../base/config/home.ts";
 import { readServiceVariables } from "../../../base/config/service-settings.ts";
 import { UserError } from "../../../base/errors.ts";
-import { describeSending, findAgents, installHook } from "../install.ts";
+import { describeSending, findAgents, installHook, setAgentSetting } from "../install.ts";
 import { installServiceUnit, isServiceUp } from "../service-unit.ts";
 import { answered } from "./answered.ts";
 import { chooseProfile, offerImport } from "./choose-policy.ts";
@@ -50,13 +52,22 @@ export async function runSetup(home: Home, dotenv?: string): Promise<{ serviceRu
 async function offerHooks(home: Home): Promise<void> {
   const found = findAgents();
   for (const agent of found.length > 0 ? found : [claude]) {
-    await offer(`Install the hook for ${agent.settings.title}?`, () => {
+    const isInstalled = await offer(`Install the hook for ${agent.settings.title}?`, () => {
       const { file, warnings } = installHook(home, agent);
       log.success(`The gate is in ${file}.`);
       for (const line of describeSending(home, agent)) log.info(line);
       for (const warning of warnings) log.warn(warning);
     });
+    if (isInstalled && agent === claude) await offerAutoContinue();
   }
+}
+
+/** A no is written down too, since Claude Code goes on where nothing says otherwise. */
+async function offerAutoContinue(): Promise<void> {
+  const current = valueAt(readSettings(claude.settings, settingsFile(claude.settings)).value, [AUTO_CONTINUE]);
+  if (current === true) return;
+  const message = "Have Claude Code go on by itself when a usage limit resets?";
+  setAgentSetting(claude, AUTO_CONTINUE, await answered(confirm({ message, initialValue: current !== false })));
 }
 
 function offerServiceUnit(home: Home, dotenv?: string): Promise<boolean> {
