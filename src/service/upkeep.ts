@@ -3,6 +3,7 @@ import { removeOlder } from "../base/old-files.ts";
 import { DAY_MS } from "../store/record/periods.ts";
 import { prune } from "../store/record/prune.ts";
 import { removeDamagedLines } from "../store/record/spool-reader.ts";
+import { removeOldSentFiles } from "../wire/courier/sent-files.ts";
 import { migrateHome } from "../wire/migrate-home.ts";
 import { removeOldSessions } from "../wire/session-folder.ts";
 import { removeExportDrafts, removeRestoreDrafts } from "./archive/leftovers.ts";
@@ -50,6 +51,7 @@ async function pruneAll({ home, log, configWatch, records, grants, sessions, rep
     () => grants.prune(now),
     () => sessions.prune(now),
     () => removeOldSessions(home, now),
+    () => removeOldSentFiles(home, now),
     () => removeExportDrafts(home, now),
     () => removeRestoreDrafts(home),
     () => removeOlder(home.dir, /\.\d+\.tmp$/, now - DAY_MS),

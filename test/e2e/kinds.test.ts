@@ -68,6 +68,11 @@ test("a long plan arrives whole as messages, a reply to any sends it back, and o
   telegram.say("no tests? add some", { replyTo: telegram.messages[0] });
   expect(await long).toMatchObject({ state: "denied", note: "no tests? add some" });
 
+  const quoted = relay({ kind: "plan", plan: "Drop the cache." });
+  const replyTo = await telegram.card("Drop the cache.");
+  telegram.say("why?", { replyTo, quote: { text: "the cache", position: replyTo.text.indexOf("the cache") } });
+  expect((await quoted).note).toMatch(/^why\?.*> the cache$/s);
+
   const short = relay({ kind: "plan", plan: "Do it." });
   telegram.say("👍", { replyTo: await telegram.card("Do it.") });
   expect((await short).state).toBe("approved");

@@ -34,6 +34,8 @@ export function locateHome(chosen?: string) {
     sessions: join(dir, "sessions"),
     /** An empty file for each session that may still run, so that nothing has to read those that have ended. */
     running: join(dir, "running"),
+    /** A note for each file that the owner sent to an agent. */
+    sentFiles: join(dir, "sent-files"),
     /** Exists only while the owner has stopped some session. */
     stops: join(dir, "stops.json"),
     courier: join(dir, "courier.pid"),

@@ -11,7 +11,7 @@ setDefaultAutoSelectFamilyAttemptTimeout(CONNECT_ATTEMPT_MS);
 // Every URL holds the token, and proxies log the URLs that they are handed. So plain HTTP takes a tunnel, as HTTPS does.
 for (const agents of [proxies.http, proxies.https]) agents[0] = agents[1];
 
-function proxyAgentFor(route: TelegramRoute): ProxyAgent {
+export function proxyAgentFor(route: TelegramRoute): ProxyAgent {
   return new ProxyAgent({ keepAlive: true, getProxyForUrl: (url) => proxyFor(url, route) });
 }
 
@@ -26,11 +26,14 @@ function proxyFor(url: string, { proxy, noProxy }: TelegramRoute): string {
   }
 }
 
+export function apiRootOf({ apiRoot }: TelegramAccess): string {
+  return apiRoot?.replace(/\/+$/, "") || "https://api.telegram.org";
+}
+
 /** grammY ignores proxy variables, and by itself waits 500 s for an answer. */
 export function createBot(access: TelegramAccess, timeoutSeconds = 10): Bot {
-  const apiRoot = access.apiRoot?.replace(/\/+$/, "");
   return new Bot(access.token, {
-    client: { apiRoot, timeoutSeconds, baseFetchConfig: { agent: proxyAgentFor(access) } },
+    client: { apiRoot: apiRootOf(access), timeoutSeconds, baseFetchConfig: { agent: proxyAgentFor(access) } },
   });
 }
 

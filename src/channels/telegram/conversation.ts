@@ -7,12 +7,14 @@ import type { Supervisor } from "../../service/sessions/supervisor.ts";
 import { textView } from "../../service/view/blocks.ts";
 import type { Cards } from "./cards.ts";
 import type { Chat, Sending } from "./chat.ts";
+import type { Download } from "./download.ts";
 import { draw } from "./draw.ts";
 import type { Memory } from "./memory.ts";
 
 /** What the handlers of taps and messages work with. Updates come one at a time, so neither waits for a send. */
 export interface Conversation {
   api: Api;
+  download: Download;
   chat: Chat;
   cards: Cards;
   memory: Memory;
@@ -38,15 +40,22 @@ export function beside(message: Pick<Message, "chat" | "is_topic_message" | "mes
   };
 }
 
+export function describeFault(error: unknown): string {
+  return error instanceof UserError ? error.message : `That did not work: ${messageOf(error)}`;
+}
+
+/** Answers one of the owner's messages. */
+export function replyTo(conversation: Conversation, message: Message, reply: CommandReply | Promise<CommandReply>) {
+  sendReply(conversation, reply, { ...beside(message), replyTo: message.message_id }).catch(conversation.report);
+}
+
 /** Sends a reply or a notice, or else why there is none. */
 export async function sendReply(
   { chat, memory }: Pick<Conversation, "chat" | "memory">,
   coming: CommandReply | Promise<CommandReply>,
   sending: Sending,
 ): Promise<void> {
-  const reply = await Promise.resolve(coming).catch((error: unknown): CommandReply => {
-    return textView(error instanceof UserError ? error.message : `That did not work: ${messageOf(error)}`);
-  });
+  const reply = await Promise.resolve(coming).catch((error: unknown): CommandReply => textView(describeFault(error)));
   if ("documentPath" in reply) {
     await chat.sendFile(new InputFile(reply.documentPath), reply.caption, sending).catch(async (error: unknown) => {
       await chat.send(draw(textView(`The file did not arrive: ${messageOf(error)}. ${reply.caption}`)), sending);

@@ -1,23 +1,20 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Message, User, UserFromGetMe } from "grammy/types";
 import { RateLimit } from "../../base/rate-limit.ts";
-import { maskWithoutValues } from "../../policy/secrets/mask.ts";
 import type { Answer } from "../../service/approvals/answer.ts";
-import type { SessionRef } from "../../service/approvals/channels.ts";
 import type { Speaker } from "../../service/commands/command.ts";
-import { describeDelivery } from "../../service/sessions/present.ts";
 import { readStop } from "../../service/sessions/stop-words.ts";
 import { textView } from "../../service/view/blocks.ts";
 import { isPosted } from "./cards.ts";
 import { findCommand, STRANGERS_GREETING, withoutAddressee } from "./command-menu.ts";
-import { beside, type Conversation, nameOf, sendReply } from "./conversation.ts";
+import { beside, type Conversation, nameOf, replyTo, sendReply } from "./conversation.ts";
+import { quotingAnswer, tellSession } from "./tell-session.ts";
 import { onlyRequest, questionShown, readAnswer, readReply } from "./typed-answers.ts";
 
 const RECEIPT_WAIT_MS = 500;
 /** As a reply to a session's notice, any other bare word is for the agent. */
 const SESSION_COMMANDS = ["stop", "resume", "undo", "diff"];
 
-const SECRET_MASKED = "Part of it looks like a secret, which an agent gets only as [masked].";
 const NOT_A_CARD = "That is not a card that still waits for an answer, so nothing changed.";
 const NOT_AN_ANSWER = 'Nothing changed. Only a plain "yes" approves. To deny it and say why, start with "no".';
 const NOT_UNDERSTOOD =
@@ -29,7 +26,7 @@ type TextMessage = Message & { text: string; from: User };
 const greetings = new RateLimit(3, 60_000);
 
 export async function onMessage(conversation: Conversation, message: TextMessage, me: UserFromGetMe): Promise<void> {
-  const { chat, isApprover, report } = conversation;
+  const { isApprover, report } = conversation;
   const text = withoutAddressee(message.text.trim(), me.username);
   const isPrivate = message.chat.type === "private";
   // Forwarded words are somebody else's, and all who write in a group's or channel's name share one id.
@@ -39,44 +36,42 @@ export async function onMessage(conversation: Conversation, message: TextMessage
     if (greets) sendReply(conversation, STRANGERS_GREETING, { chatId: message.chat.id }).catch(report);
     return;
   }
-  const repliedTo = repliedToBy(message);
-  // People talk to each other in a group, and a bot that is an admin hears it all.
-  const isForUs = isPrivate || (message.chat.id === chat.id && (repliedTo?.from?.id === me.id || text.startsWith("/")));
-  if (isForUs) await onOwnersWords(conversation, message, text, repliedTo);
+  if (isForUs(conversation, message, me)) await onOwnersWords(conversation, message, text, repliedToBy(message));
 }
 
-/** A voice note or a picture in reply to the bot would otherwise seem to have reached the agent. */
-export function onMedia(conversation: Conversation, message: Message, me: UserFromGetMe): void {
-  if (repliedToBy(message)?.from?.id !== me.id || !conversation.isApprover(message.from)) return;
-  const sending = { ...beside(message), replyTo: message.message_id };
-  sendReply(conversation, textView("Only text counts here, so nothing changed."), sending).catch(conversation.report);
+/** People talk to each other in a group, and a bot that is an admin hears it all. */
+export function isForUs({ chat, isApprover }: Conversation, message: Message, me: UserFromGetMe): boolean {
+  if (!isApprover(message.from) || message.sender_chat) return false;
+  const isAddressed = repliedToBy(message)?.from?.id === me.id || message.text?.startsWith("/") === true;
+  return message.chat.type === "private" || (message.chat.id === chat.id && isAddressed);
+}
+
+/** The reply to a message can overtake Telegram's word that the message was sent. */
+export async function afterReceipts({ chat }: Conversation): Promise<void> {
+  await Promise.race([chat.inFlight, sleep(RECEIPT_WAIT_MS)]).then(() => sleep(0));
 }
 
 /** In a forum, every message replies to the start of its topic, which does not count. */
-function repliedToBy({ reply_to_message: other }: Message): Message | undefined {
+export function repliedToBy({ reply_to_message: other }: Message): Message | undefined {
   return other?.forum_topic_created ? undefined : other;
 }
 
 async function onOwnersWords(conversation: Conversation, message: TextMessage, text: string, repliedTo?: Message) {
-  const { chat, memory, approvals, commands, report } = conversation;
+  const { memory, approvals, commands } = conversation;
   const by = nameOf(message.from);
-  const say = (words: string | Promise<string>, about?: SessionRef) => {
-    const reply = Promise.resolve(words).then((each) => ({ ...textView(each), about }));
-    sendReply(conversation, reply, { ...beside(message), replyTo: message.message_id }).catch(report);
-  };
+  const say = (words: string) => replyTo(conversation, message, textView(words));
   const give = async (id: string, answer: Answer) => {
     const result = await approvals.answer(id, { ...answer, by });
     if (!result.accepted) say(result.why);
   };
 
   const answer = readAnswer(text);
-  // The reply to a message can overtake Telegram's word that the message was sent.
-  if (answer || repliedTo) await Promise.race([chat.inFlight, sleep(RECEIPT_WAIT_MS)]).then(() => sleep(0));
+  if (answer || repliedTo) await afterReceipts(conversation);
 
   const request = repliedTo && approvals.pending().find((each) => isPosted(each, repliedTo));
   const stop = readStop(text);
   const reply = request && !stop && readReply(request, text, questionShown(message));
-  if (request && reply) return give(request.id, reply);
+  if (request && reply) return give(request.id, quotingAnswer(request, reply, message));
 
   const called = findCommand(commands, stop ? "stop" : text);
   const noticed = repliedTo && memory.subjectOf(repliedTo, "notice");
@@ -85,20 +80,13 @@ async function onOwnersWords(conversation: Conversation, message: TextMessage, t
   const isForAll = stop?.isForAll || (repliedTo ? memory.isAboutAll(repliedTo) : !message.external_reply);
   const session = isForAll ? undefined : (request ?? noticed ?? carded ?? "unknown");
   if (isCommand) return runCommand(conversation, message, called, session, say);
-  if (noticed) return say(tellSession(conversation, noticed, text, by), noticed);
+  if (noticed) return replyTo(conversation, message, tellSession(conversation, noticed, message, text));
   if (request) return say(NOT_AN_ANSWER);
   if (!answer) return say(carded ? NOT_A_CARD : NOT_UNDERSTOOD);
   if (repliedTo || message.external_reply) return say(NOT_A_CARD);
 
   const only = onlyRequest(message, conversation);
   return only.found ? give(only.request.id, readReply(only.request, text) ?? answer) : say(only.why);
-}
-
-/** Resolves with what became of the words. */
-async function tellSession({ supervisor }: Conversation, ref: SessionRef, text: string, by: string): Promise<string> {
-  const delivery = await supervisor.tell(ref, text, by);
-  const state = supervisor.stateOf(ref);
-  return describeDelivery(delivery, state) + (maskWithoutValues(text) === text ? "" : ` ${SECRET_MASKED}`);
 }
 
 function runCommand(

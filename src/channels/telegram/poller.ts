@@ -46,7 +46,7 @@ export class Poller {
     const { bot, state } = this;
     if (!bot.isInited()) bot.botInfo = await bot.api.getMe();
     const timeout = state === "ok" ? POLL_SECONDS : state === "conflict" ? CONTESTED_POLL_SECONDS : 0;
-    return bot.api.getUpdates({ offset, timeout, allowed_updates: ["message", "callback_query"] });
+    return bot.api.getUpdates({ offset, timeout, allowed_updates: ["message", "edited_message", "callback_query"] });
   }
 
   #become(state: Poller["state"], cause?: string): void {

@@ -13,14 +13,17 @@ import { Cards, postedFor } from "./cards.ts";
 import { Chat } from "./chat.ts";
 import { withHelp } from "./command-menu.ts";
 import { type Conversation, sendReply } from "./conversation.ts";
+import { downloader } from "./download.ts";
 import { openMemory } from "./memory.ts";
-import { onMedia, onMessage } from "./on-message.ts";
+import { onMessage } from "./on-message.ts";
+import { onEdit, onMedia } from "./on-other.ts";
 import { onTap } from "./on-tap.ts";
 import { POLL_SECONDS, Poller } from "./poller.ts";
 import { OutOfPatience } from "./send-queue.ts";
 import { Topics } from "./topics.ts";
 
 const UPLOAD_SECONDS = 120;
+const NOT_TEXT = ["message:file", "message:location", "message:contact", "message:poll"] as const;
 const CONFLICT =
   "Another poller or a webhook is taking this bot's updates, so your answers may not arrive. Stop the other one.";
 
@@ -70,11 +73,15 @@ export async function openTelegram(deps: TelegramDependencies): Promise<Telegram
   const cards = new Cards(chat, approvals, memory, report);
   const commands = withHelp(deps.commands);
   const isApprover: Conversation["isApprover"] = (user) => user !== undefined && settings.approverIds.includes(user.id);
-  const conversation: Conversation = { ...deps, api, chat, cards, memory, commands, isApprover, report };
+  const download = downloader(api, settings);
+  const conversation: Conversation = { ...deps, api, download, chat, cards, memory, commands, isApprover, report };
 
   bot.on("callback_query", ({ callbackQuery }) => onTap(conversation, callbackQuery));
   bot.on("message:text", ({ message, me }) => onMessage(conversation, message, me));
-  bot.on("message:file", ({ message, me }) => onMedia(conversation, message, me));
+  bot.on([...NOT_TEXT], ({ message, me }) => onMedia(conversation, message, me));
+  bot.on(["edited_message:text", "edited_message:caption"], (update) => {
+    onEdit(conversation, update.editedMessage, update.me);
+  });
   bot.on("message:migrate_to_chat_id", ({ message }) => {
     if (message.chat.id === chat.id) chat.moveTo(message.migrate_to_chat_id);
   });

@@ -1,4 +1,4 @@
-import type { CallEvent, ToolEvent } from "../../agents/agent.ts";
+import type { CallEvent, Tool, ToolEvent } from "../../agents/agent.ts";
 import { type Config, defaultConfig, loadConfig } from "../../base/config/config.ts";
 import type { Home } from "../../base/config/home.ts";
 import { judgePowerShell } from "../../policy/engine/powershell.ts";
@@ -6,6 +6,15 @@ import { currentBranch, findCheckout, worktreesOf } from "../../policy/facts/pro
 import type { Verdict } from "../../policy/verdict.ts";
 import { PROBE_SESSION } from "../../wire/spool.ts";
 import type { Surroundings } from "./surroundings.ts";
+
+const SENT_FILE: Verdict = {
+  decision: "allow",
+  rule: "sent-file",
+  risk: "low",
+  reason: "The owner sent this file.",
+  findings: [],
+  subjects: [],
+};
 
 /** Undefined means that the gate has no opinion on the call. Only a shell command loads the table of programs. */
 export async function judge(
@@ -31,6 +40,7 @@ export async function judge(
       return judgePowerShell(tool.command);
     case "read":
     case "write": {
+      if (await readsSentFile(tool, home)) return SENT_FILE;
       const { judgeFileAccess } = await import("../../policy/classify-file.ts");
       return judgeFileAccess({ ...tool, home, cwd, startDir, operation: tool.kind });
     }
@@ -57,6 +67,13 @@ export async function savingFor(call: CallEvent, verdict: Verdict | undefined, s
   const hasEffects = kind === "write" || kind === "powershell" || verdict?.findings.some(({ effects }) => effects);
   if (!hasEffects || call.session === PROBE_SESSION) return undefined;
   return new (await import("./saving.ts")).Saving(call, verdict, surroundings);
+}
+
+/** It lies outside the project, where the agent itself would ask. */
+async function readsSentFile(tool: Tool, home: Home): Promise<boolean> {
+  if (tool.kind !== "read" || tool.uploads || tool.lists || tool.paths.length === 0) return false;
+  const { isSentFile } = await import("../../wire/courier/sent-files.ts");
+  return tool.paths.every((path) => isSentFile(home, path));
 }
 
 /** A broken config must not stop the agent from using its other tools, and the file guards need none. */

@@ -4,7 +4,7 @@ import { KeyedMutex } from "../../base/keyed-mutex.ts";
 import { visibleLine } from "../../base/visible.ts";
 import { maskWithoutValues } from "../../policy/secrets/mask.ts";
 import { reportOn } from "../../wire/courier/courier.ts";
-import type { MachineReport } from "../../wire/courier/orders.ts";
+import type { MachineReport, SentFile } from "../../wire/courier/orders.ts";
 import { holdsAny } from "../../wire/courier/stops.ts";
 import { summaryOf } from "../../wire/decision.ts";
 import type { Delivery, SessionEvent, SessionSummary } from "../../wire/sessions.ts";
@@ -142,7 +142,7 @@ export class Supervisor {
   }
 
   /** Passes the owner's words on, once and in order. Once sent, they lift the stop that held when they were written. */
-  tell(ref: SessionRef, words: string, by: string): Promise<Delivery> {
+  tell(ref: SessionRef, words: string, by: string, fetchFile?: () => Promise<SentFile>): Promise<Delivery> {
     const { localMachine, sessions, stops, config, recordNotice } = this.deps;
     const liftable = beginsWithStop(words) ? undefined : stops.on(ref);
     const text = maskWithoutValues(words);
@@ -152,16 +152,18 @@ export class Supervisor {
       const gone = sessions.find(ref)?.gone;
       if (gone === "lost") return ref.machine === localMachine ? "ended" : "unreachable";
       if (gone) return gone;
+      // Fetched in its turn, so that later words do not overtake it.
+      const file = await fetchFile?.();
       const wasStopped = stops.on(ref) !== undefined;
       if (wasStopped && stops.on(ref) !== liftable) return "stopped";
       if (wasStopped) await this.resume(ref, by);
       let isSent = false;
       try {
-        const outcome = await this.couriers.send(ref.machine, { type: "message", session: ref.session, text });
+        const outcome = await this.couriers.send(ref.machine, { type: "message", session: ref.session, text, file });
         if (outcome.state === "failed") throw new Error(outcome.cause);
         const delivery = outcome.state === "done" ? outcome.result : outcome.state;
         isSent = SENT.includes(delivery);
-        recordNotice(`${by} wrote to ${describeRef(ref)} (${delivery}): ${text}`);
+        recordNotice(`${by} ${file ? "sent a file" : "wrote"} to ${describeRef(ref)} (${delivery}): ${text}`);
         return delivery;
       } finally {
         // The words may have been the very condition on which it was to go on.

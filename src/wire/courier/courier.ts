@@ -15,6 +15,7 @@ import { deliverSpool } from "../spool-delivery.ts";
 import { deliverMessage } from "./deliver.ts";
 import type { CourierReport, MachineReport, Order, Reply } from "./orders.ts";
 import { removePidFile, renewPidFile } from "./pid-file.ts";
+import { removeOldSentFiles } from "./sent-files.ts";
 import { applyStops, readStops } from "./stops.ts";
 
 const TICK_MS = 250;
@@ -32,7 +33,7 @@ export async function carryOut(home: Home, order: Order, programs: string): Prom
         applyStops(home, order.stops);
         return { state: "done", result: "applied" };
       case "message":
-        return { state: "done", result: await deliverMessage(home, order.session, order.text) };
+        return { state: "done", result: await deliverMessage(home, order.session, order.text, order.file) };
       default: {
         const args = [join(programs, "work.cjs"), home.dir, JSON.stringify(order)];
         return JSON.parse((await promisify(execFile)(process.execPath, args, { maxBuffer: Infinity })).stdout);
@@ -60,7 +61,9 @@ export async function reportOn(home: Home): Promise<MachineReport> {
 
 /** Resolves once nothing here needs it, the machine has left the service, or another courier has taken over. */
 export async function runCourier(home: Home, programs: string): Promise<void> {
-  const prune = () => attempt(() => removeOldSessions(home, Date.now()));
+  function prune(): void {
+    for (const removeOld of [removeOldSessions, removeOldSentFiles]) attempt(() => removeOld(home, Date.now()));
+  }
   prune();
   setInterval(prune, PRUNE_MS).unref();
 

@@ -6,9 +6,11 @@ import { delivery, stops } from "../sessions.ts";
 /** A checkpoint by its id, or a session's latest. */
 const target = z.union([z.object({ id }), z.object({ session: z.string(), project: z.string() })]);
 
+const sentFile = z.object({ name: z.string(), base64: z.string() });
+
 const order = z.discriminatedUnion("type", [
   z.object({ type: z.literal("stops"), stops }),
-  z.object({ type: z.literal("message"), session: z.string(), text: z.string() }),
+  z.object({ type: z.literal("message"), session: z.string(), text: z.string(), file: z.optional(sentFile) }),
   /** It only looks, unless the owner has confirmed the plan with that fingerprint. */
   z.object({
     type: z.literal("undo"),
@@ -85,6 +87,7 @@ export type UndoOrder = Extract<Order, { type: "undo" }>;
 export type DiffOrder = Extract<Order, { type: "diff" }>;
 export type Target = z.output<typeof target>;
 export type ResultOf<Of extends Order> = z.output<(typeof RESULTS)[Of["type"]]>;
+export type SentFile = z.output<typeof sentFile>;
 export type Reply = z.output<typeof reply>;
 export type MachineReport = z.output<typeof machineReport>;
 export type CourierReport = z.output<typeof courierReport>;
