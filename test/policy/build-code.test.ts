@@ -12,6 +12,9 @@ function ruleIn(files, command) {
 const rake = (Rakefile) => [{ Rakefile }, "rake test"];
 const groovy = (text) => [{ "build.gradle": text }, "./gradlew test"];
 const kotlin = (text) => [{ "settings.gradle.kts": "", "app/build.gradle.kts": text }, "./gradlew check"];
+const pom = (phase) => ({
+  "pom.xml": `<execution><phase>${phase}</phase><executable>git</executable><argument>push</argument><argument>-f</argument></execution>`,
+});
 const PUSHES = "task sync(type: Exec) {\n  commandLine 'git', 'push', '--force'\n}\n";
 
 test.each([
@@ -49,6 +52,8 @@ test.each([
   ["allow", ...kotlin('tasks {\n  register<Exec>("sync") {\n    commandLine("git", "push", "-f")\n  }\n}\n')],
   ["force-push", { "magefile.go": 'func Test() error {\n\treturn sh.Run("git", "push", "-f")\n}\n' }, "mage test"],
   ["force-push", { "build.sbt": 'test := {\n  "git push -f".!\n}\n' }, "sbt test"],
+  ["force-push", pom("test"), "mvn test"],
+  ["allow", pom("deploy"), "mvn test"],
 ])("a build's code is judged as %s: %j", (rule, files, command) => {
   expect(ruleIn(files, command)).toBe(rule);
 });

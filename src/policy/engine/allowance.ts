@@ -3,6 +3,7 @@ import { effectsOfKind } from "../effects.ts";
 import type { Facts } from "../facts/facts.ts";
 import { isInTemp, isWithin, locate } from "../paths/places.ts";
 import { findProgram } from "../programs/index.ts";
+import type { Word } from "../shell/steps.ts";
 import { UNKNOWN } from "../shell/value.ts";
 import { type Concern, isGrave } from "./concerns.ts";
 import { type Examined, startedBy, withInnerParts } from "./examined.ts";
@@ -34,7 +35,10 @@ export function spellsOutHarm(pattern: string, part: Examined, concerns: Concern
   const isOwnPush = ({ rule }: Concern) => rule === "push" && pushesItself(part);
   const grave = concerns.filter((concern) => isGrave(concern) && !isOwnPush(concern));
   if (grave.length === 0 || (isExact && !call?.input)) return true;
-  if (spelled[0] === undefined || (fixed.length === 1 && !nameTellsHarm(part))) return false;
+  const tool = toolIn(part);
+  const [program = ""] = tool?.spellings[0] ?? [];
+  const isBareName = fixed.length === 1 || fixed.at(-1) === program;
+  if (spelled[0] === undefined || (isBareName && !nameTellsHarm(program, tool?.args ?? []))) return false;
 
   const named = fixed.flatMap((word) => locate({ value: word.replace(/^[\w-]+=/, "") }, cwd, scene.facts) ?? []);
   return [fixed, spelled.map((word) => word ?? PLAIN_WORD)].some((words) => {
@@ -44,22 +48,27 @@ export function spellsOutHarm(pattern: string, part: Examined, concerns: Concern
     const raised = plain.flatMap(withInnerParts).flatMap((each) => each.concerns.filter(isGrave));
     const count = (list: Concern[], wanted: string) => list.filter(({ rule }) => rule === wanted).length;
     const isRaised = ({ rule }: Concern) => count(raised, rule) >= (rule === "write-outside" ? 1 : count(grave, rule));
-    const isSameSubcommand = !findProgram(fixed[0] ?? "") || plain.at(-1)?.call?.subcommand === call?.subcommand;
+    const isSameSubcommand =
+      !findProgram(program) || plain.some((each) => toolIn(each)?.subcommand === tool?.subcommand);
     return isSameSubcommand && grave.every(isRaised) && changedOutside(part, scene.facts).every(isNamed);
   });
 }
 
 /** `dropdb` has one use. `vercel` and `make` have many, whatever they do when given nothing. */
-function nameTellsHarm({ call }: Examined): boolean {
-  const name = call?.spellings[0][0] ?? "";
+function nameTellsHarm(name: string, args: Word[]): boolean {
   const entry = findProgram(name);
   const hasOneUse = !entry || (!entry.commands && (typeof entry.rating === "object" || !!hazardOfVerbs(name, [])));
-  return hasOneUse && !hazardOfVerbs("", call?.args ?? []);
+  return hasOneUse && !hazardOfVerbs("", args);
 }
 
 /** A push in a script is spelled out by the script's name. */
 function ownParts(part: Examined): Examined[] {
   return [part, ...startedBy(part, "runner").flatMap(ownParts)];
+}
+
+/** What a runner such as `npx` starts, or else the invocation itself. */
+function toolIn(part: Examined): Examined["call"] {
+  return ownParts(part).at(-1)?.call;
 }
 
 function pushesItself(part: Examined): boolean {

@@ -12,7 +12,7 @@ import {
   runsInput,
 } from "../engine/program.ts";
 import type { Word } from "../shell/steps.ts";
-import { GRADLE, runBuildCode, SBT } from "../tasks/build-code.ts";
+import { GRADLE, runBuildCode, runMavenExecutions, SBT } from "../tasks/build-code.ts";
 import { isListed } from "../wording.ts";
 import { bare, checks, reads, readsFiles, rewrites } from "./entry-kinds.ts";
 import { ratingOfName, runTask } from "./task-names.ts";
@@ -116,6 +116,7 @@ export const java = () => [
     operands: "text",
     judge(call, options) {
       for (const goal of options.operands) call.has(effectOfGoal(goal.value), goal.value);
+      runMavenExecutions(call);
       const evaluates = options.operands.some(({ value }) => value === "help:evaluate");
       if (evaluates && !options.flags.some(({ name }) => name.startsWith("-Dexpression=")))
         call.has(reveals("can show the logins in your settings"), "help:evaluate");

@@ -5,6 +5,8 @@ import { onlyCleans } from "../tasks/cleanup.ts";
 import { noteHost } from "./network.ts";
 import { judgeCopy } from "./transfer.ts";
 
+const DELETES = "--delete --delete-excluded --delete-before --delete-during --delete-delay --delete-after --del";
+
 /** Between two folders of this machine, rsync is `cp -r`. */
 export function rsync(): NamedProgram {
   return program("rsync", {
@@ -16,12 +18,13 @@ export function rsync(): NamedProgram {
       const remote = options.operands.filter(({ value }) => value.includes(":") || value.includes(UNKNOWN));
       if (remote.length > 0) {
         call.has(sends("copies files to or from another machine"));
+        if (options.mayHave(DELETES)) call.has(destroys("deletes what the source does not have"), "--delete");
         for (const word of remote) noteHost(call, word);
         for (const word of options.operands) call.touch(word, "mention");
         return;
       }
       judgeCopy(call, options);
-      if (!options.mayHave("--delete --delete-excluded")) return;
+      if (!options.mayHave(DELETES)) return;
       const target = options.operands.slice(-1);
       if (!onlyCleans(call, target, true)) call.has(destroys("deletes what the source does not have"), "--delete");
       const within = someWithin(...target.map((word) => call.pathOf(word)));

@@ -42,7 +42,7 @@ export class UnprovenCode {
     const call = this.#call;
     if (this.#seen.has(path)) return;
     this.#seen.add(path);
-    const subject = `runs ${brief(relative(call.realCwd, path))}, which`;
+    const subject = `runs ${brief(call.facts.projectOf(path) ? relative(call.realCwd, path) : path)}, which`;
     const text = textAt(call, path);
     if (text === undefined && call.earlier.wasWritten(path))
       call.raise("runs-code", `${subject} this same command writes`);
@@ -143,7 +143,7 @@ export class UnprovenCode {
         doubts.push(`imports ${brief(fullNames.at(-1) ?? "")}, which may do harm`);
       call.executes(...candidates.filter((path) => !own.includes(path)));
     } else if (!roleOf(module, language) && !rolesOf(language).has(`${module}.`))
-      doubts.push(`imports ${brief(module)}, which tapgate does not know`);
+      doubts.push(`imports the unknown module ${brief(module)}`);
     else if (names.some(([local]) => local === "*") && rolesOf(language).has(`${module}.`))
       doubts.push(`passes on ${brief(module)} under another name`);
 

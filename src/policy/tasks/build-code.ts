@@ -1,5 +1,6 @@
 import { dirname } from "node:path";
 import type { Call } from "../engine/call.ts";
+import type { Trust } from "../engine/examined.ts";
 import { exactPattern } from "../engine/patterns.ts";
 import { ratingOfName } from "../programs/task-names.ts";
 import { runTasks } from "./run.ts";
@@ -37,10 +38,11 @@ export const MAGE: BuildLanguage = { files: "magefile.go mage.go", defines: [/^f
 export const SBT: BuildLanguage = { files: "build.sbt build.sc build.mill", defines: [/^(?:def (\w+)|(\w+) :=)/] };
 
 const ALWAYS = "";
+const AS_CHECK: Trust = { lenient: true, isCheck: true, codeRead: "none", unlessHarmless: [] };
 const NOT_BUILD_CODE = /^(\.|(node_modules|vendor|build|src|app|tmp|log)$)/;
 const TEXT = /"(?:[^"\\\n]|\\.)*"|'[^'\n]*'/g;
 const STARTS = "sh|system|exec|spawn|popen\\d?|capture\\de?|commandLine|Process|ProcessBuilder|Command|Run|RunV";
-const LIST = `(?:${TEXT.source})(?:\\s*,\\s*(?:${TEXT.source}|[\\w.]+(?=\\s*[,)\\]\\n])))*`;
+const LIST = `(?:${TEXT.source})(?:\\s*,\\s*(?:${TEXT.source}|[\\w.]+(?=\\s*[,)\\]\\n]))){0,40}`;
 const COMMANDS = [
   `\\b(?:${STARTS})[\\s(=[]+(?:(?:listOf|Seq)\\()?(${LIST})`,
   `(${LIST})[\\])]?\\s*(?:\\.execute\\(|\\.?!(?!=))`,
@@ -63,7 +65,26 @@ export function runBuildCode(call: Call, language: BuildLanguage, names: string[
     (byName.get(name) ?? []).map((task) => ({ ...task, needs: task.needs.filter((need) => byName.has(need)) }));
   const reached = [ALWAYS, ...names.map(keyOf)].flatMap((name) => withNeeds(name, find));
   const running = new Map(reached.filter(({ commands }) => commands.length > 0).map((task) => [task.commands, task]));
-  runTasks(call, [...running.values()], { lenient: true, isCheck: true, codeRead: "none", unlessHarmless: [] });
+  runTasks(call, [...running.values()], AS_CHECK);
+}
+
+/** The commands that Maven's exec plugin runs on the way to a check. */
+export function runMavenExecutions(call: Call): void {
+  const [file = ""] = filesUpFrom(call.realCwd, "pom.xml", call.facts);
+  const pom = call.facts.readText(file)?.replace(/<!--[\s\S]*?(-->|$)|<profiles>[\s\S]*?(<\/profiles>|$)/g, "") ?? "";
+  const commands = pom
+    .split("<execution>")
+    .slice(1)
+    .flatMap((rest) => {
+      const [execution = ""] = rest.split("</execution>", 1);
+      if (!execution.includes("<executable>") || /<phase>(install|deploy|site)/.test(execution)) return [];
+      const words = [...execution.matchAll(/<(?:executable|argument|commandlineArgs)>([^<]*)/g)];
+      return words
+        .map(([, word]) => word)
+        .join(" ")
+        .replace(INTERPOLATION, () => UNKNOWN_TEXT);
+    });
+  if (commands.length > 0) runTasks(call, [{ name: ALWAYS, file, cwd: dirname(file), commands, needs: [] }], AS_CHECK);
 }
 
 /** Without its namespace or module, which errs towards finding a task. */
@@ -85,7 +106,7 @@ function tasksIn(file: string, text: string, language: BuildLanguage): (Task & {
   const top = { name: ALWAYS, indent: -1, isDefinition: false, lines: [] as string[] };
   const blocks = [top];
   const open = [top];
-  for (const line of text.replace(/^[ \t]*\/\*[\s\S]*?\*\//gm, "").split(/\r?\n/)) {
+  for (const line of text.replace(/(^|\n)[ \t]*\/\*[\s\S]*?(\*\/|$)/g, "\n").split(/\r?\n/)) {
     const code = line.trim();
     if (/^(#|\/\/|(desc|description|group)\b|$)/.test(code)) continue;
     const indent = line.search(/\S/);
