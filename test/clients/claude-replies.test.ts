@@ -1,5 +1,4 @@
 // What the phone sends to the real Claude Code, and what it hears of a usage limit.
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { removeOldSentFiles } from "../../src/wire/courier/sent-files.ts";
@@ -55,8 +54,7 @@ describe.runIf("claude" in programs)("Claude Code", () => {
     ["the reset is over a day away", true, 30 * HOUR_MS],
   ])("waits at its terminal where %s, as the notice says", async (_, autoContinueAtUsageLimit, waitMs) => {
     const { box, telegram, model, open } = await agentWithPhone("claude");
-    const file = join(box.userHome, ".claude/settings.json");
-    box.write(file, { ...JSON.parse(readFileSync(file, "utf8")), autoContinueAtUsageLimit });
+    box.write(join(box.project, ".claude/settings.json"), { autoContinueAtUsageLimit });
     model.limitUntil(Date.now() + waitMs);
     await open([], ARGS, SUBSCRIPTION).shows("Stop and wait for limit to reset");
     await telegram.message(/Usage limit.*resets.*will not go on by itself/s);

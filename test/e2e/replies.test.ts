@@ -9,6 +9,7 @@ import { removeOldSentFiles } from "../../src/wire/courier/sent-files.ts";
 import { gate } from "../support/gate.ts";
 import { joinMachine } from "../support/machines.ts";
 import { freePort } from "../support/ports.ts";
+import { until } from "../support/sandbox.ts";
 import { startSession } from "../support/sessions.ts";
 import { Refused } from "../support/telegram/rules.ts";
 import { STRANGER, TOKEN } from "../support/telegram/server.ts";
@@ -24,20 +25,21 @@ async function finished({ joined = false } = {}) {
   await agent.finish("Shall I use blue or green?");
   const notice = await whole.telegram.message(/blue or green/);
   const reply = (text, more = {}) => whole.telegram.ask(text, { replyTo: notice, ...more });
-  const lastPath = () => /\/\S+$/.exec(agent.heard().at(-1))[0];
+  const heard = (index = 0) => until("the agent to hear it", () => agent.heard()[index]);
+  const sentPath = async () => /\/\S+$/.exec(await heard())[0];
   const read = async (file_path) => (await agent.tool("Read", { file_path })).hookSpecificOutput?.permissionDecision;
-  return { ...whole, box, agent, notice, reply, lastPath, read, attach: whole.telegram.attach };
+  return { ...whole, box, agent, notice, reply, heard, sentPath, read, attach: whole.telegram.attach };
 }
 
 test("a photo reaches the agent as a private file that it may read, with its caption and quote", async () => {
-  const { box, agent, notice, reply, attach, lastPath, read } = await finished();
+  const { box, agent, notice, reply, attach, heard, sentPath, read } = await finished();
   const bytes = randomBytes(5000);
   const quote = { text: "blue", position: notice.text.indexOf("blue"), is_manual: true };
   const answer = await reply(undefined, { ...attach.photo(bytes), caption: "Like this", quote });
   expect(answer).toMatchObject({ text: expect.stringMatching(/^Delivered/), silent: true });
-  expect(agent.heard()).toEqual([expect.stringMatching(/Like this\n.*\n> blue\n.*photo\.jpg$/s)]);
+  expect(await heard()).toMatch(/Like this\n.*\n> blue\n.*photo\.jpg$/s);
 
-  const path = lastPath();
+  const path = await sentPath();
   expect(readFileSync(path)).toEqual(bytes);
   expect([path, dirname(path)].map((each) => statSync(each).mode & 0o777)).toEqual([0o600, 0o700]);
   expect(path.startsWith(box.userHome)).toBe(false);
@@ -45,16 +47,17 @@ test("a photo reaches the agent as a private file that it may read, with its cap
   expect(await agent.tool("SendFile", { files: [path] })).not.toHaveProperty("hookSpecificOutput.permissionDecision");
 
   await reply("not that", { quote });
-  expect(agent.heard()[1]).toMatch(/not that\n.*\n> blue$/s);
+  expect(await heard(1)).toMatch(/not that\n.*\n> blue$/s);
 });
 
 test("a document of the largest size reaches a joined machine under a safe name, and a larger one is refused", async () => {
-  const { box, agent, reply, attach, lastPath, read } = await finished({ joined: true });
+  const { box, agent, reply, attach, sentPath, read } = await finished({ joined: true });
   const bytes = randomBytes(LIMIT);
   expect((await reply(undefined, attach.document("../-Q3 $(report)\u202e.pdf", bytes))).text).toMatch(/^Delivered/);
-  expect(basename(lastPath())).toBe("Q3___report__.pdf");
-  expect(readFileSync(lastPath()).equals(bytes)).toBe(true);
-  expect([existsSync(box.home.sentFiles), await read(lastPath())]).toEqual([true, "allow"]);
+  const path = await sentPath();
+  expect(basename(path)).toBe("Q3___report__.pdf");
+  expect(readFileSync(path).equals(bytes)).toBe(true);
+  expect([existsSync(box.home.sentFiles), await read(path)]).toEqual([true, "allow"]);
 
   const { document } = attach.document("big.zip", Buffer.alloc(LIMIT + 1));
   for (const file_size of [LIMIT + 1, undefined]) {

@@ -125,7 +125,7 @@ test("in a group, any approver answers, the first of two racing wins, and nobody
   expect(await decisions(box)).toMatchObject([{ outcome: "denied" }, { outcome: "approved", by: "Colleague" }]);
 
   const inTopic = telegram.say("/help", { is_topic_message: true });
-  expect((await telegram.message(/slash is optional/)).replyTo).toBe(inTopic.message_id);
+  expect((await telegram.message(/Whatever your coding agents wait for/)).replyTo).toBe(inTopic.message_id);
   expect(await telegram.ask("/dashboard", { from: COLLEAGUE })).toMatchObject({ chat: { id: COLLEAGUE.id } });
 });
 

@@ -68,20 +68,23 @@ function isOlder({ version = "0" }: Status): boolean {
   return version.localeCompare(KNOWN_SINCE, "en", { numeric: true }) < 0;
 }
 
-/** It does unless the user's own settings say no. Undefined where the turn met no usage limit. */
+/** It does unless its settings say no. Undefined where the turn met no usage limit. */
 function resumesAtReset(settings: AgentSettings, event: SessionStep, env: Env): boolean | undefined {
   const limit = event.type === "turn-failure" && USAGE_LIMIT.exec(event.cause);
   if (!limit) return undefined;
-  const { value } = readSettings(settings, join(userFolder(settings, env), settings.file));
-  return !limit.groups?.date && valueAt(value, [AUTO_CONTINUE]) !== false;
+  return !limit.groups?.date && !choicesOf(AUTO_CONTINUE, settings, event, env).includes(false);
 }
 
 /** The strictest level counts. Where none says, bypass mode holds each message for someone at the terminal. */
 function acceptsMessages(settings: AgentSettings, event: SessionStep, env: Env): boolean {
-  const choices = settingsLevels(settings, event.startDir, env).flatMap(
-    (file) => valueAt(readSettings(settings, file).value, ["crossSessionInbound"]) ?? [],
-  );
+  const choices = choicesOf("crossSessionInbound", settings, event, env);
   return choices.length > 0 ? choices.every((choice) => choice === "accept") : event.mode !== "bypassPermissions";
+}
+
+/** What each level of settings says of a key. */
+function choicesOf(key: string, settings: AgentSettings, { startDir }: SessionStep, env: Env): unknown[] {
+  const files = settingsLevels(settings, startDir, env);
+  return files.flatMap((file) => valueAt(readSettings(settings, file).value, [key]) ?? []);
 }
 
 /** Under `-p` the client exits without waiting for its StopFailure hook. */
