@@ -106,7 +106,7 @@ export class Supervisor {
     );
     this.couriers.heardFrom(machine);
     if (!this.couriers.hasOldStops(machine, report) && this.#unconfirmed.delete(machine) && holdsAny(report.stops)) {
-      void this.deps.channels.notify(textView(`⏹ The stop now holds on ${machine} too.`));
+      void this.deps.channels.notify({ ...textView(`⏹ The stop now holds on ${machine} too.`), silent: true });
     }
     this.deps.configWatch.takeReport(machine, report);
     this.deps.sessions.setLive(machine, { live: report.live, activity: Object.fromEntries(withoutCard) });
