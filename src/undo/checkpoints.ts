@@ -4,35 +4,31 @@ import * as z from "zod/mini";
 import { type Home, writePrivateFile } from "../base/config/home.ts";
 import { attempt } from "../base/errors.ts";
 
-const schema = () =>
-  z.object({
-    id: z.string(),
-    kind: z.enum(["session", "turn", "call", "undo"]),
-    at: z.number(),
-    session: z.string(),
-    project: z.string(),
-    call: z.optional(z.string()),
-    subagent: z.optional(z.string()),
-    /** Ties it to an agent's dialog, whose event has no id for the call. */
-    digest: z.optional(z.string()),
-    /** What the owner knows it by, such as the masked command. */
-    label: z.string(),
-    /** What an undo cannot take back, each as a sentence. */
-    notes: z.array(z.string()),
-    /** The copy that holds the `Snapshot` from before it. */
-    before: z.optional(z.string()),
-    /** The copy that holds its list of `Change`, once its end is noted. */
-    changes: z.optional(z.string()),
-    endedAt: z.optional(z.number()),
-    /** For an undo, the checkpoints that it took back. */
-    undoes: z.optional(z.array(z.string())),
-    undone: z.optional(z.boolean()),
-  });
+const schema = z.object({
+  id: z.string(),
+  kind: z.enum(["session", "turn", "call", "undo"]),
+  at: z.number(),
+  session: z.string(),
+  project: z.string(),
+  call: z.optional(z.string()),
+  subagent: z.optional(z.string()),
+  /** Ties it to an agent's dialog, whose event has no id for the call. */
+  digest: z.optional(z.string()),
+  /** What the owner knows it by, such as the masked command. */
+  label: z.string(),
+  /** What an undo cannot take back, each as a sentence. */
+  notes: z.array(z.string()),
+  /** The copy that holds the `Snapshot` from before it. */
+  before: z.optional(z.string()),
+  /** The copy that holds its list of `Change`, once its end is noted. */
+  changes: z.optional(z.string()),
+  endedAt: z.optional(z.number()),
+  /** For an undo, the checkpoints that it took back. */
+  undoes: z.optional(z.array(z.string())),
+  undone: z.optional(z.boolean()),
+});
 
-/** It is built on first use, since most calls read no checkpoint. */
-let parser: ReturnType<typeof schema> | undefined;
-
-export type Checkpoint = z.infer<ReturnType<typeof schema>>;
+export type Checkpoint = z.infer<typeof schema>;
 
 /** A checkpoint's file is named for all that it is looked up by, so that a search opens few. */
 export interface Listed {
@@ -74,8 +70,7 @@ export function sessionFolders(home: Home): string[] {
 
 /** Undefined where it is damaged, or another hook has just pruned it. */
 export function readCheckpoint(file: Listed | undefined): Checkpoint | undefined {
-  parser ??= schema();
-  return file && attempt(() => parser?.parse(JSON.parse(readFileSync(file.path, "utf8"))));
+  return file && attempt(() => schema.parse(JSON.parse(readFileSync(file.path, "utf8"))));
 }
 
 export function readCheckpoints(files: Listed[]): Checkpoint[] {

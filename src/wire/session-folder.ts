@@ -12,28 +12,27 @@ import { inspectProcess } from "../base/processes.ts";
 const KEEP_MS = 8 * 24 * 3600_000;
 const NOTE_FILE = "note.json";
 
-const noteSchema = () =>
-  z.object({
-    session: z.string(),
-    state: z.enum(["idle", "working", "ended", "cleared"]),
-    /** The agent's process. */
-    agent: z.optional(z.object({ pid: z.number(), started: z.string() })),
-    /** Missing where the hook did not see the session start. */
-    startedAt: z.optional(z.number()),
-    lastTurnAt: z.optional(z.number()),
-    /** When it last ended. It may have been resumed since. */
-    endedAt: z.optional(z.number()),
-    /** The agent's permission mode, which not every event repeats. */
-    mode: z.optional(z.string()),
-    /** Where the agent itself says whether it is busy. */
-    statusFile: z.optional(z.string()),
-    inbox: z.optional(z.object({ socket: z.string(), accepts: z.boolean() })),
-    /** The stop that a typed prompt lifted. */
-    lifted: z.optional(z.string()),
-  });
+const noteSchema = z.object({
+  session: z.string(),
+  state: z.enum(["idle", "working", "ended", "cleared"]),
+  /** The agent's process. */
+  agent: z.optional(z.object({ pid: z.number(), started: z.string() })),
+  /** Missing where the hook did not see the session start. */
+  startedAt: z.optional(z.number()),
+  lastTurnAt: z.optional(z.number()),
+  /** When it last ended. It may have been resumed since. */
+  endedAt: z.optional(z.number()),
+  /** The agent's permission mode, which not every event repeats. */
+  mode: z.optional(z.string()),
+  /** Where the agent itself says whether it is busy. */
+  statusFile: z.optional(z.string()),
+  inbox: z.optional(z.object({ socket: z.string(), accepts: z.boolean() })),
+  /** The stop that a typed prompt lifted. */
+  lifted: z.optional(z.string()),
+});
 
 /** What this machine knows of one session. Only that session's hook writes it. */
-export type SessionNote = z.output<ReturnType<typeof noteSchema>>;
+export type SessionNote = z.output<typeof noteSchema>;
 
 export function sessionFolder(home: Home, session: string): string {
   return join(home.sessions, `s-${fileNameFor(session)}`);

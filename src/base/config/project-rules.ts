@@ -6,13 +6,12 @@ import { type Home, writePrivateFile } from "./home.ts";
 import { parseJsonText, readJsonFile } from "./json-file.ts";
 import { readTextFile } from "./text-file.ts";
 
-const projectRulesSchema = () =>
-  z.strictObject({
-    $schema: z.optional(z.string()),
-    allow: z._default(ruleList(), []),
-    ask: z._default(ruleList(), []),
-    deny: z._default(ruleList(), []),
-  });
+const projectRulesSchema = z.strictObject({
+  $schema: z.optional(z.string()),
+  allow: z._default(ruleList(), []),
+  ask: z._default(ruleList(), []),
+  deny: z._default(ruleList(), []),
+});
 
 /** A project with all its worktrees. */
 export interface Repository {
@@ -29,10 +28,12 @@ export function isAbout({ checkouts, marks }: Repository, folder: string, stored
 }
 
 /** The trusted text of each project's rules, by folder. The whole text is kept, so that the hook needs no hashing. */
-const trustSchema = () =>
-  z.record(z.string(), z.union([z.string(), z.object({ text: z.string(), marks: z.array(z.string()) })]));
+const trustSchema = z.record(
+  z.string(),
+  z.union([z.string(), z.object({ text: z.string(), marks: z.array(z.string()) })]),
+);
 
-type ProjectRules = z.output<ReturnType<typeof projectRulesSchema>> & { path: string; text: string };
+type ProjectRules = z.output<typeof projectRulesSchema> & { path: string; text: string };
 
 /** A project's `.tapgate.json` as it is written, whether trusted or not. */
 export function readProjectRules(project: string): ProjectRules | undefined {
@@ -60,6 +61,6 @@ export function revokeTrust(home: Home, { root, checkouts }: Repository): void {
   saveTrust(home, Object.fromEntries(others));
 }
 
-function saveTrust(home: Home, pins: z.output<ReturnType<typeof trustSchema>>): void {
+function saveTrust(home: Home, pins: z.output<typeof trustSchema>): void {
   writePrivateFile(home.trust, `${JSON.stringify(pins, null, 2)}\n`);
 }

@@ -92,7 +92,7 @@ export function createMcpServer(home: Home): McpServer {
         "Add a lasting rule that makes matching shell commands ask the owner, or blocks them. `pattern` is shell " +
         "words, not a regular expression: `terraform destroy *`, where a lone * stands for any words. Of several " +
         "matching rules the strictest decides, and `priority` picks which one is named. Only the owner can remove it.",
-      inputSchema: registeredRuleSchema(),
+      inputSchema: registeredRuleSchema,
       annotations: { destructiveHint: false },
     },
     async (rule) => {

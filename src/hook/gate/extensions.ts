@@ -1,4 +1,4 @@
-// The owner's rewrites and plugins. Most configs have none, and then none of their code is loaded.
+// The owner's rewrites and plugins.
 
 import type { AgentEvent, ToolEvent } from "../../agents/agent.ts";
 import type { Config } from "../../base/config/config.ts";
@@ -7,8 +7,10 @@ import { newId } from "../../base/ids.ts";
 import { findProject } from "../../policy/facts/project.ts";
 import { contextOf, hookEventsOf } from "../plugins/contexts.ts";
 import { type HookContext, HookEvent } from "../plugins/events.ts";
-import type { Fired } from "../plugins/fire.ts";
+import { type Fired, fire } from "../plugins/fire.ts";
+import { keepMetadata, takeMetadata } from "../plugins/metadata.ts";
 import { createHookRegistry } from "../plugins/registry.ts";
+import { registerRewrites } from "../rewrites/register.ts";
 import type { Surroundings } from "./surroundings.ts";
 import type { Trail } from "./trail.ts";
 
@@ -31,8 +33,6 @@ export async function runExtensions(
   const hasPlugins = config.plugins.length > 0;
   if (!hasPlugins && (config.rewrites.length === 0 || event.type !== "before-tool")) return { asks: [] };
 
-  const { fire } = await import("../plugins/fire.ts");
-  const { keepMetadata, takeMetadata } = await import("../plugins/metadata.ts");
   async function reportStart(fault?: string): Promise<void> {
     if (hasPlugins) await recorder.record({ type: "plugin-start", id: newId(), fault: fault && mask.text(fault) });
   }
@@ -70,10 +70,7 @@ export async function loadExtensions(
   { home, env, timeLeft }: Pick<Surroundings, "home" | "env" | "timeLeft">,
 ) {
   const registry = createHookRegistry();
-  if (config.rewrites.length > 0) {
-    const { registerRewrites } = await import("../rewrites/register.ts");
-    registerRewrites({ registry, config, project: findProject(startDir), cwd });
-  }
+  if (config.rewrites.length > 0) registerRewrites({ registry, config, project: findProject(startDir), cwd });
   if (config.plugins.length === 0) return { registry, shutdown: async () => {} };
   const { loadPlugins } = await import("../plugins/load-plugins.ts");
   return { registry, ...(await loadPlugins({ registry, home, env, timeLeft, paths: config.plugins })) };

@@ -11,30 +11,27 @@ import { HookPriority } from "./events.ts";
 const MAX_RULES = 100;
 const NAME = /^[A-Za-z\d][\w-]{0,59}$/;
 
-/** A function, because the hook should not build a schema that it seldom needs. */
-export const registeredRuleSchema = () =>
-  z.object({
-    name: z.string().check(z.regex(NAME, "use up to 60 letters, digits, dashes and underscores")),
-    pattern: z.string().check(z.regex(/\S/, "must not be empty"), z.maxLength(300)),
-    action: z.enum(["ask", "block"]),
-    priority: z._default(z.enum(HookPriority), HookPriority.Normal),
-    reason: z.optional(z.string().check(z.maxLength(200))),
-  });
+export const registeredRuleSchema = z.object({
+  name: z.string().check(z.regex(NAME, "use up to 60 letters, digits, dashes and underscores")),
+  pattern: z.string().check(z.regex(/\S/, "must not be empty"), z.maxLength(300)),
+  action: z.enum(["ask", "block"]),
+  priority: z._default(z.enum(HookPriority), HookPriority.Normal),
+  reason: z.optional(z.string().check(z.maxLength(200))),
+});
 
 /** A pattern that an agent registered over MCP. It can only make the policy stricter. */
-type RegisteredRule = z.output<ReturnType<typeof registeredRuleSchema>>;
+type RegisteredRule = z.output<typeof registeredRuleSchema>;
 
 const fileOf = (home: Home, name: string) => join(home.registered, `${name}.json`);
 
 /** By priority, then by name. */
 export function listRegistered(home: Home): RegisteredRule[] {
   if (!existsSync(home.registered)) return [];
-  const schema = registeredRuleSchema();
   const rank = ({ priority }: RegisteredRule) => Object.values(HookPriority).indexOf(priority);
   return readdirSync(home.registered)
     .filter((file) => file.endsWith(".json") && !file.startsWith("."))
     .sort()
-    .flatMap((file) => readJsonFile(join(home.registered, file), schema) ?? [])
+    .flatMap((file) => readJsonFile(join(home.registered, file), registeredRuleSchema) ?? [])
     .sort((a, b) => rank(a) - rank(b));
 }
 
