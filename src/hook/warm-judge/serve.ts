@@ -16,6 +16,10 @@ const IDLE_MS = 10 * 60_000;
 /** Node cannot be told when a process that is not its child ends. */
 const POLL_MS = 1000;
 const SILENCE_MS = 5000;
+/** No relay waits longer for its answer. */
+const LAST_CALL_MS = 20_000;
+/** Any user of the machine can connect, and must not use up the descriptors that judging needs. */
+const MAX_CONNECTIONS = 100;
 /** A call that takes this long may have been cut off by the policy's deadline, with a module half loaded. */
 const SLOW_CALL_MS = 1000;
 
@@ -35,6 +39,7 @@ export async function serveAgent(home: Home, agentPid: number): Promise<void> {
       turns = turns.then(() => takeCall(socket.pause())).catch(() => void socket.destroy());
     });
   });
+  server.maxConnections = MAX_CONNECTIONS;
   await once(server.listen(0, "127.0.0.1"), "listening");
   const address = `${process.pid} ${(server.address() as AddressInfo).port} ${hello} ${proof}\n`;
   // The file is not made here: where an install has removed it meanwhile, this may be the old hook.
@@ -53,7 +58,7 @@ export async function serveAgent(home: Home, agentPid: number): Promise<void> {
     lastCallAt = clock.elapsed();
     socket.write(`${proof}\n`);
     const call = await readCall(socket, hello);
-    // No answer is ever cut short, however long the call takes.
+    // Judging is silent, and has time limits of its own.
     socket.setTimeout(0);
     const message = await answerWarm(call, lastCallAt).then(answerMessage, () => handOverMessage(call));
     socket.setTimeout(SILENCE_MS).end(message).resume();
@@ -64,6 +69,8 @@ export async function serveAgent(home: Home, agentPid: number): Promise<void> {
   /** The calls that it has taken are still answered. */
   function leave(): void {
     if (holdsAddress()) rmSync(file, { force: true });
-    if (server.listening) server.close(() => turns.then(() => process.exit(0)));
+    if (!server.listening) return;
+    server.close(() => turns.then(() => process.exit(0)));
+    setTimeout(() => process.exit(0), LAST_CALL_MS);
   }
 }
