@@ -1,6 +1,5 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { noteCallEnd, noteTurnEnd, saveCall, saveTurnStart } from "../../src/undo/save.ts";
 import { gate } from "../support/gate.ts";
 import { joinMachine } from "../support/machines.ts";
 import { until } from "../support/sandbox.ts";
@@ -17,19 +16,13 @@ export async function atWork({ joined = false, config = {} } = {}) {
   sh(box, PROJECT);
   const agent = await startSession(box);
   let calls = 0;
-  const origin = { session: "session-1", project: box.project };
-  const { type, finish } = agent;
-  agent.type = (label) => saveTurnStart(box.home, { ...origin, label }) && type(label);
-  agent.finish = (text) => noteTurnEnd(box.home, "session-1") && finish(text);
 
   /** The agent's Write, with the hook before and after it. */
   async function write(name: string, content: string) {
     const file_path = join(box.project, name);
     const call = { tool_name: "Write", tool_input: { file_path, content }, tool_use_id: `write-${++calls}` };
     await agent.send("PreToolUse", call);
-    saveCall(box.home, { ...origin, call: call.tool_use_id, label: `Write ${name}` }, { writes: [file_path] });
     box.write(file_path, content);
-    noteCallEnd(box.home, "session-1", call.tool_use_id);
     await agent.send("PostToolUse", call);
   }
   return { ...whole, box, agent, write, read: (name: string) => readFileSync(join(box.project, name), "utf8") };

@@ -4,6 +4,7 @@ import type { CardButton } from "../../../service/approvals/card.ts";
 import type { Button, View } from "../../../service/view/blocks.ts";
 import { drawBlock } from "./blocks.tsx";
 import { send } from "./client.ts";
+import { drawButton } from "./pieces.tsx";
 import { SteadyButton } from "./steady-button.tsx";
 
 /** Another machine has twenty seconds to answer. */
@@ -24,19 +25,20 @@ export function Work({ buttons, note }: { buttons: Button[]; note?: string }) {
     show("Asking its machine…");
     setView(await (await send("POST", `work/${action}`, AbortSignal.timeout(PATIENCE_MS), { subject })).json());
   }
-  const drawButtons = (row: Button[]) => (
+  const drawButtons = (row: Button[], canHide = false) => (
     <div class="actions">
       {row.map((button) => {
         const onPress = () => press(button).catch((error) => show(messageOf(error)));
         return <SteadyButton key={button.action + button.subject} {...button} onPress={onPress} />;
       })}
+      {canHide && drawButton("Hide", () => setView(undefined))}
     </div>
   );
   if (buttons.length === 0) return null;
   return (
     <div class="work stack">
       {note && <p class="quiet">{note}</p>}
-      {drawButtons(buttons)}
+      {drawButtons(buttons, view !== undefined)}
       {view && <div role="status">{view.blocks.map(drawBlock)}</div>}
       {view?.buttons && drawButtons(view.buttons.flat())}
     </div>
