@@ -1,5 +1,5 @@
 import { defineAgent } from "./define-agent.ts";
-import { acknowledge, block, isGated, mustBlock, permissionAnswer } from "./output.ts";
+import { acknowledge, block, isGated, mustBlock, permissionAnswer, tell } from "./output.ts";
 import { factsFromProcess, hasFlag, transcriptTail } from "./session-facts.ts";
 import { listAt, plainEntry, valueAt } from "./settings-files.ts";
 import { lists, patches, runs, searches, spawns, type ToolTable, touches } from "./tools.ts";
@@ -44,9 +44,11 @@ export const droid = defineAgent({
   }),
 
   reply(answer, event) {
+    // It drops text for the model that comes before a tool, so these carry it.
+    if (event === "turn-start") return tell("UserPromptSubmit", answer);
+    if (event === "after-tool") return tell("PostToolUse", answer);
     if (!isGated(event)) return acknowledge(answer, event);
-    if (answer.endsTurn) return permissionAnswer(answer);
-    return mustBlock(answer) ? block(answer) : permissionAnswer(answer);
+    return mustBlock(answer) && !answer.endsTurn ? block(answer) : permissionAnswer({ ...answer, context: undefined });
   },
 
   settings: {

@@ -1,5 +1,5 @@
 import { defineAgent } from "./define-agent.ts";
-import { acknowledge, block, isGated, mustBlock, proceed, turnEnding } from "./output.ts";
+import { acknowledge, block, isGated, mustBlock, proceed, tell, turnEnding } from "./output.ts";
 import { factsFromProcess, hasFlag } from "./session-facts.ts";
 import { plainEntry, valueAt } from "./settings-files.ts";
 import { lists, runs, searches, spawns, type ToolTable, touches } from "./tools.ts";
@@ -41,10 +41,8 @@ export const gemini = defineAgent({
 
   reply(answer, event) {
     // It takes no text for the model before a tool, so these carry it.
-    if (event === "turn-start" || event === "after-tool") {
-      const hookEventName = event === "turn-start" ? "BeforeAgent" : "AfterTool";
-      return proceed({ hookEventName, additionalContext: answer.context }, answer.warning);
-    }
+    if (event === "turn-start") return tell("BeforeAgent", answer);
+    if (event === "after-tool") return tell("AfterTool", answer);
     if (!isGated(event)) return acknowledge(answer, event);
     // JSON without this very `decision` runs the command, even with exit 2.
     if (mustBlock(answer)) return block(answer, (reason) => ({ decision: "deny", reason, ...turnEnding(answer) }));

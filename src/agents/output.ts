@@ -30,6 +30,11 @@ export function acknowledge({ context, warning }: HookAnswer, event: AgentEvent[
   return proceed({ hookEventName: "SessionStart", additionalContext }, warning);
 }
 
+/** The answer to an event that decides nothing, but carries text for the model. */
+export function tell(hookEventName: string, { context, warning }: HookAnswer): HookOutput {
+  return proceed({ hookEventName, additionalContext: context }, warning);
+}
+
 /** Claude Code's answer to PreToolUse, which other agents have adopted. */
 function permissionFields({ decision, reason, updatedInput, context }: HookAnswer) {
   return {

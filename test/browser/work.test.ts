@@ -8,7 +8,11 @@ const open = useBrowser();
 test("the page shows a turn's and a commit's diff, and undoes a call from its timeline", async () => {
   const { box, telegram, agent, read, ask } = await atWork({ config: { profile: "relaxed" } });
   await agent.type("Tidy the notes");
-  const call = { tool_name: "Bash", tool_input: { command: "sed -i 's|notes|<b>list</b>|' notes.txt" }, tool_use_id: "sed" };
+  const call = {
+    tool_name: "Bash",
+    tool_input: { command: "sed -i 's|notes|<b>list</b>|' notes.txt" },
+    tool_use_id: "sed",
+  };
   await agent.send("PreToolUse", call);
   box.write(`${box.project}/notes.txt`, "my\n<b>list</b>\n");
   await agent.send("PostToolUse", call);

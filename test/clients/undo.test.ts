@@ -9,11 +9,16 @@ import { agentWithPhone, gatedAgent } from "./agent.ts";
 import { programs } from "./clients.ts";
 
 describe.runIf("claude" in programs)("undo", () => {
-  test("discarded and overwritten work comes back, the agent is told, and cannot undo", { timeout: 180_000 }, async () => {
+  test("discarded and overwritten work comes back, the agent is told, and cannot undo", {
+    timeout: 180_000,
+  }, async () => {
     const agent = await agentWithPhone("claude", { profile: "relaxed", deskGraceSeconds: 1 });
     const { box, telegram, model, shell, create } = agent;
     const read = (name: string) => readFileSync(join(box.project, name), "utf8");
-    sh(box, "echo Shop > README.md; git add .; git commit -qm Start; echo 'My edit' >> README.md; echo Ideas > notes.txt");
+    sh(
+      box,
+      "echo Shop > README.md; git add .; git commit -qm Start; echo 'My edit' >> README.md; echo Ideas > notes.txt",
+    );
     const notes = join(box.project, "notes.txt");
     agent.open(
       [{ name: "Read", input: { file_path: notes } }, create(notes, "Nothing\n"), shell("git checkout -- README.md")],
