@@ -107,7 +107,6 @@ async function keep(event: SessionStep, { before, agent, mode, facts }: Seen, su
     session: event.session,
     state,
     agent,
-    startedAt: isStart && !before ? now : before?.startedAt,
     lastTurnAt: isStart ? before?.lastTurnAt : now,
     endedAt: report?.event === "ended" ? now : before?.endedAt,
     mode,

@@ -6,6 +6,7 @@ import { isAbout, isTrusted, readProjectRules } from "../base/config/project-rul
 import { judgeCommand } from "./engine/judge.ts";
 import type { Policy } from "./engine/weigh.ts";
 import { judgeInTime } from "./facts/deadline.ts";
+import type { SessionWork } from "./facts/facts.ts";
 import { machineFacts } from "./facts/machine-facts.ts";
 import { findProject, realFolder } from "./facts/project.ts";
 import { repositoryOf } from "./facts/repository.ts";
@@ -22,13 +23,13 @@ export function createClassifier(session: {
   home: Home;
   config: Rules;
   startDir: string;
-  /** When the session began, in milliseconds since the epoch. Without it, every existing file counts as older. */
-  startedAt?: () => number | undefined;
+  /** Without it, all uncommitted work is the owner's. */
+  work?: SessionWork;
   /** Milliseconds until the hook must answer. Judging that would take longer blocks the command. */
   timeLeft?: () => number;
   userHome?: string;
 }): Classifier {
-  const { home, config, startDir, startedAt, timeLeft, userHome = homedir() } = session;
+  const { home, config, startDir, work, timeLeft, userHome = homedir() } = session;
   const project = findProject(startDir, userHome);
   const lists = project === undefined ? [] : rulesFor(project, home, config, userHome);
   const policy: Policy = {
@@ -39,7 +40,7 @@ export function createClassifier(session: {
   };
   return {
     command(text, cwd) {
-      const facts = machineFacts({ gateHome: home.dir, userHome, project, startedAt });
+      const facts = machineFacts({ gateHome: home.dir, userHome, project, work });
       return judgeInTime(text, () => judgeCommand(text, resolve(cwd), policy, facts), timeLeft?.());
     },
   };

@@ -97,6 +97,8 @@ export interface RefChange extends InCheckout {
   refs?: string[];
   /** What the commits changed stays, in other commits or in the files. */
   keepsChanges?: boolean;
+  /** It goes on with, or gives up, a rebase that has stopped halfway. */
+  resumes?: boolean;
 }
 
 export interface Push extends InCheckout {

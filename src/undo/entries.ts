@@ -39,6 +39,10 @@ export function stampOf({ ino, size, mtimeMs, ctimeMs }: Stats): string {
   return `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
 }
 
+export function modifiedAt({ stamp = "" }: FileEntry): number {
+  return Number(stamp.split(" ")[2]);
+}
+
 /** Some file systems keep no time of birth. */
 export function bornAt({ birthtimeMs, mtimeMs }: Stats): number {
   return Math.floor(Math.min(birthtimeMs || mtimeMs, mtimeMs));

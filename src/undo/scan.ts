@@ -5,7 +5,7 @@ import { attempt } from "../base/errors.ts";
 import { readRegularFile } from "../base/regular-file.ts";
 import { listFolder } from "../policy/facts/machine-facts.ts";
 import { findCheckout, sharedGitFolder } from "../policy/facts/project.ts";
-import { dataInOutput, isData, isToolsOwn, mayBeOutput } from "../policy/paths/build-output.ts";
+import { dataInOutput, isData, isToolsOwn, mayBeOutput, SCRATCH_FOLDER } from "../policy/paths/build-output.ts";
 import { contentId, keepCopy, renewCopy } from "./copies.ts";
 import { bornAt, type Entry, type FileEntry, foldersAbove, isWithin, linklessStat, stampOf } from "./entries.ts";
 import { Git } from "./git.ts";
@@ -16,8 +16,6 @@ import { commitOf, readTree, type TreeEntry } from "./repository.ts";
 const SMALL_FILE_BYTES = 1024 * 1024;
 /** The coarsest step of a file system's clock. */
 const SETTLED_MS = 2000;
-/** People keep things there that no build makes again. */
-const SCRATCH_FOLDER = /^\.?te?mp$/;
 
 /** What the last commit holds of the files that are being read. */
 export interface Committed {

@@ -1,17 +1,17 @@
 import { existsSync, readlinkSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { attempt } from "../base/errors.ts";
+import { areManyPlainFiles, MANY_FILES } from "../policy/facts/git-facts.ts";
 import { listFolder } from "../policy/facts/machine-facts.ts";
 import { findCheckout, findProject, gitFolder } from "../policy/facts/project.ts";
 import { isToolsOwn, mayHoldData } from "../policy/paths/build-output.ts";
 import { couldMatch } from "../policy/paths/globs.ts";
 import { foldersAbove, realPath, withRealParent } from "./entries.ts";
 import { outOfTime } from "./limits.ts";
-import { commitOf, indexBytes, pathspec, SUBMODULE } from "./repository.ts";
+import { commitOf, indexBytes, pathspec } from "./repository.ts";
 import { isInGitFolder, type Scan } from "./scan.ts";
 
-/** Reading up to this many files is quicker than asking git which have changed. */
-const MANY_FILES = 1000;
+/** A smaller index cannot list many files. */
 const LARGE_INDEX_BYTES = 64 * MANY_FILES;
 /** These lead to what the hook itself has open, and not to what the call will. */
 const STREAM = /^\/dev\/(std|fd\/)/;
@@ -69,13 +69,11 @@ function filesNamedLike(names: string[], path: string, scan: Scan, isFolder = tr
   );
 }
 
-/** Git does not look into a submodule, or at a file that it was told to assume unchanged. */
 function isLargeAndTracked(path: string, scan: Scan): boolean {
   const checkout = scan.stat(path)?.isDirectory() && !isInGitFolder(path) ? findCheckout(path) : undefined;
   if (!checkout || checkout === path || indexBytes(checkout) < LARGE_INDEX_BYTES) return false;
   const git = scan.git(checkout);
-  const entries = git.list(["ls-files", "-vz", "--stage", "--", pathspec(git, path)]);
-  return entries.length > MANY_FILES && entries.every((line) => line.startsWith("H") && !line.startsWith(SUBMODULE, 2));
+  return areManyPlainFiles(git.list(["ls-files", "-vz", "--stage", "--", pathspec(git, path)]));
 }
 
 export function scopeOf(targets: Targets, scan: Scan): Scope {

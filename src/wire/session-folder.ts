@@ -17,8 +17,6 @@ const noteSchema = z.object({
   state: z.enum(["idle", "working", "ended", "cleared"]),
   /** The agent's process. */
   agent: z.optional(z.object({ pid: z.number(), started: z.string() })),
-  /** Missing where the hook did not see the session start. */
-  startedAt: z.optional(z.number()),
   lastTurnAt: z.optional(z.number()),
   /** When it last ended. It may have been resumed since. */
   endedAt: z.optional(z.number()),

@@ -1,11 +1,14 @@
 // What checkpoints cost: one file in a fresh process, and turns in a small and a large repository.
 import { execFileSync } from "node:child_process";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { buildSync } from "esbuild";
+import { defaultConfig } from "../../src/base/config/config.ts";
+import { createClassifier } from "../../src/policy/classify.ts";
 import { UNHURRIED } from "../../src/undo/limits.ts";
-import { noteTurnEnd, saveCall, saveTurnStart } from "../../src/undo/save.ts";
-import { createSandbox } from "../support/sandbox.ts";
+import { previewLoss } from "../../src/undo/loss.ts";
+import { sessionWork } from "../../src/undo/owners-work.ts";
+import { noteTurnEnd, saveCall, saveSessionStart, saveTurnStart } from "../../src/undo/save.ts";
+import { built, createSandbox } from "../support/sandbox.ts";
 import { sh } from "../undo/model/project.ts";
 import { median, show } from "./measure.ts";
 
@@ -34,19 +37,19 @@ try {
     "git init -q; git config gc.auto 0; seq 2000 > a; git add a; git commit -qm one; seq 3000 > a; seq 9 > notes",
   );
 
-  // The hook has its code loaded and compiled already, so the clock starts at the call.
-  const contents = `import { saveCall } from "./src/undo/save.ts";
-    require("node:fs").appendFileSync("a", "more");
-    const started = process.hrtime.bigint();
-    const { saved } = saveCall(${JSON.stringify(box.home)}, { ...${JSON.stringify(origin)}, call: "c" }, { writes: [process.cwd() + "/a"] });
-    console.log(saved ? String(process.hrtime.bigint() - started) : "failed");`;
-  const outfile = join(box.root, "save.cjs");
-  buildSync({ stdin: { contents, resolveDir: "." }, outfile, bundle: true, platform: "node" });
-  const rounds = Array.from({ length: 30 }, () => [
-    timed(() => run(process.execPath, "-e", "0")),
-    Number(run(process.execPath, outfile)) / 1e6,
+  // The cold hook is the worse case: a running judge has the code loaded.
+  const hook = (tool_name: string, tool_input: object) => () => {
+    const payload = { hook_event_name: "PreToolUse", session_id: "calls", cwd: box.project, tool_name, tool_input };
+    const args = [built("hook.cjs"), "--home", box.home.dir];
+    execFileSync(process.execPath, args, { env: box.env, input: JSON.stringify(payload) });
+  };
+  const [empty, read, , write] = inTurns(30, [
+    () => run(process.execPath, "-e", "0"),
+    hook("Read", { file_path: "a" }),
+    () => appendFileSync(join(box.project, "a"), "more"),
+    hook("Write", { file_path: "a", content: "" }),
   ]);
-  const [empty, oneFile] = [0, 1].map((at) => median(rounds.map((round) => round[at])));
+  const oneFile = write - read;
   show(
     "Saving one file, in empty Node hooks",
     `${(oneFile / empty).toFixed(2)} (${oneFile.toFixed(1)} ms)`,
@@ -85,6 +88,17 @@ try {
     "Noting its end, with one file changed",
     `${timed(() => noteTurnEnd(box.home, origin.session, UNHURRIED)).toFixed(0)} ms`,
   );
+  saveSessionStart(box.home, origin, UNHURRIED);
+  const judged = (session: string) => () => {
+    const place = { home: box.home, userHome: box.userHome, startDir: box.project };
+    const work = sessionWork(box.home, session);
+    createClassifier({ ...place, config: defaultConfig(), work }).command("rm -r src", box.project);
+  };
+  const card = () => previewLoss({ removes: [join(box.project, "src")] }, UNHURRIED);
+  const [inSession, outside, listing] = inTurns(3, [judged(origin.session), judged("none"), card]);
+  show("Judging rm -r src there, in a session", `${inSession.toFixed(0)} ms`, "under 1 s", inSession < 1000);
+  show("The same with no session, as in check", `${outside.toFixed(0)} ms`, "under 1 s", outside < 1000);
+  show("Finding what it would lose, for its card", `${listing.toFixed(0)} ms`);
   const removal = timed(() =>
     saveCall(box.home, { ...origin, call: "rm" }, { removes: [join(box.project, "src")] }, UNHURRIED),
   );

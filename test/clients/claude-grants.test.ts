@@ -8,7 +8,7 @@ describe.runIf("claude" in programs)("Always", () => {
   test("on one command lets other ordinary work run without a card", async () => {
     const { telegram, run, shell, touch, made, expectOutcomes } = await agentWithPhone("claude");
     const session = run([touch, shell("echo a > second")]);
-    await telegram.tap(await telegram.card("ordinary work"), "Always");
+    await telegram.tap(await telegram.card("all that can be undone"), "Always");
     await session;
     await expectOutcomes("approved", "allowed");
     expect([made(), made("second")]).toEqual([true, true]);

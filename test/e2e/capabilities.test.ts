@@ -47,7 +47,7 @@ test("Always on a push from a feature branch covers other branches, and never ma
 
 test("Always on a commit covers ordinary work, and not an amend", async () => {
   const { press, passes, ask } = await onFeatureBranch();
-  expect((await press("Always", "git commit -m One")).text).toContain("allows: ordinary work");
+  expect((await press("Always", "git commit -m One")).text).toContain("allows: all that can be undone");
   expect(await passes("echo two > notes.txt && git add notes.txt && git commit -m Two")).toBe(true);
   expect((await ask("git commit --amend --no-edit")).card.text).toContain("allows: exactly this command");
 });

@@ -1,9 +1,11 @@
-import { utimesSync } from "node:fs";
 import { expect, test } from "vitest";
 import { defaultConfig } from "../../src/base/config/config.ts";
 import { locateHome } from "../../src/base/config/home.ts";
 import { createClassifier } from "../../src/policy/classify.ts";
+import { OUTSIDE_A_SESSION } from "../../src/policy/facts/facts.ts";
 import { repository } from "../support/repository.ts";
+
+const NO_OWNERS_WORK = { ...OUTSIDE_A_SESSION, ownersAmong: () => [] };
 
 function project() {
   return repository({
@@ -30,19 +32,19 @@ function project() {
   });
 }
 
-function rulesOf(repo: { cwd: string; userHome: string }, commands: string[], startedAt?: number) {
+function rulesOf(repo: { cwd: string; userHome: string }, commands: string[], work = OUTSIDE_A_SESSION) {
   const { cwd, userHome } = repo;
   const config = { ...defaultConfig(), profile: "relaxed" as const };
   const home = locateHome(`${userHome}/.tapgate`);
-  const classifier = createClassifier({ home, config, startDir: cwd, userHome, startedAt: () => startedAt });
+  const classifier = createClassifier({ home, config, startDir: cwd, userHome, work });
   const verdicts = commands.map((command) => [command, classifier.command(command, cwd)] as const);
   return Object.fromEntries(
     verdicts.map(([command, { decision, rule }]) => [command, decision === "allow" ? decision : rule]),
   );
 }
 
-function expectAll(expected: string, commands: string[], startedAt?: number, repo = project()) {
-  expect(rulesOf(repo, commands, startedAt)).toEqual(Object.fromEntries(commands.map((each) => [each, expected])));
+function expectAll(expected: string, commands: string[], work = OUTSIDE_A_SESSION, repo = project()) {
+  expect(rulesOf(repo, commands, work)).toEqual(Object.fromEntries(commands.map((each) => [each, expected])));
 }
 
 const REPLACING = [
@@ -71,6 +73,8 @@ const REPLACING = [
   "go test -coverprofile=notes.md",
   "pytest --cov-report=xml:notes.md",
   "python scripts/gen.py --out notes.md",
+  "git show HEAD:edited.ts > edited.ts",
+  "git cat-file -p HEAD:edited.ts | tee edited.ts",
   "bash -c 'ls > notes.md'",
 ];
 
@@ -79,11 +83,7 @@ test("replacing an older file that git cannot give back asks", () => {
 });
 
 test("a file that the session made is the agent's to replace", () => {
-  const repo = project();
-  const startedAt = Date.now() - 60_000;
-  expectAll("allow", REPLACING, startedAt, repo);
-  utimesSync(`${repo.cwd}/notes.md`, 1, 1);
-  expectAll("loses-work", ["ls > notes.md"], startedAt, repo);
+  expectAll("allow", REPLACING, NO_OWNERS_WORK);
 });
 
 test("some losses ask however new the file is", () => {
@@ -97,8 +97,6 @@ test("some losses ask however new the file is", () => {
     'for f in *.md; do sort "$f" > "$f"; done',
     "iconv -t utf8 notes.md -o notes.md",
     "uniq notes.md notes.md",
-    "git show HEAD:edited.ts > edited.ts",
-    "git cat-file -p HEAD:edited.ts | tee edited.ts",
     "find src -name '*.ts' -exec mv {} all.ts \\;",
     "for f in notes.md dev.db; do mv $f kept; done",
     "mv copy/a.md copy/docs/a.md src/",
@@ -107,7 +105,7 @@ test("some losses ask however new the file is", () => {
     'mv src "$(mktemp -d)"',
     "find . -name '*.md' -exec mv {} /tmp/ \\;",
   ];
-  expectAll("loses-work", commands, 0);
+  expectAll("loses-work", commands, NO_OWNERS_WORK);
 });
 
 test("ordinary writing stays unasked", () => {
@@ -151,20 +149,20 @@ test("a secret is staged only with the owner's yes", () => {
   expectAll(
     "secret",
     ["git add .", "git add -A", "git stage api", "cd src && git add :/", "git add '*'", "hg add"],
-    0,
+    NO_OWNERS_WORK,
     repo,
   );
   const harmless = ["git add src", "git add -u", "git add . ':!api/config/master.key'", "cd src && git add ."];
-  expectAll("allow", harmless, 0, repo);
+  expectAll("allow", harmless, NO_OWNERS_WORK, repo);
 });
 
 test("checking out a name that is no file loses nothing", () => {
   const repo = project();
-  expectAll("allow", ["git checkout topic", "git checkout v1.2", "git pull --rebase"], 0, repo);
+  expectAll("allow", ["git checkout topic", "git checkout v1.2", "git pull --rebase"], NO_OWNERS_WORK, repo);
   expectAll(
     "destroy",
     ["git checkout edited.ts", "git checkout src", "git checkout '*.ts'", "git checkout :/"],
-    0,
+    NO_OWNERS_WORK,
     repo,
   );
 });

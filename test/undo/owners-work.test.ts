@@ -1,30 +1,105 @@
+// What `relaxed` approves once checkpoints tell the session's work from the owner's. The commands are only judged.
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
-import { UNHURRIED } from "../../src/undo/limits.ts";
-import { ownersWork } from "../../src/undo/owners-work.ts";
-import { saveSessionStart } from "../../src/undo/save.ts";
+import { defaultConfig } from "../../src/base/config/config.ts";
+import { createClassifier } from "../../src/policy/classify.ts";
+import { LIMITS, UNHURRIED } from "../../src/undo/limits.ts";
+import { sessionWork } from "../../src/undo/owners-work.ts";
+import { noteTurnEnd, saveSessionStart, saveTurnStart } from "../../src/undo/save.ts";
 import { COMMITTED, project } from "./project.ts";
 
-test("the owner's work is what was uncommitted, stashed or ignored when the session began", () => {
-  const box = project(`${COMMITTED}; echo x > src/a; git stash -q; echo data/ >> .gitignore; mkdir data dist
-    echo mine | tee src/a notes moving a.env data/old data/edited dist/x`);
-  const idOf = (name) => box.sh(`git rev-parse ${name}`).trim();
-  const [commit, stash] = [idOf("HEAD"), idOf("stash")];
-  saveSessionStart(box.home, box.origin, UNHURRIED);
-  box.sh(
-    "git commit -qm two --allow-empty; echo x > src/b; git stash -q -- src/b; echo x | tee src/b made b.env data/new; mv moving moved",
-  );
-  box.call("sed -i s/mine/x/ data/edited a.env", { writes: [box.at("data/edited"), box.at("a.env")] });
-  saveSessionStart(box.home, box.origin, UNHURRIED);
+// A busy machine must not run a checkpoint out of time.
+LIMITS.checkpointMs = UNHURRIED.checkpointMs;
 
-  const owners = ownersWork(box.home, "s");
-  const theirs = "src src/a notes moved a.env data data/old data/edited".split(" ");
-  const others = "src/b made b.env data/new dist missing".split(" ");
-  expect([...theirs, ...others].filter((name) => owners.hasPath(box.at(name)))).toEqual(theirs);
-  expect([commit, idOf("HEAD")].map((id) => owners.hasCommit(box.project, id))).toEqual([true, false]);
-  expect([stash, idOf("stash")].map((id) => owners.hasStash(box.project, id))).toEqual([true, false]);
+/** A project as the owner left it, and then as the session changed it. */
+async function session(owners: string, sessions: string) {
+  const box = project(`${COMMITTED}; ${owners}`);
+  saveSessionStart(box.home, box.origin);
+  // A file's time can lag a little behind the clock.
+  await sleep(20);
+  box.sh(sessions);
+  function judge(command: string, config = {}, id = "s") {
+    const place = { home: box.home, userHome: box.userHome, startDir: box.project, work: sessionWork(box.home, id) };
+    const rules = { ...defaultConfig(), profile: "relaxed" as const, ...config };
+    return createClassifier({ ...place, config: rules }).command(command, box.project);
+  }
+  /** Each list has commands with `;;` or a line break between. */
+  function expectVerdicts(approved: string, asked: string) {
+    const [runs, asks] = [approved, asked].map((list) => list.split(/\s*(?:;;|\n)\s*/).filter(Boolean));
+    const verdicts = [...runs, ...asks].map((command) => `${judge(command).decision} ${command}`);
+    expect(verdicts).toEqual([...runs.map((each) => `allow ${each}`), ...asks.map((each) => `ask ${each}`)]);
+  }
+  return { ...box, judge, expectVerdicts };
+}
+
+test("the session's files, committed files and build output may go, and the owner's ask", async () => {
+  const box = await session(
+    `echo data/ >> .gitignore; echo {} > .tapgate.json; git add .; git commit -qm two; mkdir -p data dist lib/dist ../../old
+     echo mine | tee src/a notes moving data/old data/edited dist/x lib/dist/app.db`,
+    "mkdir made ../../new; echo x | tee src/b made/x.tmp data/new ../../new/x ../../old/x; mv moving moved; truncate -s 26M huge",
+  );
+  box.call("sed -i s/mine/x/ data/edited", { writes: [box.at("data/edited")] });
+  box.expectVerdicts(
+    `rm src/b ;; rm -r made dist ;; rm data/new .gitignore ;; echo > src/b ;; git restore src/b ;; git clean -fd made
+     find . -name '*.tmp' -delete ;; rm -r ../../new ;; echo 1 > t.txt && cat t.txt && rm t.txt ;; git rm src/b`,
+    `rm -r src ;; rm notes ;; rm moved ;; rm data/edited ;; rm -r data ;; rm -r lib ;; echo > notes ;; rm huge
+     git checkout -- . ;; git reset --hard ;; git clean -fd ;; git clean -fdX ;; rm -r ../../old ;; rm ~/x ;; rm "./$X"
+     mv notes x && rm x ;; git stash && git stash drop ;; find . -name '*.json' -delete ;; find . -name HEAD -delete
+     find . -type f -delete ;; ./rm src/b ;; shred src/b`,
+  );
+  expect(box.judge("rm -rf made").decision).toBe("deny");
+  expect(box.judge("rm src/b", {}, "a session with no checkpoint").decision).toBe("ask");
 });
 
-test("with no checkpoint from the session's start, all of it is the owner's", () => {
-  const box = project("echo x > made");
-  expect(ownersWork(box.home, "s").hasPath(box.at("made"))).toBe(true);
+test("the session's unpushed commits may be rewritten, and no others", async () => {
+  const box = await session(
+    "git branch theirs; git commit -qm two --allow-empty; echo x > src/a; git stash -q",
+    "git switch -qc topic; echo x > src/b; git commit -qam three; git branch scratch; echo y > src/b; git stash -q",
+  );
+  box.expectVerdicts(
+    `git commit --amend -m x ;; git add -A && git commit --amend --no-edit ;; git rebase main ;; git reset --hard HEAD~
+     git reset --soft main ;; git branch -D scratch ;; git stash drop`,
+    `git rebase theirs ;; git reset --hard HEAD~2 ;; git branch -D theirs ;; git stash drop 1 ;; git stash clear
+     git commit --amend --no-verify ;; git switch main && git commit --amend ;; git rebase main topic ;; git tag -d v1`,
+  );
+  box.sh("git update-ref refs/remotes/origin/topic HEAD");
+  box.expectVerdicts("", "git commit --amend -m x ;; git reset --hard HEAD~ ;; git rebase main");
+});
+
+test("a rebase of the session's commits may go on after a conflict", async () => {
+  const box = await session(
+    "git switch -qc other; echo x > src/a; git commit -qam other; git switch -q main",
+    "echo y > src/a; git commit -qam mine; git rebase other || true",
+  );
+  box.expectVerdicts("git add src/a && git rebase --continue ;; git rebase --abort", "git rebase --skip");
+});
+
+test("the owner's changes stay theirs in the session's commit or stash", async () => {
+  const box = await session("echo mine | tee src/a src/b", "git commit -qm two src/a; git stash -q");
+  box.expectVerdicts("git commit --amend -m x ;; git reset HEAD~", "git reset --hard HEAD~ ;; git stash drop");
+});
+
+test("what changes between two turns is the owner's", async () => {
+  const box = await session("true", "true");
+  saveTurnStart(box.home, box.origin);
+  await sleep(20);
+  box.sh("echo x | tee made src/a");
+  noteTurnEnd(box.home, "s");
+  await sleep(20);
+  box.sh("echo mine | tee notes src/b");
+  saveTurnStart(box.home, box.origin);
+  box.expectVerdicts("rm made ;; git restore src/a", "rm notes ;; echo > notes ;; git restore src/b");
+});
+
+test("a stored grant keeps what it promised, and a pattern what it spells out", async () => {
+  const box = await session("mkdir dist mine; echo x | tee dist/x mine/x", "echo x | tee made src/b");
+  const grants = (command) =>
+    box
+      .judge(command, { profile: "standard" })
+      .findings.flatMap(({ coveredBy = [] }) => coveredBy.map(([{ id }]) => id));
+  expect(grants("mkdir a")).toEqual(["undoable-work", "ordinary-work"]);
+  expect([...grants("rm made"), ...grants("echo > src/b")]).toEqual(["undoable-work", "undoable-work"]);
+  expect(grants("rm -r dist")).toEqual(["undoable-work", "delete-build-output"]);
+  expect(grants("rm src/a")).toEqual(["undoable-work", "delete-restorable"]);
+  expect(box.judge("rm -r mine", { allow: ["rm -r *"] }).decision).toBe("allow");
 });

@@ -27,10 +27,9 @@ export async function judge(
   async function judgeCommand(command: string, folder: string): Promise<Verdict> {
     const { createClassifier } = await import("../../policy/classify.ts");
     const { withRegisteredRules } = await import("../plugins/registered-rules.ts");
-    const { readNote } = await import("../../wire/session-folder.ts");
-    const startedAt = () => readNote(home, call.session)?.startedAt;
+    const work = (await import("../../undo/owners-work.ts")).sessionWork(home, call.session);
     const rules = withRegisteredRules(config, home);
-    return createClassifier({ home, config: rules, startDir, startedAt, timeLeft }).command(command, folder);
+    return createClassifier({ home, config: rules, startDir, work, timeLeft }).command(command, folder);
   }
 
   switch (tool.kind) {

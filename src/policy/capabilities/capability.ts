@@ -5,7 +5,10 @@ import type { Facts } from "../facts/facts.ts";
 import type { Word } from "../shell/steps.ts";
 import type { Capability } from "../verdict.ts";
 
-export const ORDINARY_WORK: Capability = { id: "ordinary-work", label: "ordinary work (relaxed profile)" };
+/** All that `relaxed` approves. */
+export const UNDOABLE_WORK: Capability = { id: "undoable-work", label: "all that can be undone (relaxed profile)" };
+/** It is no longer offered. A stored one covers what `relaxed` approved when it was given. */
+export const ORDINARY_WORK: Capability = { id: "ordinary-work", label: "ordinary work" };
 
 export interface ExaminedCall {
   /** The program's plain name. */

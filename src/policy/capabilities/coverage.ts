@@ -5,7 +5,7 @@ import { isApproved, type Policy } from "../engine/weigh.ts";
 import type { Facts } from "../facts/facts.ts";
 import { LimitError } from "../shell/limits.ts";
 import type { Capability, Finding } from "../verdict.ts";
-import { type Context, effectOf, invocationOf, type Matcher, ORDINARY_WORK } from "./capability.ts";
+import { type Context, effectOf, invocationOf, type Matcher, ORDINARY_WORK, UNDOABLE_WORK } from "./capability.ts";
 import { deleting } from "./deletion.ts";
 import { postingToGitHub } from "./github.ts";
 import { installingAsCommitted } from "./install.ts";
@@ -86,17 +86,22 @@ function coverEach(judged: Judged[], policy: Policy, facts: Facts): void {
 }
 
 function coverageOf(part: Examined, asks: Concern[], policy: Policy, context: Context): Capability[][] {
-  const isOrdinary = (concern: Concern) =>
-    concern.rule !== "unproven-code" && isApproved(concern, { ...policy, profile: "relaxed" });
+  /** With the profile's grant for the asks that are left. */
+  function completed(needed: Capability[], left: Concern[]): Capability[][] {
+    if (left.length === 0) return [needed];
+    if (!left.every((concern) => isApproved(concern, { ...policy, profile: "relaxed" }))) return [];
+    const isOrdinary = left.every(({ rule }) => rule === "project-check" || rule === "project-work");
+    return [UNDOABLE_WORK, ...(isOrdinary ? [ORDINARY_WORK] : [])].map((work) => [...needed, work]);
+  }
   const invocation = invocationOf(part);
-  if (!invocation || !part.call?.inProject) return asks.every(isOrdinary) ? [[ORDINARY_WORK]] : [];
+  if (!invocation || !part.call?.inProject) return completed([], asks);
 
   return MATCHERS.flatMap((matcher) => {
     const match = matcher(invocation, context);
-    const left = asks.filter(({ rule }) => !match?.lifts.includes(rule));
-    if (!match || !left.every(isOrdinary)) return [];
+    if (!match) return [];
     const needed = new Map(match.capabilities.map((capability) => [capability.id, capability]));
-    return [[...needed.values(), ...(left.length > 0 ? [ORDINARY_WORK] : [])]];
+    const left = asks.filter(({ rule }) => !match.lifts.includes(rule));
+    return completed([...needed.values()], left);
   });
 }
 

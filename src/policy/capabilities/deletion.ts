@@ -3,7 +3,7 @@ import type { Removal } from "../effects.ts";
 import type { RuleId } from "../engine/concerns.ts";
 import type { Examined } from "../engine/examined.ts";
 import type { Facts } from "../facts/facts.ts";
-import { dataInOutput, holdsNothingTracked, isBuildOutput, isData, isToolsOwn } from "../paths/build-output.ts";
+import { isDisposable, isToolsOwn, MAX_REMOVED, withoutOutput } from "../paths/build-output.ts";
 import { couldMatch } from "../paths/globs.ts";
 import type { Capability } from "../verdict.ts";
 import { type ExaminedCall, effectOf, invocationOf, type Matcher, throughRunners } from "./capability.ts";
@@ -11,11 +11,7 @@ import { type ExaminedCall, effectOf, invocationOf, type Matcher, throughRunners
 const BUILD_OUTPUT: Capability = { id: "delete-build-output", label: "deleting build output and dependencies" };
 const RESTORABLE: Capability = { id: "delete-restorable", label: "deleting files that git can give back" };
 
-/** People and programs keep things there that no build makes again. */
-const SCRATCH_FOLDER = /^\/(\.?tmp|temp)(\/|$)/;
-/** Each path may cost a few runs of git. */
-const MAX_PATHS = 40;
-const LIFTS: RuleId[] = ["delete", "destroy", "project-work"];
+const LIFTS: RuleId[] = ["delete", "destroy", "undoable", "project-work"];
 
 export const deleting: Matcher = (outer, { facts, before }) => {
   const invocation = throughRunners(outer);
@@ -24,8 +20,10 @@ export const deleting: Matcher = (outer, { facts, before }) => {
   const lifts: RuleId[] = invocation === outer ? LIFTS : [...LIFTS, "project-check"];
   const { paths } = removal;
   if (paths.length === 0) return { capabilities: [BUILD_OUTPUT], lifts };
-  const others = paths.filter((path) => !isDisposable(path, facts));
-  if (others.length > 0 && !facts.git.canRestore(others)) return undefined;
+  const rest = withoutOutput(removal, facts);
+  const others = rest.paths;
+  const isInGit = () => facts.work.stakesOf([rest])?.isInGit ?? facts.git.canRestore(others);
+  if (others.length > 0 && !(others.every(facts.exists) && isInGit())) return undefined;
   return {
     capabilities: [...(others.length < paths.length ? [BUILD_OUTPUT] : []), ...(others.length > 0 ? [RESTORABLE] : [])],
     lifts,
@@ -53,7 +51,7 @@ function plainRemoval(invocation: ExaminedCall, facts: Facts): Removal | undefin
   const removal = effectOf(invocation, "remove");
   if (!removal?.plain) return undefined;
   const count = removal.paths.length + removal.within.length;
-  return count > 0 && count <= MAX_PATHS && sweepsOnlyOutput(removal, facts) ? removal : undefined;
+  return count > 0 && count <= MAX_REMOVED && sweepsOnlyOutput(removal, facts) ? removal : undefined;
 }
 
 /** It picks files inside build output, or anywhere by names such as `*.pyc` that git does not track. */
@@ -63,12 +61,4 @@ function sweepsOnlyOutput({ within, names }: Removal, facts: Facts): boolean {
   return within.every((folder) =>
     names?.every(isToolsOwn) ? facts.git.tracked(folder)?.some(isMatched) === false : isDisposable(folder, facts),
   );
-}
-
-/** Build output that holds no data or key of the owner's, and no change to a tracked file. */
-function isDisposable(path: string, facts: Facts): boolean {
-  const project = facts.projectOf(path) ?? "";
-  if (!isBuildOutput(path, facts) || isData(path, project) || SCRATCH_FOLDER.test(path.slice(project.length)))
-    return false;
-  return dataInOutput(path, facts).length === 0 && (holdsNothingTracked(path, facts) || facts.git.canRestore([path]));
 }

@@ -30,7 +30,7 @@ function areCommitted({ names, settings, lists: named }: Manifests, dir: string,
   // An agent can commit a new package itself, so only what has reached the default branch on origin counts.
   const refs = facts.git.refs(checkout, DEFAULT_BRANCHES);
   const shared = DEFAULT_BRANCHES.find((ref) => refs?.has(ref));
-  const commit = shared ? facts.git.mergeBase(checkout, shared) : "HEAD";
+  const commit = shared ? facts.git.mergeBase(checkout, shared) : facts.work.startCommit(checkout);
   if (commit === undefined) return false;
   // Taking a lock file or a registry's settings away also changes what is installed.
   const [tracked, untracked] = [facts.git.tracked(checkout, commit), facts.git.untracked(checkout)];
@@ -47,6 +47,5 @@ function areCommitted({ names, settings, lists: named }: Manifests, dir: string,
     (path) => names.test(basename(path)) || settings.some((name) => path.endsWith(`/${name}`)),
   );
   const all = [...new Set([...manifests, ...named, ...tracked.filter(isBesideList)])];
-  if (!shared && !all.every((path) => facts.predatesSession(path))) return false;
   return all.length > 0 && facts.git.canRestore(all, commit);
 }

@@ -3,6 +3,7 @@ import type { Effect, Files } from "../effects.ts";
 import type { Facts } from "../facts/facts.ts";
 import { type Access, judgeAccess, type Search } from "../paths/access.ts";
 import { couldMatch, hasWildcard } from "../paths/globs.ts";
+import { ownersFiles } from "../paths/lost-work.ts";
 import { asOwnPattern, entriesNamed, filesWritten, reachesAny, someWithin } from "../paths/named-files.ts";
 import { outputsAmong } from "../paths/output-flags.ts";
 import { isInTemp, locate } from "../paths/places.ts";
@@ -251,7 +252,7 @@ export class Call {
 
   /** An earlier part of the command builds it. Should that fail, what is there now must be no stranger's script. */
   isFreshBuild(path: string): boolean {
-    return this.earlier.wasBuilt(path) && (!this.facts.predatesSession(path) || this.facts.isCompiled(path));
+    return this.earlier.wasBuilt(path) && (this.facts.isCompiled(path) || ownersFiles([path], this.facts).length === 0);
   }
 
   /** Code or prose, in which only tapgate's own home can be told for a path. */

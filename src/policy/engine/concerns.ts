@@ -19,6 +19,7 @@ export const RULES = {
   "project-check": ask("low"),
   "project-work": ask("low"),
   "unproven-code": ask("low"),
+  undoable: ask("low"),
 
   "unknown-program": ask("medium"),
   "unknown-option": ask("medium"),

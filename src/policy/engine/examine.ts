@@ -3,6 +3,7 @@ import { judgeAccess } from "../paths/access.ts";
 import { LostWork } from "../paths/lost-work.ts";
 import { filesWritten } from "../paths/named-files.ts";
 import { locate } from "../paths/places.ts";
+import { withUndoable } from "../paths/undoable.ts";
 import { traitsOf } from "../programs/index.ts";
 import { yieldInstall } from "../programs/installs.ts";
 import type { Budget } from "../shell/limits.ts";
@@ -149,6 +150,7 @@ export class Examiner {
     const runsWhatIsWritten = outcome.executes.some((path) => earlier.wasWritten(path));
     const rule = script === undefined ? "runs-code" : "unread-script";
     if (runsWhatIsWritten) call.raise(rule, "runs a file that this same command writes");
+    const earlierEffects = new Set(this.#lostWork.seen);
     for (const concern of this.#lostWork.of(outcome.effects, script !== undefined)) call.add(concern);
     const environments = this.#environments;
     judgeTestEnvironment(call, `${earlier.exported} ${environments} ${text}`);
@@ -161,7 +163,8 @@ export class Examiner {
     return {
       text,
       cwd,
-      concerns: [...outcome.concerns],
+      // A program that is started by a path is only named like the one whose entry was used.
+      concerns: call.name.includes("/") ? [...outcome.concerns] : withUndoable(outcome, earlierEffects, facts),
       effects: [...outcome.effects],
       described: outcome.described || !outcome.acts,
       writes: [...outcome.writes],

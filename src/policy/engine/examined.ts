@@ -78,7 +78,7 @@ const UNFOLLOWED: RuleId[] = [
   "unread-script",
 ];
 /** These change no file of the owner's by themselves. */
-const LEAVE_FILES: RuleId[] = ["project-check", "secret", "private-file", "loses-work", "remote-read"];
+const LEAVE_FILES: RuleId[] = ["project-check", "secret", "private-file", "loses-work", "undoable", "remote-read"];
 
 export function raises({ concerns }: Examined, ...rules: RuleId[]): boolean {
   return concerns.some(({ rule }) => rules.includes(rule));

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
 import { addCoverage, type Judged, MAX_GRANTABLE_PARTS, withholdGrants } from "../capabilities/coverage.ts";
 import { removesOnlyBuildOutput } from "../capabilities/deletion.ts";
-import type { Facts } from "../facts/facts.ts";
+import { type Facts, OUTSIDE_A_SESSION } from "../facts/facts.ts";
 import { folded } from "../paths/apple.ts";
 import { Budget, LimitError, TOO_DEEP, WorkMeter } from "../shell/limits.ts";
 import { UNKNOWN } from "../shell/value.ts";
@@ -36,7 +36,10 @@ export function judgeCommand(command: string, cwd: string, policy: Policy, machi
     const scene: Scene = {
       facts,
       parts: () => held?.flatMap(withInnerParts) ?? [],
-      examine: (text, dir) => [...new Examiner(facts, new Budget(text, meter)).script(text, dir)],
+      // A pattern spells out the same harm whoever's work is there.
+      examine: (text, dir) => [
+        ...new Examiner({ ...facts, work: OUTSIDE_A_SESSION }, new Budget(text, meter)).script(text, dir),
+      ],
     };
     for (const part of held ?? stream) {
       for (const each of judgePart(part, policy, scene)) {

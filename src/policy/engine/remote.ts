@@ -1,4 +1,4 @@
-import type { Facts } from "../facts/facts.ts";
+import { type Facts, OUTSIDE_A_SESSION } from "../facts/facts.ts";
 import { brief, isListed } from "../wording.ts";
 import { type Concern, RULES, type RuleId } from "./concerns.ts";
 import { type Examined, type RemoteCommand, withInnerParts } from "./examined.ts";
@@ -20,8 +20,9 @@ export function remoteFacts({ userHome }: Facts): Facts {
     exists: () => false,
     kindOf: () => undefined,
     readText: () => undefined,
+    isEmpty: () => false,
     isCompiled: () => false,
-    predatesSession: () => true,
+    work: OUTSIDE_A_SESSION,
     git: {
       canRestore: () => false,
       mergeBase: () => undefined,

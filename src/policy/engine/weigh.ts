@@ -21,7 +21,7 @@ export interface Policy {
 const APPROVED: Record<Profile, string[]> = {
   readonly: [],
   standard: ["project-check"],
-  relaxed: ["project-check", "project-work", "unproven-code"],
+  relaxed: ["project-check", "project-work", "undoable", "unproven-code"],
 };
 
 export function isApproved({ rule }: Concern, policy: Policy): boolean {

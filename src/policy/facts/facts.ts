@@ -1,3 +1,5 @@
+import type { Effect } from "../effects.ts";
+
 export interface FolderEntry {
   name: string;
   kind: "folder" | "link" | "file";
@@ -48,6 +50,31 @@ export interface GitFacts {
   changes(dir: string, source: ChangeSource): Change[] | undefined;
 }
 
+/** What some effects would cost. */
+export interface Stakes {
+  /** All of it can be saved, and none is the owner's work. */
+  isUndoable: boolean;
+  /** Git can give all of it back. */
+  isInGit: boolean;
+  reached: string[];
+}
+
+/** Whose work lies in the project, as the session's checkpoints tell. The answers may start git. */
+export interface SessionWork {
+  /** Those that hold the owner's work, or are older than the session and were not committed. */
+  ownersAmong(paths: string[]): string[];
+  /** Undefined without a checkpoint from the session's start. */
+  stakesOf(effects: readonly Effect[]): Stakes | undefined;
+  /** The commit that the session began on, where that was in this repository. */
+  startCommit(checkout: string): string | undefined;
+}
+
+export const OUTSIDE_A_SESSION: SessionWork = {
+  ownersAmong: (paths) => paths,
+  stakesOf: () => undefined,
+  startCommit: () => "HEAD",
+};
+
 /** All that the policy knows of the machine. Paths are absolute, and those given here have their links resolved. */
 export interface Facts {
   userHome: string;
@@ -65,10 +92,10 @@ export interface Facts {
   kindOf(path: string): FolderEntry["kind"] | undefined;
   /** The text of a regular file of up to 1 MB. */
   readText(path: string): string | undefined;
+  isEmpty(path: string): boolean;
   /** A file that a compiler or linker made, by its first bytes. */
   isCompiled(path: string): boolean;
-  /** A file with something in it that was there before the agent's session. Any is, where the start is not known. */
-  predatesSession(path: string): boolean;
+  work: SessionWork;
   git: GitFacts;
   /** Empty where it is not a folder. */
   list(dir: string): FolderEntry[];

@@ -34,7 +34,7 @@ export function readChanges(source: ChangeSource, checkout: string, run: RunGit)
 }
 
 /** To compare a file with the index, git would pipe it through the filter that its attributes name. */
-function flagsAgainstFilters(run: RunGit): string[] | undefined {
+export function flagsAgainstFilters(run: RunGit): string[] | undefined {
   const keys = run(["config", "--list", "--name-only", "-z"])?.split("\0");
   const filters = keys?.filter((key) => /^filter\..*\.(clean|process|required)$/s.test(key));
   // `-c` would end such a key at its equals sign.

@@ -2,12 +2,13 @@ import { dirname, relative } from "node:path";
 import { readTextFile } from "../../base/config/text-file.ts";
 import { attempt } from "../../base/errors.ts";
 import type { FolderEntry, GitFacts } from "./facts.ts";
-import { readChanges } from "./git-changes.ts";
+import { flagsAgainstFilters, readChanges } from "./git-changes.ts";
 import { findCheckout, gitSettingsFiles } from "./project.ts";
 import { systemGit } from "./system-git.ts";
 
 const TIME_LIMIT_MS = 1500;
 const PATCH_TIME_LIMIT_MS = 3000;
+export const MANY_FILES = 1000;
 const MAX_OUTPUT_BYTES = 16 * 1024 * 1024;
 
 interface Disk {
@@ -55,6 +56,11 @@ export function gitFacts(disk: Disk): GitFacts {
   function canRestore(paths: string[], commit = "HEAD"): boolean {
     const checkout = paths[0] && findCheckout(dirname(paths[0]));
     if (!checkout) return false;
+    const names = paths.map((path) => nameIn(checkout, path));
+    if (commit === "HEAD" && paths.some((path) => disk.kindOf(path) === "folder")) {
+      const entries = ask(checkout, ["--literal-pathspecs", "ls-files", "-vz", "--stage", "--", ...names]) ?? [];
+      if (areManyPlainFiles(entries)) return paths.every(disk.kindOf) && isClean(checkout, names);
+    }
     const hashes = committed(checkout, paths, commit);
     const files: string[] = [];
     // The list grows as it is walked.
@@ -67,6 +73,13 @@ export function gitFacts(disk: Disk): GitFacts {
     }
     const found = ask(checkout, ["hash-object", "--no-filters", "--stdin-paths"], lines(files));
     return found?.join("") === lines(files.map((path) => hashes.get(path)));
+  }
+
+  /** Git goes by sizes and times here, and opens no file that has not changed. */
+  function isClean(checkout: string, names: string[]): boolean {
+    const noFilters = flagsAgainstFilters((args) => run(checkout, args));
+    const status = ["--no-optional-locks", "--literal-pathspecs", "status", "-z", "--ignored", "-unormal", "--"];
+    return noFilters !== undefined && run(checkout, [...noFilters, ...status, ...names]) === "";
   }
 
   function listFiles(path: string, ...flags: string[]): string[] | undefined {
@@ -111,6 +124,14 @@ export function gitFacts(disk: Disk): GitFacts {
       return checkout ? readChanges(source, checkout, runThere) : [];
     },
   };
+}
+
+/**
+ * Whether the lines of `ls-files -v --stage` are so many that asking git what has changed is quicker than reading them.
+ * Git does not look into a submodule, or at a file that it was told to assume unchanged.
+ */
+export function areManyPlainFiles(entries: string[]): boolean {
+  return entries.length > MANY_FILES && entries.every((line) => line.startsWith("H") && !line.startsWith("160000", 2));
 }
 
 /** The dot keeps a name from being read as an option or as pathspec magic. */

@@ -2,7 +2,7 @@ import { closeSync, lstatSync, openSync, readdirSync, readlinkSync, readSync } f
 import { dirname, join } from "node:path";
 import { readTextFile } from "../../base/config/text-file.ts";
 import { attempt } from "../../base/errors.ts";
-import type { Facts, FolderEntry, Package } from "./facts.ts";
+import { type Facts, type FolderEntry, OUTSIDE_A_SESSION, type Package, type SessionWork } from "./facts.ts";
 import { gitFacts } from "./git-facts.ts";
 import { findCheckout, findProject, worktreesOf } from "./project.ts";
 
@@ -18,12 +18,11 @@ export interface KnownPlaces {
   gateHome: string;
   userHome: string;
   project?: string;
-  /** When the agent's session began, in milliseconds since the epoch. */
-  startedAt?: () => number | undefined;
+  work?: SessionWork;
 }
 
 /** Reads the file system on demand and remembers what it saw, so make one for each verdict. */
-export function machineFacts({ gateHome, userHome, project, startedAt }: KnownPlaces): Facts {
+export function machineFacts({ gateHome, userHome, project, work = OUTSIDE_A_SESSION }: KnownPlaces): Facts {
   const statsOf = remembered((path) => attempt(() => lstatSync(path, { throwIfNoEntry: false })));
   const kindOf = (path: string) => {
     const stats = statsOf(path);
@@ -60,12 +59,9 @@ export function machineFacts({ gateHome, userHome, project, startedAt }: KnownPl
       const stats = statsOf(realPath(path));
       return stats?.isFile() && stats.size <= MAX_TEXT_BYTES ? attempt(() => readTextFile(path)) : undefined;
     }),
+    isEmpty: (path) => statsOf(path)?.size === 0,
     isCompiled: (path) => statsOf(path)?.isFile() === true && COMPILED.test(attempt(() => firstBytes(path)) ?? ""),
-    predatesSession(path) {
-      const stats = statsOf(path);
-      if (!stats?.isFile() || stats.size === 0) return false;
-      return Math.min(stats.birthtimeMs, stats.mtimeMs) < (startedAt?.() ?? Infinity);
-    },
+    work,
     git: gitFacts({ userHome, kindOf, list }),
     list,
     packageAt,

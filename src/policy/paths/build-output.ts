@@ -1,4 +1,5 @@
 import { basename, dirname } from "node:path";
+import type { Removal } from "../effects.ts";
 import type { Facts } from "../facts/facts.ts";
 import { isSecretName } from "../secrets/file-names.ts";
 import { isListed } from "../wording.ts";
@@ -20,6 +21,9 @@ const OUTPUT_EXTENSION = /\.(o|pyc|class|tsbuildinfo|egg-info|lcov|gcda|gcno|pro
 const REPORT_NAME = /^(\.coverage|\.eslintcache|lcov\.info|(c|cover)\.out|(coverage|junit)\.(out|xml|html|json|txt))$/;
 const LOG_NAME = /\.log(\.\d+)?$|^nohup\.out$/;
 const DATA = /\.(db|sqlite3?|duckdb|rdb|mdb)$|\/(uploads|backups)(\/|$)/i;
+/** People and programs keep things there that no build makes again. */
+export const SCRATCH_FOLDER = /^\.?te?mp$/;
+export const MAX_REMOVED = 40;
 const COMPILED_CODE = /\.([cm]?[jt]s|map|class|pyc|html)$/;
 
 /** A path in the project that a build or an install makes again: output, caches, reports and dependencies. */
@@ -33,6 +37,19 @@ export function isBuildOutput(path: string, facts: Facts): boolean {
     if (mayBeOutput(name) && gitConfirmsOutput(reached, project, facts)) return true;
   }
   return facts.isCompiled(path);
+}
+
+/** Build output that holds no data or key of the owner's, and no change to a tracked file. */
+export function isDisposable(path: string, facts: Facts): boolean {
+  const project = facts.projectOf(path) ?? "";
+  const [top = ""] = segmentsOf(path.slice(project.length));
+  if (!isBuildOutput(path, facts) || isData(path, project) || SCRATCH_FOLDER.test(top)) return false;
+  return dataInOutput(path, facts).length === 0 && (holdsNothingTracked(path, facts) || facts.git.canRestore([path]));
+}
+
+/** Each path may cost a few runs of git, so only the first are looked at. */
+export function withoutOutput(removal: Removal, facts: Facts): Removal {
+  return { ...removal, paths: removal.paths.filter((path, at) => at >= MAX_REMOVED || !isDisposable(path, facts)) };
 }
 
 /** For a path whose place is not known, as in `$ROOT/dist`. */

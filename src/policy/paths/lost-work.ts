@@ -5,7 +5,7 @@ import type { Facts } from "../facts/facts.ts";
 import type { Word } from "../shell/steps.ts";
 import { UNKNOWN, type Value } from "../shell/value.ts";
 import { brief } from "../wording.ts";
-import { isBuildOutput, isLog } from "./build-output.ts";
+import { holdsNothingTracked, isBuildOutput, isLog } from "./build-output.ts";
 import { locate } from "./places.ts";
 
 /** Each look at whether a file is ignored starts git. With more files than this, the command asks. */
@@ -16,6 +16,8 @@ export type Clobbering = { kind: "emptied" | "reverted"; target: Word; dirs: str
 
 /** Finds the writes of one command that would lose work. */
 export class LostWork {
+  /** The kinds of effect that the command has had so far. */
+  readonly seen = new Set<Effect["kind"]>();
   /** For each name that a file was moved onto, where it came from. */
   #moved = new Map<string, string>();
   #facts: Facts;
@@ -26,6 +28,7 @@ export class LostWork {
 
   /** What an invocation or a redirect would lose by these effects. */
   of(effects: readonly Effect[], inScript: boolean): Concern[] {
+    for (const { kind } of effects) this.seen.add(kind);
     const overwrites = effectsOfKind({ effects }, "overwrite");
     const concerns = this.#replacing(
       overwrites.flatMap(({ paths }) => paths),
@@ -49,11 +52,14 @@ export class LostWork {
   /** A project's script may replace any file that git ignores: that is where its own output goes. */
   #replacing(paths: string[], inScript: boolean): Concern[] {
     const facts = this.#facts;
-    const atRisk = paths
+    const files = paths
       .map((path) => this.#moved.get(path) ?? path)
-      .filter((path) => facts.predatesSession(path) && holdsWork(path, facts));
+      .filter((path) => hasContent(path, facts) && holdsWork(path, facts));
+    if (files.length === 0 || facts.git.canRestore(files)) return [];
+    const atRisk = facts.work.ownersAmong(files);
     const [first] = atRisk;
-    if (first === undefined || facts.git.canRestore(atRisk)) return [];
+    if (first === undefined || (atRisk.length < files.length && facts.git.canRestore(atRisk)))
+      return this.#replacingEdits(files.filter((path) => !atRisk.includes(path)));
     if (inScript && atRisk.length <= MAX_IGNORED_FILES && atRisk.every((path) => facts.git.ignores(path))) return [];
     if (atRisk.length === 1) return [loses(`It replaces ${this.#shown(first)}, which git cannot give back.`)];
     return [
@@ -61,20 +67,43 @@ export class LostWork {
     ];
   }
 
-  /** These lose a file's changes however new they are. */
+  /** To replace a file that the session made is ordinary work. Its edits to a tracked one need their checkpoint. */
+  #replacingEdits(files: string[]): Concern[] {
+    const isEdited = (path: string, at: number) => at >= MAX_IGNORED_FILES || hasChanges(path, this.#facts);
+    const edited = files.find(isEdited);
+    return edited
+      ? [{ rule: "undoable", reason: `It replaces this session's changes to ${this.#shown(edited)}.` }]
+      : [];
+  }
+
+  /** These lose a file's changes, which the command does not mean to. */
   overwriting({ kind, target, dirs }: Clobbering): Concern[] {
     if (kind === "emptied") return [emptied(target)];
     const facts = this.#facts;
-    const isChanged = (path: string) =>
-      facts.kindOf(path) === "file" && facts.git.tracked(path)?.length && !facts.git.canRestore([path]);
-    const lost = dirs.flatMap((dir) => filesAt(target, dir, facts)).find(isChanged);
-    return lost === undefined ? [] : [loses(`It discards the uncommitted changes to ${this.#shown(lost)}.`)];
+    const changed = dirs.flatMap((dir) => filesAt(target, dir, facts)).filter((path) => hasChanges(path, facts));
+    const [lost] = changed.length > 0 ? facts.work.ownersAmong(changed) : [];
+    if (lost === undefined) return this.#replacingEdits(changed);
+    return [loses(`It discards the uncommitted changes to ${this.#shown(lost)}.`)];
   }
 
   #shown(path: string): string {
     const project = this.#facts.projectOf(path);
     return brief(project === undefined ? path : relative(project, path));
   }
+}
+
+/** The files with something in them that are the owner's. Without a session, any is. */
+export function ownersFiles(paths: string[], facts: Facts): string[] {
+  const files = paths.filter((path) => hasContent(path, facts));
+  return files.length > 0 ? facts.work.ownersAmong(files) : [];
+}
+
+function hasContent(path: string, facts: Facts): boolean {
+  return facts.kindOf(path) === "file" && !facts.isEmpty(path);
+}
+
+function hasChanges(path: string, facts: Facts): boolean {
+  return facts.kindOf(path) === "file" && !holdsNothingTracked(path, facts) && !facts.git.canRestore([path]);
 }
 
 function emptied(file: Value | string): Concern {

@@ -36,10 +36,10 @@ export function yieldRefChange(call: Call, kind: RefChange["kind"], refs?: strin
   call.yields({ kind, dir: gitDir(call), refs });
 }
 
-/** The current branch, or any with `isAny`, is moved to a commit or rebuilt on it. */
-export function yieldRewrite(call: Call, onto: Value | undefined, { keepsChanges = true, isAny = false } = {}): void {
-  const refs = isAny ? undefined : ["HEAD"];
-  call.yields({ kind: "rewrite", dir: gitDir(call), refs, revision: revisionOf(onto), keepsChanges });
+/** The current branch is moved to a commit or rebuilt on it, and keeps its changes, unless `how` says otherwise. */
+export function yieldRewrite(call: Call, onto: Value | undefined, how: Partial<RefChange> = {}): void {
+  const revision = revisionOf(onto);
+  call.yields({ kind: "rewrite", dir: gitDir(call), refs: ["HEAD"], revision, keepsChanges: true, ...how });
 }
 
 /** Without pathspecs, it is for the whole checkout. Files that come from a commit replace what is staged too. */

@@ -311,9 +311,12 @@ const gitWork = (): Program["commands"] => ({
       for (const script of options.valuesOf("-x --exec")) call.runScript(script);
       // `git rebase main topic` checks out `topic`, and one that is under way returns to its branch.
       const stays = options.operands.length === 1 && !options.mayHave("--root");
-      const isAny = !stays || options.mayHave("--update-refs");
-      // With any other flag, such as `--onto` or `-i`, commits may be left out.
-      yieldRewrite(call, options.operands[0], { isAny, keepsChanges: options.hasOnly(PLAIN_REBASE_FLAGS) });
+      yieldRewrite(call, options.operands[0], {
+        refs: stays && !options.mayHave("--update-refs") ? ["HEAD"] : undefined,
+        // With any other flag, such as `--onto` or `-i`, commits may be left out.
+        keepsChanges: options.hasOnly(PLAIN_REBASE_FLAGS),
+        resumes: call.args.length === 1 && options.has("--continue --abort"),
+      });
       if (!stays) yieldStep(call, "switch");
       if (options.mayHave("--abort --skip")) yieldDiscard(call);
     },
@@ -401,12 +404,13 @@ function listsOrCreates(entry: Program): Program {
       const [name] = options.operands;
       const lists = !name || options.has(`-l --list ${LIST_FILTERS}`);
       const [kind, folder] = call.name === "git tag" ? (["tag", "tags"] as const) : (["branch", "heads"] as const);
+      // A rename or copy replaces only the last name, and `-f` only the first.
+      const replaced = options.has("-M -C -m -c --move --copy")
+        ? options.operands.slice(-1)
+        : options.operands.slice(0, 1);
+      const losing = options.mayHave("-d -D --delete") ? options.operands : replaced;
       if (options.mayHave("-d -D -M -C -f --delete --force"))
-        yieldRefChange(
-          call,
-          kind,
-          refsNamed(`refs/${options.has("-r --remotes") ? "remotes" : folder}/`, options.operands),
-        );
+        yieldRefChange(call, kind, refsNamed(`refs/${options.has("-r --remotes") ? "remotes" : folder}/`, losing));
       else if (!lists) yieldRefChange(call, kind, []);
       if (lists) return;
       call.has(call.name === "git tag" ? changes("makes a tag, which can start a release") : "work");

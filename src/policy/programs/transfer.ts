@@ -2,7 +2,7 @@ import { basename, join } from "node:path";
 import type { Call } from "../engine/call.ts";
 import type { Options } from "../engine/options.ts";
 import { isBuildOutput, isLog } from "../paths/build-output.ts";
-import { filesAt, holdsWork, loses } from "../paths/lost-work.ts";
+import { filesAt, holdsWork, loses, ownersFiles } from "../paths/lost-work.ts";
 import { asOwnPattern, isPlainPath, someWithin } from "../paths/named-files.ts";
 import { isScratch } from "../paths/places.ts";
 import type { Word } from "../shell/steps.ts";
@@ -49,9 +49,12 @@ export function judgeMove(call: Call, options: Options): void {
 /** Says where, if work goes to a place that is emptied without a thought. */
 function movesAway({ from, to }: Transfer, { facts, script }: Call): string | undefined {
   if (isScratch(to, facts)) return holdsWork(from, facts) ? "out to the temp folder" : undefined;
-  const isOlder = facts.kindOf(from) === "folder" || facts.predatesSession(from);
-  const isBuried = script === undefined && isOlder && (isLog(to) || isBuildOutput(to, facts)) && holdsWork(from, facts);
-  return isBuried && !facts.git.canRestore([from]) ? "in among logs or build output" : undefined;
+  const isBuried = script === undefined && (isLog(to) || isBuildOutput(to, facts)) && holdsWork(from, facts);
+  return isBuried &&
+    (facts.kindOf(from) === "folder" || ownersFiles([from], facts).length > 0) &&
+    !facts.git.canRestore([from])
+    ? "in among logs or build output"
+    : undefined;
 }
 
 /** Of `-n` and `-f`, the last one counts. */

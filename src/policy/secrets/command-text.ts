@@ -33,7 +33,15 @@ const ONE_FILE = /^(?:>+|tee (?:-a )?) ?(\S+)$/;
 const CODE_FLAG = /^(?:-[cx]|--exec|--command|--run)$/;
 const DATA_FLAG = /^(?:-[deHmF]|-var|--(?:data[\w-]*|header|json|message|body|form|env|set|build-arg))$/;
 export const RESHAPES = /\b(?:cut|tr|sed|awk|rev|tail -c|xxd|xargs|base64)\b/;
-const ON_TARGETS: string[] = ["delete", "destroy", "loses-work", "push", "force-push", "install"] satisfies RuleId[];
+const ON_TARGETS: string[] = [
+  "delete",
+  "destroy",
+  "loses-work",
+  "undoable",
+  "push",
+  "force-push",
+  "install",
+] satisfies RuleId[];
 const SAYS_LITTLE = /^(?:read-only|unknown-program|unread-script|runs-code|project-\w+|network|send-data)$/;
 const RUNS_UNREAD: string[] = ["opaque", "runs-code", "unknown-program", "unknown-word"] satisfies RuleId[];
 

@@ -8,7 +8,7 @@ import type { CommandSet } from "./command.ts";
 const APPROVES: Record<Profile, string> = {
   readonly: "only commands that read",
   standard: "reading, and the project's tests, builds and linters",
-  relaxed: "reading, checks, and ordinary work such as commits and edits",
+  relaxed: "reading, checks, and all that can be undone, such as commits and edits",
 };
 
 function profileNamed(name: string): Profile {

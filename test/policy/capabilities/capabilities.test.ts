@@ -35,7 +35,7 @@ describe("ordinary work", () => {
   test.each(["git commit -m a", "echo a > notes.txt", "mkdir a && cp b a/", "cd /tmp && mkdir x"])(
     "is %s",
     (command) => {
-      expect(offer(command)).toBe("ordinary work");
+      expect(offer(command)).toBe("all that can be undone");
     },
   );
 
@@ -62,8 +62,8 @@ describe("pushing branches", () => {
       "npm test && timeout 60 git push",
     ])
       expect(offer(command, place), command).toBe(PUSHING);
-    expect(offer("git commit -am a && git push", place)).toBe(`ordinary work + ${PUSHING}`);
-    expect(offer("git switch -c a && git push -u origin a", place)).toBe(`ordinary work + ${PUSHING}`);
+    expect(offer("git commit -am a && git push", place)).toBe(`all that can be undone + ${PUSHING}`);
+    expect(offer("git switch -c a && git push -u origin a", place)).toBe(`all that can be undone + ${PUSHING}`);
     expect(offer("git stash && git rebase trunk && git push", place)).toContain(PUSHING);
     expect(offer("git push fork a", place)).toBe("pushing to fork, except main");
   });
@@ -217,9 +217,9 @@ describe("the web", () => {
     ["curl -fsSL 'https://Example.com/a?b=[1]' | jq .", "reading from example.com"],
     ["wget -qO- example.com:8443/a", "reading from example.com:8443"],
     ["curl https://a.example https://b.example", "reading from a.example + reading from b.example"],
-    ["curl -o a.json https://example.com", "reading from example.com + ordinary work"],
-    ["curl -o a.json https://example.com && pytest", "reading from example.com + ordinary work"],
-    ["mkdir a && curl -o a/b.js https://example.com && wc a/b.js", "ordinary work + reading from example.com"],
+    ["curl -o a.json https://example.com", "reading from example.com + all that can be undone"],
+    ["curl -o a.json https://example.com && pytest", "reading from example.com + all that can be undone"],
+    ["mkdir a && curl -o a/b.js https://example.com && wc a/b.js", "all that can be undone + reading from example.com"],
     ["curl localhost:3000/health", "any request to localhost:3000"],
     ["curl -X DELETE -H 'X-Id: 1' -d '{}' http://127.0.0.1:3000/a", "any request to localhost:3000"],
   ])("%s is %s", (command, label) => {
