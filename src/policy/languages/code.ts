@@ -26,6 +26,11 @@ export class Code {
       if (!this.#uses.get(token.text)?.push(token)) this.#uses.set(token.text, [token]);
       this.imports.push(...language.importsAt(token).map((found) => this.#bind(found)));
     }
+    for (const [name, uses] of this.#uses)
+      this.#uses.set(
+        name,
+        uses.filter((token) => !this.imported.has(token)),
+      );
   }
 
   #bind(found: Import): Import {
@@ -40,7 +45,7 @@ export class Code {
 
   /** Each place where a variable of this name stands. */
   uses(name: string): Token[] {
-    return this.#uses.get(name)?.filter((token) => !this.imported.has(token)) ?? [];
+    return this.#uses.get(name) ?? [];
   }
 
   /** Undefined where it starts at one of the code's own variables. */

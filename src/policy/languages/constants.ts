@@ -129,7 +129,8 @@ export class Constants {
 
   #givenAt(use: Token): Texts {
     const { prev, next, parent } = use;
-    if (assignedTo(use)) return this.valueAt(assignedTo(use), ";");
+    this.guessed ||= isDeclared(use);
+    if (assignedTo(use)) return this.valueAt(assignedTo(use), isDeclared(use) ? ", ;" : ";");
     this.guessed = true;
     if (is(prev, "for const") && is(next, "in of")) return this.#itemsAt(next?.next);
     if (is(prev, "as") && is(prev?.prev?.prev, "TemporaryDirectory") && prev?.prev?.inner.length === 0)
@@ -163,9 +164,19 @@ function isCalled(token: Token): boolean {
 }
 
 /** The start of the value, where this is the variable of a plain assignment. */
-function assignedTo({ prev, next, parent }: Token): Token | undefined {
+function assignedTo(variable: Token): Token | undefined {
+  const { prev, next, parent } = variable;
   const sign = is(prev, "const let") && is(next, ":") ? upTo(next, "= ; ,").at(-1)?.next : next;
-  return is(sign, "=") && !is(parent, "( [") && (!prev || is(prev, "; : const let var")) ? sign?.next : undefined;
+  const isAlone = !prev || is(prev, "; :") || isDeclared(variable);
+  return is(sign, "=") && !is(parent, "( [") && isAlone ? sign?.next : undefined;
+}
+
+/** It stands in a statement such as `const a = 1, b = 2`. */
+function isDeclared(variable: Token): boolean {
+  let first = variable;
+  for (let steps = 0; steps < MAX_TEXTS && first.prev && !is(first, "; const let var"); steps++) first = first.prev;
+  // In Python and Ruby these are plain names.
+  return is(first, "const let var") && first.next?.kind === "name" && is(variable.prev, ", const let var");
 }
 
 function isOnlyRead({ prev, next, parent }: Token): boolean {
@@ -178,11 +189,20 @@ function isOnlyRead({ prev, next, parent }: Token): boolean {
   return isCall(parent) && (!prev || is(prev, ", =")) && (!next || is(next, ", ="));
 }
 
+/** Each argument of a call asks this of it. */
+const bindsNames = new WeakMap<Token, boolean>();
+
 /** Not a list of parameters, nor one that holds a comprehension or a lambda, which all give names new values. */
 function isCall(group: Token | undefined): boolean {
   if (!group || !is(group, "(") || group.prev?.kind !== "name" || is(group.prev, KEYWORDS)) return false;
   const opensBody = is(group.next, "=> {") && !is(group.prev, "if while") && !is(group.prev.prev, ".");
-  return !opensBody && !is(group.prev.prev, "def function") && !group.inner.some((each) => is(each, "for lambda"));
+  if (opensBody || is(group.prev.prev, "def function")) return false;
+  if (!bindsNames.has(group))
+    bindsNames.set(
+      group,
+      group.inner.some((each) => is(each, "for lambda")),
+    );
+  return !bindsNames.get(group);
 }
 
 function union(all: Texts[]): Texts {

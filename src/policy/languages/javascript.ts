@@ -21,7 +21,7 @@ export const JAVASCRIPT: Language = {
     starts: `child_process cluster worker_threads Worker execa zx process.kill Bun.{spawn $} bun.{spawn $} Deno.Command
       .{execSync execFile execFileSync spawn spawnSync}`,
     network: `fetch WebSocket XMLHttpRequest EventSource http https http2 net tls dgram dns inspector axios undici express
-      Bun.serve Deno.serve .{listen connect}`,
+      Bun.serve Deno.serve .{listen connect fetch}`,
     database: `sqlite sqlite3 better-sqlite3 bun:sqlite pg mysql2 mongodb mongoose redis ioredis knex @prisma/client Bun.sql
       .{query execute findMany findFirst findUnique deleteMany updateMany createMany dropDatabase $queryRaw $executeRaw}`,
     evaluates: "eval Function vm repl WebAssembly",

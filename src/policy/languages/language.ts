@@ -35,7 +35,8 @@ export interface Language {
   syntax: Syntax;
   /**
    * Dotted names, each of which also stands for all beneath it. `.name` is a method of any object, and `@name` one
-   * whose object is the path. Where only some names of a module are listed, the others ask, and so does any other module.
+   * whose object is the path, and `name=` a keyword argument.
+   * Where only some names of a module are listed, the others ask, and so does any other module.
    */
   names: Partial<Record<Role, string>>;
   /** The first parts of those names that need no import. Without this, none does. */

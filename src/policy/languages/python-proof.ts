@@ -90,8 +90,8 @@ export const IMPORTED_IN_TURN = [
 ].join(" ");
 
 /** It provably does nothing but compute, print and open the files that it names. */
-export function isProven(text: string, { code, imports, files, hazards, doubts }: Reading): boolean {
-  if (!code || text.length > MAX_LENGTH || hazards.size + doubts.length > 0) return false;
+export function isProven(text: string, { code, imports, files }: Reading): boolean {
+  if (!code || text.length > MAX_LENGTH) return false;
   const isPlainImport = ({ module = "", names }: Reading["imports"][number]) =>
     isListed(module, MODULES) &&
     names.every(([local, full]) => {
@@ -126,7 +126,7 @@ export function isProven(text: string, { code, imports, files, hazards, doubts }
     if (text === "open") return is(next, "(") && !is(prev, "def");
     // A type can be called, and that of a stream opens files. One that is only shown cannot.
     if (text === "type") return is(next, "(") && isOnlyShown(token, next?.next);
-    if (text === "case" && startsStatement) return is(next, "= .");
+    if (text === "case" && startsStatement) return is(next, "= += .");
     return !text.startsWith("__") && !is(token, POWERFUL) && !is(token, KEYWORDS);
   };
 

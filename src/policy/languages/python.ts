@@ -24,7 +24,7 @@ export const PYTHON: Language = {
       __dict__ __globals__ __builtins__ __subclasses__ __base__ __bases__ __mro__ __getattribute__ __self__ f_globals}`,
     environment: "os.path.expandvars dotenv",
     leaves: "pathlib.Path.home .expanduser",
-    changes: `argparse.FileType pandas.{ExcelWriter HDFStore} numpy.memmap logging.FileHandler .{symlink_to hardlink_to
+    changes: `filename= buf= argparse.FileType pandas.{ExcelWriter HDFStore} numpy.memmap logging.FileHandler .{symlink_to hardlink_to
       chmod copy_into move_into extractall}`,
     variable: "os.{environ getenv}",
     lists: "os.{listdir scandir walk stat} os.path.{exists isfile isdir getsize} @{exists is_file is_dir iterdir walk}",
@@ -32,6 +32,7 @@ export const PYTHON: Language = {
     reads: "pandas.{read_csv read_json read_excel read_parquet} numpy.{load loadtxt} @{read_text read_bytes}",
     opens: "open io.open gzip.open @open",
     writes: `@{write_text write_bytes} .{to_csv to_json to_excel to_parquet to_pickle to_html to_feather to_hdf tofile
+      to_markdown to_latex to_xml to_stata to_orc
       save savez savez_compressed savetxt savefig}`,
     appends: "@touch",
     makesFolder: "os.{mkdir makedirs} @mkdir",

@@ -78,7 +78,8 @@ class Reader {
       if (this.#code.imported.has(token) || this.#done.has(token)) continue;
       if (token.kind === "command") this.#note("starts", "backticks");
       else if (token.kind === "string") this.#readText(token);
-      else if (token.kind !== "name" || isLabel(token)) continue;
+      else if (token.kind !== "name") continue;
+      else if (isLabel(token)) this.#readLabel(token);
       // In Ruby, `&:name` calls a method and `::Name` is a constant.
       else if (is(token.prev, ".") ? isValue(token.prev?.prev) : is(token.prev?.prev, "&") && is(token.prev, ":"))
         this.#readMethod(token);
@@ -88,6 +89,11 @@ class Reader {
 
   #note(role: keyof typeof HAZARDS, name: string): void {
     if (!this.#found.hazards.has(role)) this.#found.hazards.set(role, name);
+  }
+
+  #readLabel({ text, next }: Token): void {
+    const role = this.#roles.get(`${text}${next?.text}`);
+    if (isHazard(role)) this.#note(role, text);
   }
 
   #readText(first: Token): void {
@@ -104,7 +110,7 @@ class Reader {
     }
     const { name, last, role } = chain;
     const isModule = this.#roles.has(`${name.split(".", 1)[0]}.`);
-    if (role && role !== "harmless") this.#done.add(last);
+    if (role !== "harmless" && this.#roles.has(name)) this.#done.add(last);
     if (isHazard(role)) this.#note(role, name);
     else if (role === "variable") this.#readVariable(first, chain);
     else if (role && isListed(role, FILE_ROLES)) this.#readFile(role as FileRole, name, last);
@@ -122,7 +128,7 @@ class Reader {
     if (!isListed(first.text, "net dns cluster module os method")) return false;
     const isDeclared = ({ prev, next, parent }: Token) =>
       is(prev, "const let var") || is(next, "= =>") || is(parent?.prev?.prev, "function def") || is(parent?.next, "=>");
-    return this.#code.uses(first.text).some(isDeclared);
+    return this.#code.uses(first.text).slice(0, 10).some(isDeclared);
   }
 
   #readMethod(method: Token): void {
@@ -130,6 +136,8 @@ class Reader {
     const args = this.#code.argumentsOf(method);
     const role = this.#roles.get(`.${text}.${next?.next?.text}`) ?? this.#roles.get(`.${text}`);
     const onPath = this.#roles.get(`@${text}`);
+    // A request has a `query` too.
+    if (text === "query" && !args) return;
     if (isHazard(role)) this.#note(role, text);
     else if (onPath && (args || !isListed(onPath, "lists globs")))
       this.#readFile(onPath as FileRole, text, method, true);
@@ -141,7 +149,8 @@ class Reader {
 
   /** A string's `replace` takes two arguments and a list's `copy` none, where a path's take one. */
   #movesPath(method: Token, args: Token[] | undefined): boolean {
-    if (is(method, "delete writer") && this.#code.uses("Bun").length > 0) return true;
+    if (is(method, "delete writer write") && this.#code.uses("Bun").length > 0)
+      return !is(method.prev?.prev, "stdout stderr");
     if (!is(method, "rename replace copy move") || args?.length !== 1) return false;
     const hasPaths = this.#code.imports.some(({ module }) => module === "pathlib");
     return hasPaths && (!is(args[0]?.next, "=") || is(args[0], "target"));
@@ -170,7 +179,7 @@ class Reader {
       paths = joined(joined(paths, [by === "rglob" ? "**" : "."]), constants.valueAt(first));
     const targets = isListed(role, "copies moves") ? constants.valueAt(rest[0]) : undefined;
     const roles = role === "opens" ? this.#rolesOfMode(onObject ? args : args && rest, first) : [role];
-    if (!roles) this.#found.doubts.push(`opens a file in a way that is computed (${by})`);
+    if (!roles) this.#found.files.push({ role: "writes", by, paths: undefined, isSure: false });
     for (const each of roles ?? [])
       this.#found.files.push({ role: each, by, paths, targets, isSure: !constants.guessed });
   }

@@ -3,8 +3,8 @@ import { is } from "./tokens.ts";
 
 export const RUBY: Language = {
   syntax: {
-    skipped: /([ \t]|\\\n|#.*|(?<=\n)=begin\b[\s\S]*?\n=end\b)*/y,
-    name: /\$[^\w\s]|[$@]*[A-Za-z_]\w*([?!](?!=))?|\$\d/y,
+    skipped: /([ \t]|\\\n|#(?!\{).*|(?<=\n)=begin\b[\s\S]*?\n=end\b)*/y,
+    name: /(?<=\s)\?["'`](?=\W)|\$[^\w\s]|[$@]*[A-Za-z_]\w*([?!](?!=))?|\$\d/y,
     strings: [
       { opens: /(?:%x|(?=`))([^\w\s])/y, field: "#{", kind: "command" },
       { opens: /(?:%[QWIr]|(?<=[=(,] ?)%(?=[([{])|(?="))([^\w\s])/y, field: "#{" },

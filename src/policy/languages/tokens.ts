@@ -124,6 +124,8 @@ export function tokenize(code: string, syntax: Syntax): Token[] {
 }
 
 function expectsValue(last: Token | undefined): boolean {
+  // These may also follow a value, as in `i++` and `found!`.
+  if (is(last, "+ - !") && last?.prev) return is(last, "!") ? expectsValue(last.prev) : last.prev.text !== last.text;
   return !last || (last.kind === "sign" && !is(last, "<")) || is(last, "return case when if unless and or");
 }
 

@@ -59,7 +59,10 @@ export class UnprovenCode {
   judge(reading: Reading, subject: string, folder: string): void {
     const call = this.#call;
     const { hazards, doubts, files, imports, variables } = reading;
-    for (const use of files) this.#judgeUse(use, reading);
+    const distinct = new Map(files.map((use) => [JSON.stringify(use), use]));
+    // What it lists, it may go on to read.
+    const readsAny = files.some(({ role, paths }) => role === "reads" && !paths);
+    for (const use of distinct.values()) this.#judgeUse(use, reading, readsAny);
     const own = imports.flatMap((found) => this.#judgeImport(found, folder, reading));
     for (const text of reading.texts) this.#judgeText(text, reading, own.length > 0);
     for (const name of variables) {
@@ -82,7 +85,7 @@ export class UnprovenCode {
     return this.#call.facts.projectOf(path) !== undefined || isInTemp(path, this.#call.facts);
   }
 
-  #judgeUse(use: FileUse, { hazards, doubts, files }: Reading): void {
+  #judgeUse(use: FileUse, { hazards, doubts }: Reading, readsAny: boolean): void {
     const call = this.#call;
     const { role, by, paths, targets } = use;
     const onlyLooks = isListed(role, "lists globs reads");
@@ -91,8 +94,6 @@ export class UnprovenCode {
         doubts.push(`${role === "searches" ? "imports from" : "writes to"} a path that is computed (${by})`);
       return;
     }
-    // What it lists, it may go on to read.
-    const readsAny = files.some((each) => each.role === "reads" && !each.paths);
     for (const value of paths) {
       const path = call.pathOf({ value: role === "globs" ? value.replace(/[^/]*[*?[].*/s, "") || "." : value });
       if (value.includes("://")) hazards.set("network", by);

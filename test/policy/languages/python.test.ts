@@ -19,6 +19,7 @@ test.each([
   "x = {'a': 1}\nfor k, v in x.items(): print(f'{k:>4} {v!r} {type(v).__name__}')",
   "try:\n    print('{} {:.1f}'.format(1, 2))\nexcept ValueError as e:\n    print(e)",
   "with open('a') as f: print(f'{len(f.read())} of', 'a' + 'b')",
+  "import sys\nfor os in ['a']: print(os, sys)",
   "print('os.system(\"id\")')  # import os",
 ])("only computes and prints: %s", (code) => {
   expect(readPython(code)).toBeDefined();
@@ -102,6 +103,9 @@ test.each([
   "list({open: 1})[0]('a', 'w')",
   "p = 'a'; list(open(p) or 1for x, p, y in [(1, '.env', 2)])",
   "p = 'a'; x = p, q = '.env', 1; open(p)",
+  "from pathlib import Path; str = Path('.env'); str.read_text()",
+  "import pathlib; l = pathlib; l.Path('.env').read_text()",
+  "var = 1; f = lambda a=var or 1, p='a', q=1: open(p)",
   "class A: pass",
   "match 1:\n    case int(__class__=c): pass",
   "print(",

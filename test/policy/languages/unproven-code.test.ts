@@ -21,6 +21,7 @@ const HARMLESS = {
     "import json, sys\nd = json.load(open(sys.argv[1]))\nxs = [1]\nxs.remove(1)\nprint('a/b'.split('/'), d)",
   ],
   node: [
+    "const fs = require('fs'), p = 'a.ts'; fs.writeFileSync(p, req.query.a)",
     "const fs = require('fs');\nconst p = 'package.json';\nconst j = JSON.parse(fs.readFileSync(p, 'utf8'));\nj.version = '1.2.0';\nfs.writeFileSync(p, JSON.stringify(j, null, 2) + '\\n');",
     "import { readFileSync, writeFileSync } from 'node:fs'\nimport path from 'node:path'\nconst file = path.join(process.cwd(), 'src', 'a.ts')\nwriteFileSync(file, readFileSync(file, 'utf8').replace(/['\"]x\\//g, ''))",
     "const m = /a(b)/.exec('ab'); console.log(m[1], 4 / 2 / 1, `${m.length} of ${[1].map((x) => `${x}`)}`)",
@@ -61,6 +62,7 @@ const FORBIDDEN: Record<string, Partial<typeof HARMLESS>> = {
     ruby: [
       "puts `ls`",
       "system 'ls'",
+      "puts ?\"; system('ls') #\"",
       'puts "#{%x(ls)}"',
       "IO.popen('ls').read",
       "open('|ls').read",
@@ -76,6 +78,9 @@ const FORBIDDEN: Record<string, Partial<typeof HARMLESS>> = {
     ],
     node: [
       "await fetch('https://a.example')",
+      "self.fetch(u)",
+      "i++ / 2; fetch(u); 1 / 2",
+      "b! / 2; fetch(u); c / 1",
       "const h = await import('node:https')",
       "const get = fetch; get(u)",
       "new WebSocket(u)",
@@ -171,17 +176,26 @@ const FORBIDDEN: Record<string, Partial<typeof HARMLESS>> = {
     ],
     ruby: ["ARGV.each { |f| File.write(f, '') }", "f = 'a'\nf << x\nFile.open(f, 'w')", "File.write \"#{x}.txt\", ''"],
   },
+  "unknown module": {
+    "python3 -": ["import stripe"],
+    node: ["import Stripe from 'stripe'"],
+    ruby: ["require 'stripe'"],
+  },
   "does not know": {
-    "python3 -": ["import stripe", "import os\nos.chdir('src')", "from os import chmod\nchmod('a', 0)"],
-    node: ["import Stripe from 'stripe'", "fs.symlinkSync('a', 'b')", "process.chdir('src')"],
-    ruby: ["require 'stripe'", "FileUtils.ln_s('a', 'b')"],
+    "python3 -": ["import os\nos.chdir('src')", "from os import chmod\nchmod('a', 0)"],
+    node: ["fs.symlinkSync('a', 'b')", "process.chdir('src')"],
+    ruby: ["FileUtils.ln_s('a', 'b')"],
   },
   "another name": {
     "python3 -": ["import os\no = os", "from os import *"],
     node: ["const f = require('fs'); const g = f", "fs[name]('a')", "const { env } = process", "use(require('fs'))"],
     ruby: ["f = File", "include FileUtils"],
   },
-  "cannot parse": { "python3 -": ["print('a"], node: ["console.log((1)"], ruby: ['puts "a'] },
+  "cannot parse": { "python3 -": ["print('a"], node: ["console.log((1)"], ruby: ['puts "a', "puts /#{`ls`}/"] },
+  "cannot follow": {
+    "python3 -": ["import logging\nlogging.basicConfig(filename=a)", "from pathlib import Path\nPath('a').rename('b')"],
+    node: ["const file = Bun.file('a'); file.write('')"],
+  },
 };
 
 const samplesOf = (byProgram: Partial<typeof HARMLESS>) =>
