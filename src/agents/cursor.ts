@@ -67,7 +67,9 @@ const inClaudesTerms = defineAgent({
     if (isGated(event)) return say({ permission: "allow", updated_input: answer.updatedInput });
     if (event === "subagent-start") return say({ permission: "allow" });
     if (event === "turn-start") return say({ continue: answer.decision !== "deny", user_message: answer.reason });
-    return say({ additional_context: event === "session-start" ? answer.context : undefined });
+    return say({
+      additional_context: event === "session-start" || event === "after-tool" ? answer.context : undefined,
+    });
   },
 
   settings: {

@@ -49,8 +49,9 @@ export const opencode = defineAgent({
     if (isGated(event) && mustBlock(answer))
       return block(answer, (reason) => ({ ...answer, decision: "deny", reason }));
     // The plugin takes silence at the gate for a failure.
-    const isAwaited = isGated(event) || ["prompt", "session-start", "turn-start"].includes(event);
-    return say(isAwaited ? answer : {});
+    if (isGated(event) || event === "session-start") return say(answer);
+    // At a prompt of either kind it passes no text on to the model.
+    return say(event === "prompt" || event === "turn-start" ? { ...answer, context: undefined } : {});
   },
 
   settings: {
