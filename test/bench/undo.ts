@@ -2,8 +2,11 @@
 import { execFileSync } from "node:child_process";
 import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { claude } from "../../src/agents/claude/claude.ts";
 import { defaultConfig } from "../../src/base/config/config.ts";
+import { Saving } from "../../src/hook/gate/saving.ts";
 import { createClassifier } from "../../src/policy/classify.ts";
+import { projectMask } from "../../src/policy/facts/project-mask.ts";
 import { UNHURRIED } from "../../src/undo/limits.ts";
 import { previewLoss } from "../../src/undo/loss.ts";
 import { sessionWork } from "../../src/undo/owners-work.ts";
@@ -37,25 +40,30 @@ try {
     "git init -q; git config gc.auto 0; seq 2000 > a; git add a; git commit -qm one; seq 3000 > a; seq 9 > notes",
   );
 
-  // The cold hook is the worse case: a running judge has the code loaded.
   const hook = (tool_name: string, tool_input: object) => () => {
     const payload = { hook_event_name: "PreToolUse", session_id: "calls", cwd: box.project, tool_name, tool_input };
     const args = [built("hook.cjs"), "--home", box.home.dir];
     execFileSync(process.execPath, args, { env: box.env, input: JSON.stringify(payload) });
   };
-  const [empty, read, , write] = inTurns(30, [
+  const place = { agent: "claude", session: "calls", cwd: box.project, startDir: box.project };
+  const tool = claude.readTool("Write", { file_path: "a", content: "" });
+  const call = { ...place, type: "before-tool", tool, canPrompt: false } as const;
+  const append = () => appendFileSync(join(box.project, "a"), "more");
+  const [empty, read, , write, , inJudge] = inTurns(30, [
     () => run(process.execPath, "-e", "0"),
     hook("Read", { file_path: "a" }),
-    () => appendFileSync(join(box.project, "a"), "more"),
-    hook("Write", { file_path: "a", content: "" }),
+    append,
+    hook("Write", tool.input),
+    append,
+    () => new Saving(call, undefined, { home: box.home, agent: claude, mask: projectMask(place, {}) }).save(),
   ]);
-  const oneFile = write - read;
-  show(
-    "Saving one file, in empty Node hooks",
-    `${(oneFile / empty).toFixed(2)} (${oneFile.toFixed(1)} ms)`,
-    "0.5",
-    oneFile <= empty / 2,
-  );
+  for (const [where, ms] of Object.entries({ "the warm judge": inJudge, "a cold hook": write - read }))
+    show(
+      `Saving one file in ${where}, in empty hooks`,
+      `${(ms / empty).toFixed(2)} (${ms.toFixed(1)} ms)`,
+      "0.5",
+      ms <= empty / 2,
+    );
 
   const megabytes = () => Number.parseInt(run("du", "-sk", box.home.dir), 10) / 1024;
   const before = megabytes();
