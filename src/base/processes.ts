@@ -22,7 +22,7 @@ export async function inspectProcess(pid: number): Promise<ProcessInfo | undefin
   }
 }
 
-export function isShell({ name }: ProcessInfo): boolean {
+export function isShell({ name }: Pick<ProcessInfo, "name">): boolean {
   return SHELLS.test(name);
 }
 

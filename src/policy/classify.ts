@@ -8,12 +8,14 @@ import type { Policy } from "./engine/weigh.ts";
 import { judgeInTime } from "./facts/deadline.ts";
 import type { SessionWork } from "./facts/facts.ts";
 import { machineFacts } from "./facts/machine-facts.ts";
+import { processFacts, type RunningSession } from "./facts/process-facts.ts";
 import { findProject, realFolder } from "./facts/project.ts";
 import { repositoryOf } from "./facts/repository.ts";
 import { type Verdict, withoutEffects } from "./verdict.ts";
 
 export interface Classifier {
-  command(text: string, cwd: string): Verdict;
+  /** `unsandboxed`: it asks to run outside the agent's sandbox. */
+  command(text: string, cwd: string, unsandboxed?: boolean): Verdict;
 }
 
 type Rules = Pick<Config, "profile" | "allow" | "ask" | "deny" | "soften" | "projects">;
@@ -28,6 +30,7 @@ export function createClassifier(session: {
   /** Milliseconds until the hook must answer. Judging that would take longer blocks the command. */
   timeLeft?: () => number;
   userHome?: string;
+  running?: RunningSession;
 }): Classifier {
   const { home, config, startDir, work, timeLeft, userHome = homedir() } = session;
   const project = findProject(startDir, userHome);
@@ -39,9 +42,10 @@ export function createClassifier(session: {
     deny: [config, ...lists].flatMap(({ deny = [] }) => deny),
   };
   return {
-    command(text, cwd) {
+    command(text, cwd, unsandboxed) {
       const facts = machineFacts({ gateHome: home.dir, userHome, project, work });
-      return judgeInTime(text, () => judgeCommand(text, resolve(cwd), policy, facts), timeLeft?.());
+      facts.processes = session.running && processFacts(session.running, home.dir);
+      return judgeInTime(text, () => judgeCommand(text, resolve(cwd), { ...policy, unsandboxed }, facts), timeLeft?.());
     },
   };
 }

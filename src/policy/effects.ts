@@ -160,6 +160,8 @@ export interface GitHubPost {
   kind: "github-post";
   /** The addresses that it names. With none, gh chooses. */
   repositories: string[];
+  /** Where it acts on review threads by their ids: GitHub's number for each one's repository. */
+  threadsOf?: number[];
   /** Its flags are all known, and so is each word but the prose. */
   plain: boolean;
 }

@@ -41,6 +41,8 @@ export interface Finding extends Summary {
   };
   /** On an ask: each set of capabilities that would cover it now. The first is the one to offer. */
   coveredBy?: Capability[][];
+  /** On an ask: its only fault is a program that tapgate does not know. No part of any output. */
+  unsure?: boolean;
 }
 
 /** What a grant is judged against. `coveredBy` is absent only where the hook knows no capabilities. */
@@ -69,5 +71,5 @@ export interface Verdict extends Judgement {
 
 /** A verdict with only its documented fields. */
 export function withoutEffects(verdict: Verdict): Verdict {
-  return { ...verdict, findings: verdict.findings.map(({ effects: _, ...finding }) => finding) };
+  return { ...verdict, findings: verdict.findings.map(({ effects: _, unsure: _unsure, ...finding }) => finding) };
 }

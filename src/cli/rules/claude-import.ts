@@ -5,12 +5,12 @@ import { type Config, RULE_LISTS } from "../../base/config/config.ts";
 import { UserError } from "../../base/errors.ts";
 import { visibleLine } from "../../base/visible.ts";
 import { insideClaudeRule, readingsOf } from "../../policy/engine/patterns.ts";
+import { allowsAnything } from "../../policy/engine/wide-rules.ts";
 import { repositoryOf } from "../../policy/facts/repository.ts";
 import { maskWithoutValues } from "../../policy/secrets/mask.ts";
 import { whyDead } from "./dead-rules.ts";
 import { describeRules } from "./describe.ts";
 import { isSamePattern, type OwnerRule, rulesIn } from "./owner-rule.ts";
-import { allowsAnything } from "./wide-rules.ts";
 
 export interface ImportPlan {
   /** The settings files that have any entries. */

@@ -1,6 +1,7 @@
 import { spellsOutHarm } from "../engine/allowance.ts";
 import type { Concern } from "../engine/concerns.ts";
 import { type Examined, raises, withInnerParts } from "../engine/examined.ts";
+import { isMerelyUnknown } from "../engine/unsure.ts";
 import { isApproved, type Policy } from "../engine/weigh.ts";
 import type { Facts } from "../facts/facts.ts";
 import { LimitError } from "../shell/limits.ts";
@@ -65,6 +66,7 @@ export function withholdGrants(findings: Finding[]): void {
   for (const finding of findings) {
     delete finding.grantable;
     delete finding.coveredBy;
+    delete finding.unsure;
   }
 }
 
@@ -79,6 +81,7 @@ function coverEach(judged: Judged[], policy: Policy, facts: Facts): void {
 
     const found = coverageOf(part, asks, policy, context);
     finding.coveredBy = finding.coveredBy?.filter((set) => found.some((other) => isSame(set, other))) ?? found;
+    finding.unsure = finding.unsure !== false && isMerelyUnknown(part, asks);
     if (finding.grantable && hidesProtectedPush(part, context)) delete finding.grantable;
     const scene = { facts, parts: () => parts.flat(), examine: () => [] };
     if (finding.grantable && !spellsOutHarm("*", part, asks, scene)) finding.grantable.grave = true;
@@ -101,7 +104,9 @@ function coverageOf(part: Examined, asks: Concern[], policy: Policy, context: Co
     if (!match) return [];
     const needed = new Map(match.capabilities.map((capability) => [capability.id, capability]));
     const left = asks.filter(({ rule }) => !match.lifts.includes(rule));
-    return completed([...needed.values()], left);
+    const sets = completed([...needed.values()], left);
+    // `relaxed` approves this too, and so does the grant that stands for that profile.
+    return matcher === installingAsCommitted ? [...sets, ...completed([UNDOABLE_WORK], left)] : sets;
   });
 }
 

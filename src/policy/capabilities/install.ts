@@ -1,11 +1,16 @@
 import { basename, dirname } from "node:path";
 import { effectsOfKind, type Manifests } from "../effects.ts";
+import type { Concern } from "../engine/concerns.ts";
 import type { Examined } from "../engine/examined.ts";
+import { isApproved, type Policy } from "../engine/weigh.ts";
 import type { Facts } from "../facts/facts.ts";
+import type { Capability, Finding } from "../verdict.ts";
 import { type Matcher, throughRunners } from "./capability.ts";
 import { leavesFilesAlone, removesOnlyBuildOutput } from "./deletion.ts";
 
 const DEFAULT_BRANCHES = ["HEAD", "main", "master"].map((name) => `refs/remotes/origin/${name}`);
+const CAPABILITY: Capability = { id: "install-committed", label: "installing the dependencies as committed" };
+const AS_COMMITTED: Concern = { rule: "install-committed", reason: "It installs the dependencies as committed." };
 
 export const installingAsCommitted: Matcher = (outer, { facts, before }) => {
   // `python -m pip install` is `pip install`.
@@ -13,9 +18,21 @@ export const installingAsCommitted: Matcher = (outer, { facts, before }) => {
   const manifests = effectsOfKind(part, "install")[0]?.listed;
   if (!manifests || !before.every((earlier) => keepsManifests(earlier, facts))) return undefined;
   if (!areCommitted(manifests, facts.realPath(cwd), facts)) return undefined;
-  const label = "installing the dependencies as committed";
-  return { capabilities: [{ id: "install-committed", label }], lifts: ["install", "project-check"] };
+  return { capabilities: [CAPABILITY], lifts: ["install", "project-check"] };
 };
+
+/** Where the profile approves it, allows each finding that needs no more than this capability. True if there is one. */
+export function approveInstalls(findings: Finding[], policy: Policy): boolean {
+  if (!isApproved(AS_COMMITTED, policy)) return false;
+  const installs = findings.filter(({ coveredBy }) =>
+    coveredBy?.some((set) => set.length === 1 && set[0] === CAPABILITY),
+  );
+  for (const finding of installs) {
+    Object.assign(finding, { ...AS_COMMITTED, decision: "allow", risk: "low" });
+    for (const key of ["hazards", "grantable", "coveredBy"] as const) delete finding[key];
+  }
+  return installs.length > 0;
+}
 
 /** Another install that adds a package needs the owner's word itself. */
 function keepsManifests(part: Examined, facts: Facts): boolean {

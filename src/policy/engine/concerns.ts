@@ -20,6 +20,8 @@ export const RULES = {
   "project-work": ask("low"),
   "unproven-code": ask("low"),
   undoable: ask("low"),
+  "own-process": ask("low"),
+  "install-committed": ask("medium"),
 
   "unknown-program": ask("medium"),
   "unknown-option": ask("medium"),
@@ -52,6 +54,7 @@ export const RULES = {
   secret: ask("high", "nothing"),
   "protected-path": ask("high", "nothing"),
   "blocked-in-script": ask("high", "nothing"),
+  "leaves-sandbox": ask("medium", "nothing"),
   "user-ask": ask("medium", "nothing"),
 
   "user-deny": block,

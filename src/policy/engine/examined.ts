@@ -101,6 +101,12 @@ export function allEffects(part: Examined): Effect[] {
   return parts.some(mayChangeMore) ? [...effects, { kind: "unknown" }] : effects;
 }
 
+/** It runs the project's code, or other code that tapgate cannot read through. */
+export function runsCode(part: Examined): boolean {
+  const runsCheck = withInnerParts(part).some((each) => raises(each, "project-check"));
+  return runsCheck || allEffects(part).some(({ kind }) => kind === "unknown" || kind === "script");
+}
+
 function mayChangeMore({ concerns, described }: Examined): boolean {
   return concerns.some(({ rule }) => UNFOLLOWED.includes(rule) || !(described || LEAVE_FILES.includes(rule)));
 }

@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import { addCoverage, type Judged, MAX_GRANTABLE_PARTS, withholdGrants } from "../capabilities/coverage.ts";
 import { removesOnlyBuildOutput } from "../capabilities/deletion.ts";
+import { approveInstalls } from "../capabilities/install.ts";
 import { type Facts, OUTSIDE_A_SESSION } from "../facts/facts.ts";
 import { folded } from "../paths/apple.ts";
 import { Budget, LimitError, TOO_DEEP, WorkMeter } from "../shell/limits.ts";
@@ -11,7 +12,7 @@ import { type Scene, spellsOutHarm } from "./allowance.ts";
 import { pastLimit } from "./built-in-blocks.ts";
 import { type Concern, isGrave, RULES } from "./concerns.ts";
 import { Examiner } from "./examine.ts";
-import { allEffects, type Examined, startedBy, withInnerParts } from "./examined.ts";
+import { allEffects, type Examined, runsCode, startedBy, withInnerParts } from "./examined.ts";
 import { metered, UNSEARCHED_FOLDERS } from "./metered-facts.ts";
 import { exactPattern } from "./patterns.ts";
 import { summarise } from "./reasons.ts";
@@ -57,7 +58,7 @@ export function judgeCommand(command: string, cwd: string, policy: Policy, machi
     const isComplete = judged.length <= MAX_GRANTABLE_PARTS && !facts.skippedFolders;
     const isProved = isComplete && (verdict.decision !== "ask" || addCoverage(judged, policy, facts));
     if (!isProved || facts.skippedFolders) withholdGrants(verdict.findings);
-    return verdict;
+    return approveInstalls(verdict.findings, policy) ? verdictOf(verdict.findings, verdict.subjects) : verdict;
   } catch (error) {
     // The parser recurses, and some nesting is deep enough to exhaust the stack before it is counted.
     const isTooDeep = error instanceof RangeError && error.message.includes("call stack");
@@ -81,6 +82,10 @@ function judgePart(part: Examined, policy: Policy, scene: Scene): Judged[] {
     ({ rule }) => !isForceWaived(rule, part, policy, scene.facts),
   );
   if (concerns.length === 0 && wrappedFindings.length > 0) return wrappedFindings;
+  if (policy.unsandboxed && runsCode(part)) {
+    const reason = `${brief(part.text)} would run code outside the agent's sandbox.`;
+    concerns.push({ rule: "leaves-sandbox", reason, liftable: false });
+  }
 
   const [words] = call.spellings;
   const { standing, allowance } = afterPatterns(part, concerns, policy, scene);

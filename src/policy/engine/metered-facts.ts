@@ -20,6 +20,7 @@ export function metered(facts: Facts, meter: WorkMeter): MeteredFacts {
   const meteredFacts: MeteredFacts = {
     ...charged(facts, COST.look, meter),
     git: charged(facts.git, COST.git, meter),
+    processes: facts.processes && charged(facts.processes, COST.git, meter),
     skippedFolders: false,
     realPath(path) {
       meter.charge(COST.path + path.length / 20);

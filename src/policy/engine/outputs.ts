@@ -43,7 +43,10 @@ export function predictOutput(invocation: Invocation, facts: Facts): Value | und
 
   switch (name) {
     case "cat":
-      return line === "" ? input : undefined;
+      return line === "" ? input : printedBy(name, args, dir);
+    case "lsof":
+    case "pgrep":
+      return printedBy(name, args, dir);
     case "pwd":
       return folderPrinted(line, dir, invocation, facts);
     case "basename":
@@ -90,6 +93,12 @@ export function predictOutput(invocation: Invocation, facts: Facts): Value | und
     default:
       return PRINTS_TOOLCHAIN_PATH.some((form) => form.test(`${name} ${line}`)) ? A_TOOLCHAIN_PATH : undefined;
   }
+}
+
+/** Not known, but `kill` can look it up. */
+function printedBy(name: string, args: Word[], cwd: string): Value | undefined {
+  if (!args.every(isLiteral)) return undefined;
+  return { value: UNKNOWN, origin: { words: [name, ...args.map(({ value }) => value)], cwd } };
 }
 
 function listed(files: Value | undefined): Value | undefined {

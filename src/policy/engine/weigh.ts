@@ -16,12 +16,14 @@ export interface Policy {
   ask: RuleList;
   deny: RuleList;
   soften: string[];
+  /** The call asks to run outside the agent's sandbox. */
+  unsandboxed?: boolean;
 }
 
 const APPROVED: Record<Profile, string[]> = {
   readonly: [],
   standard: ["project-check"],
-  relaxed: ["project-check", "project-work", "undoable", "unproven-code"],
+  relaxed: ["project-check", "project-work", "undoable", "unproven-code", "own-process", "install-committed"],
 };
 
 export function isApproved({ rule }: Concern, policy: Policy): boolean {

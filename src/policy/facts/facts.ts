@@ -75,6 +75,14 @@ export const OUTSIDE_A_SESSION: SessionWork = {
   startCommit: () => "HEAD",
 };
 
+/** What runs just now. Each answer starts a process. */
+export interface ProcessFacts {
+  /** The pids that a search prints. Undefined where it fails, or prints anything else. */
+  list(program: "pgrep" | "lsof", args: string[]): number[] | undefined;
+  /** One of the session's commands started it, and it is no part of the agent or of tapgate. */
+  isSessions(pid: number): boolean;
+}
+
 /** All that the policy knows of the machine. Paths are absolute, and those given here have their links resolved. */
 export interface Facts {
   userHome: string;
@@ -97,6 +105,8 @@ export interface Facts {
   isCompiled(path: string): boolean;
   work: SessionWork;
   git: GitFacts;
+  /** Absent outside a running session. */
+  processes?: ProcessFacts;
   /** Empty where it is not a folder. */
   list(dir: string): FolderEntry[];
   /** The nearest package.json at or above a folder. */

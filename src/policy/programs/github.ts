@@ -15,6 +15,7 @@ import type { GrantLimits } from "../engine/traits.ts";
 import { isLiteral, isUnknown } from "../shell/value.ts";
 import { isListed } from "../wording.ts";
 import { bare, reads } from "./entry-kinds.ts";
+import { FIELDS, reviewPost } from "./github-reviews.ts";
 import { judgeFilter } from "./text-languages.ts";
 
 const FORGE_GRANTS: GrantLimits = {
@@ -27,7 +28,6 @@ const FORGE_GRANTS: GrantLimits = {
 const PROSE = "-t --title -b --body";
 const DETAILS = "-B --base -H --head -l --label -a --assignee -r --reviewer -m --milestone";
 const PLAIN_POST_FLAGS = `${PROSE} ${DETAILS} -R --repo -F --body-file -d --draft -f --fill --fill-first --fill-verbose`;
-const FIELDS = "-f -F --field --raw-field";
 
 export function github() {
   const views: Program = { judge: judgeView };
@@ -210,7 +210,11 @@ function judgeApi(call: Call, options: Options): void {
   const overrides = options
     .valuesOf("-H --header")
     .some(({ value }) => !/^(accept|x-github-api-version):/i.test(value));
-  if (methods.includes("DELETE")) call.has(destroys("deletes something on GitHub"));
+  const post = !overrides && methods.every((method) => method === "POST") && reviewPost(options);
+  if (post) {
+    call.has(changes("replies on GitHub, or resolves a review thread"));
+    call.yields({ kind: "github-post", ...post, plain: true });
+  } else if (methods.includes("DELETE")) call.has(destroys("deletes something on GitHub"));
   else if (!onlyGets || overrides || fields.some(({ value }) => /=@|\0/.test(value)))
     call.has(sends("sends data to GitHub"));
 }

@@ -1,6 +1,7 @@
 import { changes, program, reveals, runs } from "../engine/program.ts";
 import type { Word } from "../shell/steps.ts";
-import { brief, isListed } from "../wording.ts";
+import { isListed } from "../wording.ts";
+import { kill } from "./kill.ts";
 
 /** Tools that rtk shortens the output of, and otherwise passes its arguments to. */
 const PROXIED =
@@ -66,19 +67,7 @@ export const system = () => [
     allows: ["tokei src"],
     asks: ["cloc --extract-with=x a"],
   }),
-  program("kill pkill killall fuser", {
-    operands: "mention",
-    judge(call) {
-      const line = call.args.map(({ value }) => value).join(" ");
-      // Signal 0 only tests whether a process is there.
-      if (call.name !== "kill" || !/^-0( \d+)+$/.test(line)) call.raise("delete", `ends processes (${brief(line)})`);
-      if (call.args.some(({ value, text }) => /tapgate/i.test(`${value} ${text}`)))
-        call.raise("self-protection", "stops tapgate");
-    },
-    allows: ["kill -0 123"],
-    asks: ["kill 123", "kill -0 -9 123"],
-    denies: ["pkill -f tapgate", "killall -STOP tapgate-judge"],
-  }),
+  kill(),
   program("history security keyctl pass op vault gpg ssh-add secret-tool pbpaste", {
     rating: reveals(),
     asks: ["security find-generic-password -w"],

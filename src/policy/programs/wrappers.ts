@@ -186,10 +186,11 @@ function judgeXargs(call: Call, options: Options): void {
           .map((item) => item.trim())
           .filter(Boolean)
       : [];
+  const origin = options.hasOnly("-r --no-run-if-empty -n -I") ? input?.origin : undefined;
   const items: Word[] =
     texts.length > 0 && texts.length <= 32
       ? texts.map((value) => ({ text: "", value, glob: input?.glob, standIn: input?.standIn, hidden: input?.hidden }))
-      : [{ text: "its input", value: UNKNOWN, splits: !replaces }];
+      : [{ text: "its input", value: UNKNOWN, splits: !replaces, origin }];
   const inner = call.with({ input: undefined });
   const { operands } = options;
   if (operands.length === 0) return;

@@ -63,6 +63,7 @@ export function merge(a: State, b: State): State {
 }
 
 function mergeValues(a: Value, b: Value): Value {
+  if (a.origin && a.origin !== b.origin) return mergeValues({ ...a, origin: undefined }, b);
   const isSame = a.value === b.value && a.glob === b.glob && a.hidden === b.hidden && a.mayBeEmpty === b.mayBeEmpty;
   if (a.value === UNKNOWN || isSame) return a;
   if (!isNumeric(a) || !isNumeric(b)) return ANYTHING;

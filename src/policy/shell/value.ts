@@ -19,9 +19,12 @@ export interface Value {
   splits?: boolean;
   /** It is nothing at all where the program that prints it fails or finds nothing. */
   mayBeEmpty?: boolean;
+  /** Where all of it comes from, if it may be pids: `$!`, or an invocation that prints it. */
+  origin?: "job" | { words: string[]; cwd: string };
 }
 
 export const ANYTHING: Value = { value: UNKNOWN };
+export const LAST_JOB: Value = { value: NUMBER, origin: "job" };
 
 export function isUnknown({ value }: Value): boolean {
   return value.includes(UNKNOWN);
@@ -52,6 +55,7 @@ export function concatenate(pieces: Value[]): Value {
     if (piece.hidden) whole.hidden = true;
     if (piece.splits) whole.splits = true;
   }
+  if (pieces.length === 1 && pieces[0]?.origin) whole.origin = pieces[0].origin;
   return whole;
 }
 

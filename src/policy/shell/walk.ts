@@ -7,9 +7,9 @@ import { LimitError, TOO_DEEP } from "./limits.ts";
 import { walkRedirects } from "./redirects.ts";
 import { markUnreadable, type Scope, sourceOf, type Walked } from "./scope.ts";
 import { walkSimpleCommand } from "./simple-command.ts";
-import { afterEither, type ExitStates, merge, regardless, type State } from "./state.ts";
+import { afterEither, type ExitStates, merge, regardless, type State, withVariable } from "./state.ts";
 import type { Input, Invocation } from "./steps.ts";
-import { ANYTHING, type Value } from "./value.ts";
+import { ANYTHING, LAST_JOB, type Value } from "./value.ts";
 
 /** A loop is walked once for each of its words, until loops inside loops come to this many passes. */
 const MAX_PASSES = 64;
@@ -35,7 +35,7 @@ function walkList({ commands }: Pick<CompoundList, "commands">, state: State, sc
     for (const { command, background } of commands) {
       const before = afterEither(walked);
       const after = walk(command, before, scope);
-      walked = background ? regardless(before) : after;
+      walked = background ? regardless(withVariable(before, "!", LAST_JOB)) : after;
     }
     return commands.length === 1 ? walked : { ok: walked.ok, failed: walked.failed };
   });

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { whyDead } from "../../../src/cli/rules/dead-rules.ts";
-import { allowsAnything } from "../../../src/cli/rules/wide-rules.ts";
+import { allowsAnything } from "../../../src/policy/engine/wide-rules.ts";
 import { judge } from "../../policy/judge.ts";
 
 test.each([

@@ -1,7 +1,7 @@
 import { basename } from "node:path";
-import { fixedWordsOf, matchesWhole } from "../../policy/engine/patterns.ts";
-import { programNames, traitsOf } from "../../policy/programs/index.ts";
-import { isListed } from "../../policy/wording.ts";
+import { programNames, traitsOf } from "../programs/index.ts";
+import { isListed } from "../wording.ts";
+import { fixedWordsOf, matchesWhole } from "./patterns.ts";
 
 const RUNS_NO_CODE = "--version -V --help --check --test";
 /** Flags of interpreters and launchers whose value is no code. */
