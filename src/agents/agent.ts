@@ -53,6 +53,8 @@ export type AgentEvent = AgentSession &
     | { type: "prompt"; tool: Tool; onScreen: boolean; suggestions: unknown[] }
     /** An MCP server asks the user for input. It has no `schema` where it wants a link opened. */
     | { type: "form"; tool: Tool; onScreen: false; server: string; message: string; schema: unknown }
+    /** The agent's auto mode refused a call, with no prompt. */
+    | { type: "refusal"; tool: Tool; callId?: string; reason: string }
     /** `succeeded` is undefined where the agent does not say. */
     | { type: "after-tool"; tool: Tool; callId?: string; succeeded?: boolean; durationMs?: number }
     /** The agent waits at a prompt of its own. */
@@ -150,6 +152,10 @@ export interface Agent {
   inspectSession(event: SessionStep, agent: AgentProcess, env: Env): Promise<SessionFacts>;
   /** For an agent whose prompts a hook can answer. It gives undefined for one that cannot be asked on a card. */
   readPrompt?(event: EventOf<"prompt">): Promise<Prompt | undefined>;
+  /** Whether its own permissions are sure to weigh this command, given no opinion. */
+  weighsCommand?(call: ToolEvent, agent: Pick<AgentProcess, "pid" | "args">, env: Env): Promise<boolean>;
+  /** The mode in which a model of its own checks each call that a hook does not allow. */
+  autoMode?: string;
   /** Whether the agent is showing a dialog of its own just now. Undefined where that cannot be told. */
   showsDialog?(env: Env): boolean | undefined;
   /** What in the changed settings would stop the gate from running, if anything does. */

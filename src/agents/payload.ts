@@ -91,6 +91,8 @@ export function eventReader(dialect: Dialect): Agent["readEvent"] {
         const tool = { name: "form", kind: "other", input: { message } } as const;
         return { ...session, type, tool, onScreen: false, server, message, schema: payload.requested_schema };
       }
+      case "refusal":
+        return { ...toolCall(), type, reason: firstText(payload.reason) ?? "It gave no reason" };
       case "after-tool": {
         const succeeded = dialect.succeeded?.(payload);
         return { ...toolCall(), type, succeeded, durationMs: payload.duration_ms ?? undefined };

@@ -11,7 +11,7 @@ export function factsFromProcess({ hasTerminal }: AgentProcess, headless: boolea
   return { headless, typed: hasTerminal && !headless };
 }
 
-export function hasFlag({ args }: AgentProcess, ...names: string[]): boolean {
+export function hasFlag({ args }: Pick<AgentProcess, "args">, ...names: string[]): boolean {
   return args.some((arg) => names.some((name) => arg === name || arg.startsWith(`${name}=`)));
 }
 

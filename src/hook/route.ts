@@ -33,6 +33,9 @@ async function answerTo(event: AgentEvent, surroundings: Surroundings): Promise<
     case "prompt":
     case "form":
       return (await import("./prompts/relay.ts")).relayPrompt(event, surroundings);
+    case "refusal":
+      await (await import("./prompts/refusal.ts")).reportRefusal(event, surroundings);
+      return NO_OPINION;
     case "waiting":
       await (await import("./prompts/dialogs.ts")).reportWait(event, surroundings);
       return NO_OPINION;

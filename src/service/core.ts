@@ -55,7 +55,7 @@ export async function openCore(home: Home, { telegram, redisUrl }: ServiceSettin
 
   const records = await RequestRecords.open(store, log, clock);
   const grants = await Grants.open(store, recordNotice);
-  const switches = await Switches.open(store, () => config().presence);
+  const switches = await Switches.open(store, home, () => config().presence);
   const quiet = await Quiet.open(store);
   const machines = await openMachines(home, store);
   const sessions = await Sessions.open(store, { channels, clock, config, report });

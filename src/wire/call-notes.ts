@@ -5,7 +5,7 @@ import { type Home, writePrivateFile } from "../base/config/home.ts";
 import { readJsonFile } from "../base/config/json-file.ts";
 import { fileNameFor, sessionFolder } from "./session-folder.ts";
 
-const KINDS = ["dialogs", "metadata", "spawns"] as const;
+const KINDS = ["dialogs", "refusals", "metadata", "spawns"] as const;
 /** News of an undo outlasts the session, which may be resumed. */
 type Kind = (typeof KINDS)[number] | "undos";
 

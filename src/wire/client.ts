@@ -101,6 +101,6 @@ export function serviceClient(home: Home, remote: Remote | undefined = readJsonF
     hookStats: async () => z.array(hookTotals).parse(await get("/v1/hook-stats")),
     grants: async () => z.array(listedGrant).parse(await get("/v1/grants")),
     revokeGrant: (id: string) => post(`/v1/grants/${encodeURIComponent(id)}/revoke`, ""),
-    status: async () => serviceStatus.parse(await get("/v1/status")),
+    status: async (signal?: AbortSignal) => serviceStatus.parse(await get("/v1/status", signal)),
   };
 }

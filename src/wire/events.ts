@@ -2,8 +2,10 @@ import * as z from "zod/mini";
 
 /** How a request to a person ends. */
 export const ENDINGS = ["approved", "denied", "expired", "cancelled", "unreachable"] as const;
-/** `allowed` and `blocked` are a rule's or a grant's doing, with nobody asked. */
-export const OUTCOMES = ["allowed", "blocked", ...ENDINGS] as const;
+/** How a request can end. `allowed` and `blocked` are a rule's or a grant's doing, with nobody asked. */
+export const SETTLEMENTS = ["allowed", "blocked", ...ENDINGS] as const;
+/** A call that was `left` to the agent's own permissions got no opinion from tapgate. */
+export const OUTCOMES = [...SETTLEMENTS, "left"] as const;
 
 export const id = z.string().check(z.regex(/^[\w-]{1,40}$/));
 export const risk = z.enum(["low", "medium", "high"]);

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { capability, changed, id, OUTCOMES, origin, risk, step, subject } from "./events.ts";
+import { capability, changed, id, origin, risk, SETTLEMENTS, step, subject } from "./events.ts";
 import { formLimits } from "./form-limits.ts";
 
 const offered = z.extend(capability, { exact: z.optional(z.boolean()) });
@@ -78,6 +78,8 @@ const common = {
   canPrompt: z.boolean(),
   /** It stands for a prompt of the agent's own, which stays as it was if nobody can be asked. */
   relayed: z.optional(z.boolean()),
+  /** Why the agent's auto mode refused the call. Nobody waits for it: only a late approval is left to give. */
+  refusal: z.optional(z.string()),
   /** The agent's own dialog is on its screen, and can still be answered. */
   dialog: z.optional(z.boolean()),
   /** What the agent's own rule for the session would allow, in a few words, where it offers one. */
@@ -121,7 +123,7 @@ export const questionAnswer = z.object({ options: z.array(z.number()), text: z.o
 
 /** One line of the answer to `POST /v1/requests`. `pending` repeats until any other state ends the stream. */
 export const askReply = z.object({
-  state: z.enum(["pending", "at-desk", ...OUTCOMES]),
+  state: z.enum(["pending", "at-desk", ...SETTLEMENTS]),
   by: z.optional(z.string()),
   /** The owner's reason, or their words on a plan that they sent back. */
   note: z.optional(z.string()),

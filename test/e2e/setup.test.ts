@@ -32,7 +32,8 @@ test("the first start leads from a token to a paired phone, an installed hook an
   telegram.say(`/start ${secret}`);
   await terminal.sees(/Paired with Owner/);
   await answer(/your Claude Code history/, "y");
-  await answer(/relaxed.*100.*What may run without asking/s, `${DOWN}\r`);
+  await answer(/relaxed.*100.*What may run without asking/s, "\r");
+  await answer(/"whenUnsure": "agent".*Who decides/s, "\r");
   await answer(/Install the hook for Claude Code/, "y");
   await answer(/when a usage limit resets/, "y");
   await answer(/at every login/, "n");
@@ -87,6 +88,7 @@ test("a service that starts at login gets the bot that only the shell's environm
   for (const [question, keys] of [
     [/Keep it/, "y"],
     [/What may run/, "\r"],
+    [/Who decides/, `${DOWN}\r`],
     [/Install the hook/, "n"],
     [/at every login/, "y"],
   ] as const) {

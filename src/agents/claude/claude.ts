@@ -59,6 +59,7 @@ export const claude: InstallableAgent = defineAgent({
   events: {
     PreToolUse: "before-tool",
     PermissionRequest: "prompt",
+    PermissionDenied: "refusal",
     Elicitation: "form",
     ConfigChange: "settings-change",
     PostToolUse: "after-tool",
@@ -102,6 +103,8 @@ export const claude: InstallableAgent = defineAgent({
 
   inspectSession: async (...step) => (await import("./session.ts")).inspectSession(claude.settings, ...step),
   readPrompt: async (event) => (await import("./prompts.ts")).readPrompt(event),
+  weighsCommand: async (...call) => (await import("./shell-rules.ts")).weighsCommand(claude.settings, ...call),
+  autoMode: "auto",
   switchesOff: async (...change) => (await import("./settings.ts")).switchesOff(claude.settings, ...change),
 
   // No event tells of a yes at the dialog until the command has finished, but the client's status file does.

@@ -16,6 +16,10 @@ export function setPresence(home: Home, presence: Presence): void {
   editConfig(home, (text) => withValue(text, ["presence"], presence));
 }
 
+export function setWhenUnsure(home: Home, whenUnsure: Config["whenUnsure"]): void {
+  editConfig(home, (text) => withValue(text, ["whenUnsure"], whenUnsure));
+}
+
 /** Changes config.json as text, so that its comments and layout stay. */
 export function editConfig(home: Home, change: (text: string, config: WrittenConfig) => string): void {
   refuseBrokenLink(home);

@@ -38,6 +38,8 @@ export function locateHome(chosen?: string) {
     sentFiles: join(dir, "sent-files"),
     /** Exists only while the owner has stopped some session. */
     stops: join(dir, "stops.json"),
+    /** Exists only while approvals are paused, on the service's machine. */
+    paused: join(dir, "paused"),
     courier: join(dir, "courier.pid"),
     /** The name that this machine's grants and record go by. */
     machine: join(dir, "machine.json"),

@@ -3,7 +3,7 @@ import type { Message } from "grammy/types";
 import * as z from "zod/mini";
 import type { Approvals } from "../../service/approvals/approvals.ts";
 import { briefSubject } from "../../service/approvals/card-subject.ts";
-import { type ApprovalRequest, isPending } from "../../service/approvals/request.ts";
+import { type ApprovalRequest, isPending, isRefusedByAgent } from "../../service/approvals/request.ts";
 import { describeTimeLeft } from "../../service/approvals/wording.ts";
 import { code, line } from "../../service/view/blocks.ts";
 import type { Chat, Sending } from "./chat.ts";
@@ -135,5 +135,9 @@ function following(message: Message | undefined, sending: Sending): Sending {
 }
 
 function whilePending(request: ApprovalRequest): Sending {
-  return { request: request.id, project: request.project, wanted: () => isPending(request) };
+  return {
+    request: request.id,
+    project: request.project,
+    wanted: () => isPending(request) || isRefusedByAgent(request),
+  };
 }

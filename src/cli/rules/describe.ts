@@ -10,7 +10,11 @@ const KINDS: [string, Profile | undefined][] = [
   ["Reading, but no secrets", "readonly"],
   ["Tests, builds and linters", "standard"],
   ["Edits, commits and branches", "relaxed"],
-  ["Pushing, installing, deleting", undefined],
+  ["Deleting the session's work", "relaxed"],
+  ["Its own scripts and processes", "relaxed"],
+  ["Installing what is committed", "relaxed"],
+  ["Deleting your own work", undefined],
+  ["Pushing, and new packages", undefined],
 ];
 
 /** Lists the rules under a heading for each project. */

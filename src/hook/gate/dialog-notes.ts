@@ -16,6 +16,8 @@ const dialogNote = z.discriminatedUnion("state", [
   z.object({ ...common, state: z.literal("at-desk"), request: askRequest, deadline: z.number() }),
   /** The gate reached nobody, and is about to ask in the agent's dialog alone. */
   z.object({ ...common, state: z.literal("unreachable") }),
+  /** The gate left the call to the agent's own permissions. `call` ties a card for it to that decision on record. */
+  z.object({ ...common, state: z.literal("unsure"), call: z.string() }),
   /** A hook waits for the phone to answer the dialog. */
   z.object({ ...common, state: z.literal("waiting") }),
   /** The phone approved the dialog. `call` ties the call's result to that decision on record. */

@@ -1,9 +1,10 @@
 import type { HookAnswer, ToolEvent } from "../../agents/agent.ts";
 import { messageOf } from "../../base/errors.ts";
 import type { Judgement } from "../../policy/verdict.ts";
+import type { DecisionEvent } from "../../wire/events.ts";
 import { HandOver } from "../warm-judge/hand-over.ts";
 import { runExtensions } from "./extensions.ts";
-import { configFor, judge, savingFor } from "./judge.ts";
+import { configFor, judge, mayBeForAgent, savingFor } from "./judge.ts";
 import { blockedMessage, faultMessage } from "./messages.ts";
 import { decisionRecord, refusalBy } from "./record.ts";
 import type { Surroundings } from "./surroundings.ts";
@@ -14,9 +15,9 @@ export async function gate(event: ToolEvent, surroundings: Surroundings): Promis
   const { home, agent, clock, recorder, mask, timeLeft } = surroundings;
   const trail = new Trail(event, clock, mask);
   /** Gives the reason, masked. */
-  const record = async (call: ToolEvent, judgement: Judgement, checkpoint?: string) => {
+  const record = async (call: ToolEvent, judgement: Judgement, more?: Partial<DecisionEvent>) => {
     const decision = decisionRecord(call, judgement, trail.steps(), surroundings);
-    await recorder.record({ ...decision, checkpoint });
+    await recorder.record({ ...decision, ...more });
     return decision.reason;
   };
   const block = async (call: ToolEvent, judgement: Judgement, message = blockedMessage): Promise<HookAnswer> => {
@@ -31,7 +32,7 @@ export async function gate(event: ToolEvent, surroundings: Surroundings): Promis
     if (asWritten?.decision === "deny") return await block(event, asWritten);
 
     const effects = await runExtensions(event, config, surroundings, trail);
-    const { refusal, updatedInput, asks } = effects;
+    const { refusal, updatedInput } = effects;
     if (refusal) {
       const message = refusal.cause === "failure" ? faultMessage : blockedMessage;
       return await block(event, refusalBy(refusal.hook, refusal.message), message);
@@ -43,11 +44,15 @@ export async function gate(event: ToolEvent, surroundings: Surroundings): Promis
     if (verdict?.decision === "deny") return await block(call, verdict);
 
     const saving = await savingFor(call, verdict, surroundings);
+    const leaving = mayBeForAgent(call, verdict, home) ? await import("./leave.ts") : undefined;
+    const asks = [...effects.asks, ...(leaving?.asksAfterRefusal(call, surroundings) ?? [])];
+    const isLeft = verdict && asks.length === 0 && (await leaving?.isForAgent(call, verdict, config, surroundings));
+    const needsOwner = asks.length > 0 || (verdict?.decision === "ask" && !isLeft);
 
     // A call that the owner was asked about is put on record by the service.
     const fromOwner = await trail.run("approval", async () => {
       // What would run unasked asks after all if it cannot be saved.
-      if (verdict?.decision !== "ask" && asks.length === 0 && (saving?.save() ?? true)) return undefined;
+      if (!needsOwner && (saving?.save() ?? true)) return undefined;
       surroundings.handOver?.();
       const { askOwner } = await import("./ask.ts");
       return askOwner(call, { verdict, asks, saving, steps: trail.steps() }, config, surroundings);
@@ -57,7 +62,16 @@ export async function gate(event: ToolEvent, surroundings: Surroundings): Promis
     const extras = { updatedInput, context: effects.notes, warning: effects.keepMetadata?.(call) };
     if (fromOwner) return { ...fromOwner, ...extras };
     if (!verdict) return { decision: "none", ...extras };
-    return { decision: "allow", reason: `tapgate: ${await record(call, verdict, saving?.id)}`, ...extras };
+    if (isLeft) {
+      if (verdict.decision === "ask") leaving?.noteUnsure(call, home);
+      await record(call, verdict, { checkpoint: saving?.id, outcome: "left" });
+      return { decision: "none", ...extras };
+    }
+    return {
+      decision: "allow",
+      reason: `tapgate: ${await record(call, verdict, { checkpoint: saving?.id })}`,
+      ...extras,
+    };
   } catch (error) {
     if (error instanceof HandOver) throw error;
     return await block(event, refusalBy("fault", messageOf(error)), faultMessage);

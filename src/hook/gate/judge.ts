@@ -4,6 +4,7 @@ import type { Home } from "../../base/config/home.ts";
 import { judgePowerShell } from "../../policy/engine/powershell.ts";
 import { currentBranch, findCheckout, worktreesOf } from "../../policy/facts/project.ts";
 import type { Verdict } from "../../policy/verdict.ts";
+import { hasCallNotes } from "../../wire/call-notes.ts";
 import { PROBE_SESSION } from "../../wire/spool.ts";
 import type { Surroundings } from "./surroundings.ts";
 
@@ -29,7 +30,10 @@ export async function judge(
     const { withRegisteredRules } = await import("../plugins/registered-rules.ts");
     const work = (await import("../../undo/owners-work.ts")).sessionWork(home, call.session);
     const rules = withRegisteredRules(config, home);
-    return createClassifier({ home, config: rules, startDir, work, timeLeft }).command(command, folder);
+    const { readNote } = await import("../../wire/session-folder.ts");
+    const running = { id: call.session, agent: () => readNote(home, call.session)?.agent?.pid };
+    const classifier = createClassifier({ running, home, config: rules, startDir, work, timeLeft });
+    return classifier.command(command, folder, "unsandboxed" in tool && tool.unsandboxed);
   }
 
   switch (tool.kind) {
@@ -73,6 +77,12 @@ async function readsSentFile(tool: Tool, home: Home): Promise<boolean> {
   if (tool.kind !== "read" || tool.uploads || tool.lists || tool.paths.length === 0) return false;
   const { isSentFile } = await import("../../wire/courier/sent-files.ts");
   return tool.paths.every((path) => isSentFile(home, path));
+}
+
+/** False for nearly every call, which then loads nothing of `leave.ts`. */
+export function mayBeForAgent({ session }: ToolEvent, verdict: Verdict | undefined, home: Home): boolean {
+  const isInDoubt = verdict?.findings.some(({ unsure, rule }) => unsure || rule === "unproven-code");
+  return isInDoubt || hasCallNotes(home, session, "refusals");
 }
 
 /** A broken config must not stop the agent from using its other tools, and the file guards need none. */

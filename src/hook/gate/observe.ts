@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import type { AgentEvent, HookAnswer } from "../../agents/agent.ts";
 import { callKey } from "../../agents/tool-text.ts";
-import { loadConfig } from "../../base/config/config.ts";
+import { loadConfig, type Profile } from "../../base/config/config.ts";
 import type { Home } from "../../base/config/home.ts";
 import { messageOf } from "../../base/errors.ts";
 import { newId } from "../../base/ids.ts";
@@ -17,6 +17,13 @@ import { Trail } from "./trail.ts";
 // The agent is waiting, and agents allow little time at the end of a session.
 const BRIEFING_MS = 500;
 const DELIVERY_MS = 1000;
+
+const RUNS_AT_ONCE: Record<Profile, string> = {
+  readonly: "reading",
+  standard: "reading, and the project's tests, builds and linters",
+  relaxed:
+    "reading, checks, edits, commits, installing the committed dependencies, plain scripts of your own, and removing files or ending processes that this session made",
+};
 
 type Observed = AgentEvent & {
   type: "after-tool" | "session-start" | "session-end" | "subagent-start" | "subagent-stop";
@@ -62,7 +69,7 @@ async function briefing(event: AgentEvent, home: Home): Promise<HookAnswer> {
   const refused = await recentRefusals(event, home).catch((): Refusals => []);
   const item = (what: string, why?: string) => `- ${visibleLine(what, 120)}${why ? ` (${visibleLine(why, 200)})` : ""}`;
   const lines = [
-    "tapgate checks your shell commands. Harmless ones run at once; the rest wait for the owner's approval.",
+    `tapgate checks your shell commands. These run at once: ${RUNS_AT_ONCE[config.profile]}. The rest may wait for the owner's approval.`,
     `Always blocked: ${alwaysBlocked(config.soften).join("; ")}.`,
     ...(denied.length > 0 ? ["The owner also blocks:"] : []),
     ...denied.slice(0, 10).map(({ pattern, reason }) => item(pattern, reason)),

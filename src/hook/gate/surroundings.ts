@@ -8,7 +8,7 @@ import type { Recorder } from "./record.ts";
 export interface Surroundings {
   home: Home;
   agent: Pick<Agent, "readTool" | "inspectSession" | "readPrompt" | "showsDialog" | "switchesOff"> &
-    Partial<Pick<Agent, "reply" | "reportsCallsLate">>;
+    Partial<Pick<Agent, "weighsCommand" | "autoMode" | "reply" | "reportsCallsLate">>;
   env: Env;
   clock: Clock;
   recorder: Recorder;

@@ -1,4 +1,4 @@
-import { type HookAnswer, NO_OPINION, type Prompt, type PromptEvent } from "../../agents/agent.ts";
+import { type HookAnswer, NO_OPINION, type Prompt, type PromptEvent, type ToolEvent } from "../../agents/agent.ts";
 import { loadConfig } from "../../base/config/config.ts";
 import { newId } from "../../base/ids.ts";
 import { dropCheckpoint } from "../../undo/save.ts";
@@ -9,7 +9,7 @@ import { dialogNotes } from "../gate/dialog-notes.ts";
 import { judge, savingFor } from "../gate/judge.ts";
 import type { Surroundings } from "../gate/surroundings.ts";
 import { answerFor } from "../gate/wait-answer.ts";
-import { relayedRequest } from "../requests/build.ts";
+import { gatedRequest, relayedRequest } from "../requests/build.ts";
 import { keepSaving, watchDialog } from "./dialogs.ts";
 import { readForm } from "./forms.ts";
 
@@ -23,7 +23,7 @@ export async function relayPrompt(event: PromptEvent, surroundings: Surroundings
   // The gate may have dealt with this very call a moment ago.
   const fromGate = notes
     .about(event)
-    .findLast(({ id, state }) => ["approved", "at-desk", "unreachable"].includes(state) && notes.take(id));
+    .findLast(({ id, state }) => ["approved", "at-desk", "unreachable", "unsure"].includes(state) && notes.take(id));
   if (fromGate?.state === "approved") return { decision: "allow" };
   if (fromGate?.state === "unreachable") return leave(event, PERMISSION, surroundings);
 
@@ -33,6 +33,11 @@ export async function relayPrompt(event: PromptEvent, surroundings: Surroundings
   if (fromGate?.state === "at-desk") {
     const waitMs = Math.max(1, Math.round(Math.min(fromGate.deadline - clock.now(), timeLeft())));
     return ask(PERMISSION, { ...fromGate.request, waitMs, canPrompt: false });
+  }
+  if (fromGate?.state === "unsure" && verdict?.decision === "ask") {
+    const call: ToolEvent = { ...event, type: "before-tool", callId: fromGate.call, canPrompt: false };
+    const request = await gatedRequest(call, { verdict, asks: [], saving, steps: [] }, config, surroundings);
+    return ask(PERMISSION, { ...request, relayed: true, dialog: event.onScreen });
   }
 
   const prompt = event.type === "form" ? readForm(event.message, event.schema) : await agent.readPrompt?.(event);

@@ -10,6 +10,7 @@ import { readRegularFile } from "../../base/regular-file.ts";
 /** Tells identical calls apart from ones that only look alike once masked. The key stops guessing at a masked secret. */
 export function callDigest(home: Home, call: CallEvent): string {
   const fields = [call.tool.kind, textOf(call.tool), folderOf(call), call.session];
+  if ("unsandboxed" in call.tool && call.tool.unsandboxed) fields.push("unsandboxed");
   return createHmac("sha256", digestKey(home)).update(JSON.stringify(fields)).digest("base64url");
 }
 

@@ -26,7 +26,8 @@ const SLOW_CALL_MS = 1000;
 export async function serveAgent(home: Home, agentPid: number): Promise<void> {
   // By this name the gate knows a command that would end it.
   process.title = "tapgate-judge";
-  Object.defineProperty(process, "ppid", { value: agentPid });
+  // Node ignores a plain value here.
+  Object.defineProperty(process, "ppid", { get: () => agentPid });
   const [hello, proof] = [randomUUID(), randomUUID()];
   const file = addressFile(home, agentPid);
   let lastCallAt = clock.elapsed();

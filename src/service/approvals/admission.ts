@@ -5,7 +5,7 @@ import { describeTerms } from "../grants/terms.ts";
 import { textView } from "../view/blocks.ts";
 import { describePlace, describeTask } from "../view/wording.ts";
 import type { Channels, SessionRef } from "./channels.ts";
-import { type ApprovalRequest, BY_STOP, isPermission, type Resolution } from "./request.ts";
+import { type ApprovalRequest, AUTO_MODE, BY_STOP, isPermission, type Resolution } from "./request.ts";
 import type { RequestRecords } from "./request-records.ts";
 
 export const MAX_PENDING = 2000;
@@ -35,12 +35,14 @@ export function createAdmission(parts: {
     };
     if (parts.isStopped(request)) return { outcome: "blocked", by: "stop", ...BY_STOP };
 
-    const used = await grants.use(request);
+    // Nobody waits for what the agent's auto mode refused, so a grant or a late approval would be spent on nothing.
+    const isOpen = request.refusal === undefined;
+    const used = isOpen && (await grants.use(request));
     if (used) return { outcome: "allowed", by: `grant ${used.map(describeTerms).join(", ")}` };
 
     if (parts.isPaused()) return refuse("pause", "The owner has paused all approvals.", isPermission(request));
 
-    const lateApprover = await records.takeRetry(request);
+    const lateApprover = isOpen && (await records.takeRetry(request));
     if (lateApprover) return { outcome: "approved", by: lateApprover, note: "late approval" };
 
     const session = `${request.machine}/${request.session}`;
@@ -51,6 +53,8 @@ export function createAdmission(parts: {
       const note = `Rate limit: this session made too many requests (over ${asksPerMinute} a minute). Wait a minute.`;
       return refuse("rate limit", note);
     }
+
+    if (!isOpen) return { outcome: "blocked", by: AUTO_MODE, note: request.refusal };
 
     const characters = pending.reduce((sum, each) => sum + sizeOf(each), sizeOf(request));
     if (pending.length >= MAX_PENDING || characters > MAX_PENDING_CHARACTERS) {

@@ -9,7 +9,14 @@ import { type Answer, type AnswerResult, type Inbox, masked } from "./answer.ts"
 import { type AnswerEffect, effectOf } from "./answer-effect.ts";
 import type { Channels } from "./channels.ts";
 import { OpenRequest } from "./open-request.ts";
-import { type ApprovalRequest, isPending, isPermission, type Resolution, type Settlement } from "./request.ts";
+import {
+  type ApprovalRequest,
+  isPending,
+  isRefusedByAgent,
+  type Resolution,
+  type Settlement,
+  takesLateApproval,
+} from "./request.ts";
 import { type RequestRecords, retryKey } from "./request-records.ts";
 import { describeAnswered, describeState } from "./wording.ts";
 
@@ -77,6 +84,7 @@ export class Approvals implements Inbox {
       const times = { createdAt, showAt: createdAt + holdMs, expiresAt: createdAt + ask.waitMs };
       const request: ApprovalRequest = { ...ask, ...placement, ...times, reminded: false, receipts: {} };
       const entry = await this.#chores.run("admit", () => this.#admit(request));
+      if (isRefusedByAgent(request)) void this.deps.channels.deliver(request);
       if (request.settlement) await this.#announce(entry);
       // The hook hears first that it is stored. Otherwise a crash could leave a card whose hook does not rejoin.
       else setImmediate(() => this.#advance(entry, this.deps.channels.attended()));
@@ -125,7 +133,7 @@ export class Approvals implements Inbox {
   approveLate(id: string, by: string): Promise<AnswerResult> {
     return this.#take(id, async (request) => {
       const { records, channels, report } = this.deps;
-      if (request.settlement?.outcome !== "expired" || !isPermission(request)) {
+      if (!takesLateApproval(request)) {
         return refused("Only an expired request can be approved late.");
       }
       if (request.lateApprovalBy)

@@ -11,7 +11,13 @@ import type { Answer } from "./answer.ts";
 import { currentQuestion } from "./answer-effect.ts";
 import { currentSubject } from "./card-subject.ts";
 import type { EndedPress } from "./ended-card.ts";
-import { type ApprovalRequest, isPermission, type QuestionRequest, type Settlement } from "./request.ts";
+import {
+  type ApprovalRequest,
+  isPermission,
+  type QuestionRequest,
+  type Settlement,
+  takesLateApproval,
+} from "./request.ts";
 import { describeEnding } from "./wording.ts";
 
 const PARTS_SHOWN = 4;
@@ -21,7 +27,7 @@ const POINTER_SHARE = 0.6;
 const BUTTON_WIDTH = 30;
 
 const RISKS = { low: "🟢 Low risk", medium: "🟡 Medium risk", high: "🔴 High risk" };
-const MARKS: Record<DecisionOutcome, string> = {
+const MARKS: Record<Settlement["outcome"], string> = {
   allowed: "✅",
   approved: "✅",
   blocked: "❌",
@@ -201,7 +207,7 @@ function ending(request: ApprovalRequest, settlement: Settlement, grantStands: b
 
 /** A run on record has these too, long after its card is gone. */
 export function undoButtons(checkpoint: string | undefined, outcome: DecisionOutcome | undefined): CardButton[] {
-  const hasRun = outcome === "approved" || outcome === "allowed";
+  const hasRun = outcome === "approved" || outcome === "allowed" || outcome === "left";
   return checkpoint && hasRun ? [{ icon: "↩️", label: "Undo", answer: { choice: "undo-call" } }] : [];
 }
 
@@ -210,8 +216,8 @@ function workButtons({ changed, checkpoint, settlement }: ApprovalRequest): Card
   return inRows([...diff, ...undoButtons(checkpoint, settlement?.outcome)]);
 }
 
-function afterEnding(request: ApprovalRequest, { outcome, granted }: Settlement, grantStands: boolean): CardButton[][] {
+function afterEnding(request: ApprovalRequest, { granted }: Settlement, grantStands: boolean): CardButton[][] {
   if (granted) return grantStands ? [[{ icon: "🔒", label: "Revoke", answer: { choice: "revoke-grants" } }]] : [];
-  const mayRetry = outcome === "expired" && isPermission(request) && !request.lateApprovalBy;
+  const mayRetry = takesLateApproval(request) && !request.lateApprovalBy;
   return mayRetry ? [[{ icon: "⏰", label: "Late approval: allow one retry", answer: { choice: "late" } }]] : [];
 }

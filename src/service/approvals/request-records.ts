@@ -73,8 +73,9 @@ export class RequestRecords {
   /** A hook can write to the record, so nothing there counts as a yes. */
   async recordedRefusal(id: string): Promise<Settlement | undefined> {
     const recorded = decisionEvent.safeParse(await this.log.get(id)).data;
-    if (!recorded || recorded.outcome === "allowed" || recorded.outcome === "approved") return undefined;
+    if (!recorded) return undefined;
     const { outcome, at, waitedMs, by, note } = recorded;
+    if (outcome === "allowed" || outcome === "approved" || outcome === "left") return undefined;
     return { outcome, at, waitedMs, by, note };
   }
 

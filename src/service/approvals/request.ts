@@ -1,9 +1,9 @@
 import * as z from "zod/mini";
-import { OUTCOMES } from "../../wire/events.ts";
+import { SETTLEMENTS } from "../../wire/events.ts";
 import { questionAnswer, requestSchema } from "../../wire/request.ts";
 
 const settlement = z.object({
-  outcome: z.enum(OUTCOMES),
+  outcome: z.enum(SETTLEMENTS),
   at: z.number(),
   waitedMs: z.optional(z.number()),
   /** The person or grant that decided. */
@@ -52,6 +52,17 @@ export type QuestionRequest = Extract<ApprovalRequest, { kind: "question" }>;
 export type Resolution = Omit<Settlement, "at" | "waitedMs">;
 
 export const BY_STOP = { stopped: true, note: "the session was stopped" };
+
+export const AUTO_MODE = "the agent's auto mode";
+
+/** Its card is sent although it has ended. */
+export function isRefusedByAgent({ refusal, settlement }: ApprovalRequest): boolean {
+  return refusal !== undefined && settlement?.by === AUTO_MODE;
+}
+
+export function takesLateApproval(request: ApprovalRequest): boolean {
+  return isRefusedByAgent(request) || (request.settlement?.outcome === "expired" && isPermission(request));
+}
 
 export function isPending({ approval, settlement }: ApprovalRequest): boolean {
   return !approval && !settlement;

@@ -8,7 +8,8 @@ import type { CommandSet } from "./command.ts";
 const APPROVES: Record<Profile, string> = {
   readonly: "only commands that read",
   standard: "reading, and the project's tests, builds and linters",
-  relaxed: "reading, checks, and all that can be undone, such as commits and edits",
+  relaxed:
+    "all that can be undone: also edits, commits, the agent's own scripts and clean-up, and committed dependencies",
 };
 
 function profileNamed(name: string): Profile {

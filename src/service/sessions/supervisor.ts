@@ -176,9 +176,12 @@ export class Supervisor {
   async askToRetry(request: ApprovalRequest, by: string): Promise<Delivery | undefined> {
     await this.catchUp();
     const session = this.deps.sessions.find(request);
-    if (!session || session.gone || isMidTurn(session) || this.deps.stops.on(request)) return undefined;
+    if (!session || session.gone || this.deps.stops.on(request)) return undefined;
+    // An agent works on after a refusal by its auto mode, and would never hear of the approval.
+    if (isMidTurn(session) && request.refusal === undefined) return undefined;
     const what = JSON.stringify(visibleLine(summaryOf(request), 200));
-    const words = `I have now approved the request that expired: ${what}. Retry it, exactly as it was.`;
+    const fate = request.refusal === undefined ? "expired" : "auto mode refused";
+    const words = `I have now approved the request that ${fate}: ${what}. Retry it, exactly as it was.`;
     return this.tell(request, words, by);
   }
 

@@ -2,6 +2,7 @@ import type { DecisionOutcome } from "../../../wire/events.ts";
 
 export const OUTCOME_LABELS: Record<DecisionOutcome, string> = {
   allowed: "auto-approved",
+  left: "left to the agent",
   approved: "approved",
   denied: "denied",
   blocked: "blocked",

@@ -1,7 +1,8 @@
 import { confirm, log, note, select } from "@clack/prompts";
-import { type Config, loadConfig, PROFILES } from "../../../base/config/config.ts";
-import { setProfile } from "../../../base/config/edit-config.ts";
+import { type Config, configSchema, loadConfig, PROFILES } from "../../../base/config/config.ts";
+import { setProfile, setWhenUnsure, type WrittenConfig } from "../../../base/config/edit-config.ts";
 import type { Home } from "../../../base/config/home.ts";
+import { readJsonFile } from "../../../base/config/json-file.ts";
 import { UserError } from "../../../base/errors.ts";
 import { findTranscripts } from "../../replay/history.ts";
 import { renderReplay } from "../../replay/render.ts";
@@ -10,6 +11,12 @@ import { describePlan, type ImportPlan, planImport } from "../../rules/claude-im
 import { profileTable } from "../../rules/describe.ts";
 import { addRules } from "../../rules/owner-rule.ts";
 import { answered } from "./answered.ts";
+
+const WHEN_UNSURE = `Where that is a command's only fault, Claude Code can decide
+by its allow rules, its sandbox or its auto mode. If it would
+prompt, you get the usual card. Known hazards and secrets always
+come to you, and so does all this where it allows the whole shell.
+In config.json this is "whenUnsure": "agent".`;
 
 /** Setup can be started anywhere, so it reads no project's settings. */
 export async function offerImport(home: Home): Promise<void> {
@@ -37,11 +44,26 @@ export async function chooseProfile(home: Home): Promise<void> {
   note(profileTable(), "Profiles");
   const options = PROFILES.map((value) => ({
     value,
-    label: value === "relaxed" ? `${value} (recommended for walking away)` : value,
+    label: value === "relaxed" ? `${value} (recommended: it saves first, so you can undo)` : value,
   }));
   const message = "What may run without asking you?";
-  const profile = await answered(select({ message, options, initialValue: config.profile }));
+  const profile = await answered(select({ message, options, initialValue: chosenBefore(home).profile ?? "relaxed" }));
   setProfile(home, profile);
+}
+
+export async function chooseWhenUnsure(home: Home): Promise<void> {
+  note(WHEN_UNSURE, "Programs that tapgate does not know");
+  const options = [
+    { value: "agent" as const, label: "Claude Code's own permissions (recommended)" },
+    { value: "ask" as const, label: "Me, every time" },
+  ];
+  const initialValue = chosenBefore(home).whenUnsure ?? "agent";
+  setWhenUnsure(home, await answered(select({ message: "Who decides on those?", options, initialValue })));
+}
+
+/** Running setup again keeps the owner's choices. */
+function chosenBefore(home: Home): WrittenConfig {
+  return readJsonFile(home.config, configSchema) ?? {};
 }
 
 async function offerReplay(home: Home, config: Config): Promise<void> {

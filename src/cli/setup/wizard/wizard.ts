@@ -11,7 +11,7 @@ import { UserError } from "../../../base/errors.ts";
 import { describeSending, findAgents, installHook, setAgentSetting } from "../install.ts";
 import { installServiceUnit, isServiceUp } from "../service-unit.ts";
 import { answered } from "./answered.ts";
-import { chooseProfile, offerImport } from "./choose-policy.ts";
+import { chooseProfile, chooseWhenUnsure, offerImport } from "./choose-policy.ts";
 import { pairPhone } from "./pair-phone.ts";
 import { sendTestCard } from "./test-card.ts";
 
@@ -40,6 +40,7 @@ export async function runSetup(home: Home, dotenv?: string): Promise<{ serviceRu
   const hasBot = !hasJoined && (await pairPhone(home, dotenv));
   await offerImport(home);
   await chooseProfile(home);
+  await chooseWhenUnsure(home);
   await offerHooks(home);
   // Without a bot, the service needs a terminal to ask in.
   const serviceRuns = (await isServiceUp(home)) || (hasBot && (await offerServiceUnit(home, dotenv)));

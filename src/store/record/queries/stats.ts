@@ -21,7 +21,7 @@ export interface AgentActivity {
 export interface Stats {
   period: Period;
   counts: Counts;
-  /** From 0 to 1: what rules and grants settled. Null where there are no decisions. */
+  /** From 0 to 1: what rules, grants and the agent settled. Null where there are no decisions. */
   shareWithoutOwner: number | null;
   /** Over the requests that a person approved or denied. */
   answerMs: { median: number; p95: number } | null;
@@ -48,7 +48,7 @@ export function readStats(log: EventStore, period: Period, now = Date.now(), tim
     return {
       period,
       counts,
-      shareWithoutOwner: counts.total > 0 ? (counts.allowed + counts.blocked) / counts.total : null,
+      shareWithoutOwner: counts.total > 0 ? (counts.total - askedIn(counts)) / counts.total : null,
       answerMs: await answerTimes(database, since),
       waitedMs: await totalWait(database, since),
       askedAbout: await countByKind(database, since, counts),
@@ -61,6 +61,11 @@ export function readStats(log: EventStore, period: Period, now = Date.now(), tim
       days: await countByDay(database, period === "all" ? await firstDecisionAt(database, now) : since, now, timeZone),
     };
   });
+}
+
+/** The requests to a person. */
+export function askedIn(counts: Counts): number {
+  return ENDINGS.reduce((sum, ending) => sum + counts[ending], 0);
 }
 
 /** The most recently active first. */
@@ -122,7 +127,7 @@ async function countByKind({ query }: Database, since: number, counts: Counts): 
      WHERE asked_kind IS NOT NULL AND at >= ? GROUP BY asked_kind`,
     since,
   );
-  const asked = { command: counts.total - counts.allowed - counts.blocked, edit: 0, tool: 0, question: 0, plan: 0 };
+  const asked = { command: askedIn(counts), edit: 0, tool: 0, question: 0, plan: 0 };
   for (const { kind, count } of rows) {
     asked[kind] = count;
     asked.command -= count;
@@ -154,7 +159,7 @@ async function countByDay({ query }: Database, since: number, now: number, timeZ
 }
 
 function countsOf(rows: { outcome: DecisionOutcome; count: number }[]): Counts {
-  const counts = { allowed: 0, blocked: 0, approved: 0, denied: 0, expired: 0, cancelled: 0, unreachable: 0, total: 0 };
+  const counts = Object.fromEntries([...OUTCOMES, "total"].map((key) => [key, 0])) as Counts;
   for (const { outcome, count } of rows) {
     counts[outcome] += count;
     counts.total += count;

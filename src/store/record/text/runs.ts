@@ -13,6 +13,7 @@ const MARKS = {
   expired: "⌛",
   cancelled: "↩️",
   unreachable: "📵",
+  left: "🤖",
 };
 
 /** What a decision was about, for a list. It is raw text. */
@@ -34,6 +35,7 @@ export function runTitle({ kind, command }: Run): string {
 /** The outcome, in the words that fit the kind of request. */
 function runOutcome({ kind, outcome }: Run): string {
   if (kind === "question" && outcome === "approved") return "answered";
+  if (outcome === "left") return "left to the agent";
   return kind === "plan" && outcome === "denied" ? "sent back" : outcome;
 }
 

@@ -1,6 +1,6 @@
 import { counted, duration, grouped, percent } from "../../../base/figures.ts";
 import { visibleLine } from "../../../base/visible.ts";
-import type { Stats } from "../queries/stats.ts";
+import { askedIn, type Stats } from "../queries/stats.ts";
 
 /** What a narrow phone shows of monospaced text without wrapping. */
 const WIDTH = 30;
@@ -14,6 +14,7 @@ export function statsText(stats: Stats): string {
   if (shareWithoutOwner === null) return `${TITLES[period]}: no decisions.`;
   const outcomes = [
     row("Auto-approved", counts.allowed),
+    counts.left > 0 && row("Left to the agent", counts.left),
     row("Blocked", counts.blocked),
     row("Approved", counts.approved),
     row("Denied", counts.denied),
@@ -57,9 +58,10 @@ function kinds({ command, edit, tool, question, plan }: Stats["askedAbout"]): st
 
 function chart(days: Stats["days"]): string[] {
   const most = Math.max(1, ...days.map(({ counts }) => counts.total));
-  const bars = days.map(({ day, counts: { total, allowed, blocked } }) => {
+  const bars = days.map(({ day, counts }) => {
+    const { total } = counts;
     const cells = (count: number) => Math.ceil((count / most) * BAR_WIDTH);
-    const asked = "█".repeat(cells(total - allowed - blocked));
+    const asked = "█".repeat(cells(askedIn(counts)));
     return row(`${day.slice(5)} ${asked.padEnd(cells(total), "░")}`, total);
   });
   return ["By day (█ asked, ░ did not)", ...bars];
