@@ -85,13 +85,13 @@ const MIGRATIONS: string[][] = [
     `CREATE TRIGGER index_left AFTER INSERT ON decisions WHEN new.outcome = 'left' BEGIN
        UPDATE decisions SET asked_for = NULL, asked_kind = NULL WHERE seq = new.seq;
      END`,
-    // Where the agent then prompted or refused, the figures count that ending alone.
-    `CREATE TRIGGER count_left_once AFTER INSERT ON events WHEN new.type = 'decision' BEGIN
-       UPDATE decisions SET outcome = 'followed' WHERE +outcome = 'left' AND seq IN (
-         SELECT seq FROM events INDEXED BY events_by_call WHERE type IN ('decision', 'result') AND seq < new.seq
-           AND json_extract(body, '$.session') = json_extract(new.body, '$.session')
-           AND json_extract(body, '$.call') = json_extract(new.body, '$.call')
-         ORDER BY at DESC LIMIT 1);
+    // Where the agent then prompted or refused, the figures count that ending alone. Either may be recorded first.
+    `CREATE TRIGGER count_left_once AFTER INSERT ON decisions BEGIN
+       UPDATE decisions SET outcome = 'followed' WHERE +outcome = 'left' AND seq = (
+         SELECT seq FROM events INDEXED BY events_by_call WHERE type IN ('decision', 'result') AND +type = 'decision'
+           AND json_extract(body, '$.session') = (SELECT json_extract(body, '$.session') FROM events WHERE seq = new.seq)
+           AND json_extract(body, '$.call') = (SELECT json_extract(body, '$.call') FROM events WHERE seq = new.seq)
+         ORDER BY at DESC LIMIT 1 OFFSET 1);
      END`,
   ],
 ];
