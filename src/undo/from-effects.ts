@@ -15,6 +15,8 @@ export interface Reach {
   changes: Targets;
   /** It destroys files that are not known until it runs. */
   isOpenEnded: boolean;
+  /** The commits that it takes off a branch live on in others, or in the files. */
+  keepsChanges: boolean;
 }
 
 /** What has to be saved before these parts run. An expendable file, such as a log, is saved only if it can be. */
@@ -35,7 +37,9 @@ export function reachOf(parts: Part[], isExpendable = (_path: string) => false):
       isOpenEnded ||= isLost && isUnforeseen(effect);
     }
   }
-  return { destroys: joined(destroys), changes: joined([...destroys, ...others]), isOpenEnded };
+  const refChanges = parts.flatMap((part) => effectsOfKind(part, "rewrite", "branch", "tag"));
+  const keepsChanges = refChanges.every((change) => change.keepsChanges);
+  return { destroys: joined(destroys), changes: joined([...destroys, ...others]), isOpenEnded, keepsChanges };
 }
 
 export function isEmpty(targets: Targets): boolean {

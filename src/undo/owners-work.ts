@@ -100,10 +100,10 @@ class OwnersWork implements SessionWork {
 
   #weigh(effects: readonly Effect[]): Stakes {
     const checkpointMs = Math.min(LIMITS.checkpointMs, this.#deadline - Date.now());
-    const loss = previewLoss(reachOf([{ effects }]).destroys, { ...LIMITS, checkpointMs }, false);
+    const { destroys, keepsChanges } = reachOf([{ effects }]);
+    const loss = previewLoss(destroys, { ...LIMITS, checkpointMs }, false);
     const files = loss.files.map(({ path }) => path);
     const refChanges = effectsOfKind({ effects }, "rewrite", "branch");
-    const keepsChanges = refChanges.every((change) => change.keepsChanges);
     const isOwners =
       this.ownersAmong(files).length > 0 ||
       refChanges.some((change) => this.#movesOwnersRef(change)) ||

@@ -19,7 +19,7 @@ export interface LossPreview {
 }
 
 export function describeLoss({ reach, origin, replaced, problem: failure }: Saving): LossPreview {
-  const { destroys, isOpenEnded } = reach;
+  const { destroys, isOpenEnded, keepsChanges } = reach;
   const project = realPath(origin.project);
   const shown = (path: string) => (isWithin(path, project) ? relative(project, path) || "." : path);
   const loss = previewLoss(destroys);
@@ -31,12 +31,14 @@ export function describeLoss({ reach, origin, replaced, problem: failure }: Savi
   const onlyDiscards = isEmpty({ ...destroys, discards: [], drops: [], brings: [], writes: [] });
   const verb = onlyDiscards ? "Discards your changes in" : "Deletes uncommitted work in";
   const names = files.map(({ path }) => shown(path));
+  const subjects = commits.map(({ subject }) => subject);
 
   const losses = [
     files.length > 0 && `${verb} ${counted(files.length, "file")}${lineCounts(files)}: ${list(names)}`,
     existing.length > 0 && `Replaces ${list(existing.map(shown))}`,
-    commits.length > 0 && `Drops ${counted(commits.length, "commit")}: ${list(commits.map(({ subject }) => subject))}`,
-    ...stashes.slice(0, 1).map(() => `Drops the stashed ${list(stashes.map(({ message }) => `"${message}"`))}`),
+    commits.length > 0 &&
+      `${keepsChanges ? "Rewrites" : "Drops"} ${counted(commits.length, "commit")}: ${list(subjects)}`,
+    stashes.length > 0 && `Drops the stashed ${list(stashes.map(({ message }) => `"${message}"`))}`,
     output.length > 0 && `Build output is not saved: ${list(output.map(shown))}`,
   ].filter((line) => line !== false);
   const obstacle = problem && `It cannot be undone. ${problem.detail.replaceAll(`${project}/`, "")}`;

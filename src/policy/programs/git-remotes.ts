@@ -7,7 +7,7 @@ import { judgePushedKeys } from "../secrets/new-keys.ts";
 import type { Word } from "../shell/steps.ts";
 import { isLiteral } from "../shell/value.ts";
 import { brief } from "../wording.ts";
-import { gitDir, isPlainGit, yieldRefChange, yieldStep } from "./git-effects.ts";
+import { gitDir, isPlainGit, yieldRefChange, yieldRewrite, yieldStep } from "./git-effects.ts";
 import { noteHost } from "./network.ts";
 
 const PLAIN_PUSH_FLAGS = "-u -q -v -n --set-upstream --quiet --verbose --dry-run --porcelain --progress --atomic";
@@ -89,7 +89,7 @@ function judgeFetch(call: Call, options: Options): void {
   reach(call, remote);
   yieldStep(call, "download");
   if (call.name === "git pull") yieldStep(call, "merge");
-  if (options.mayHave("-r --rebase")) yieldRefChange(call, "rewrite", ["HEAD"]);
+  if (options.mayHave("-r --rebase")) yieldRewrite(call, undefined);
   if (refs.some(({ value }) => value.includes(":"))) yieldRefChange(call, "rewrite");
   for (const ref of refs) {
     // Pruning deletes each local branch under the wildcard that the remote lacks.

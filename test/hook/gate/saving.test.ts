@@ -92,8 +92,10 @@ test("a call at the agent's own dialog is saved again once the phone approves", 
 
 test("a card names what each kind of call would lose", async () => {
   const { cardFor } = await project(`git switch -qc side; git commit -qm 'Side work' --allow-empty; git switch -q main
+    git commit -qm two --allow-empty
     echo x > src/a; git stash -qm idea; mkdir -p old/dist; echo x | tee old/draft old/dist/a.js old/dist/app.db`);
   expect(await cardFor("git branch -D side")).toContain("→ Drops 1 commit: Side work\n");
+  expect(await cardFor("git commit --amend -m x")).toContain("→ Rewrites 1 commit: two\n");
   expect(await cardFor("git stash drop")).toContain('→ Drops the stashed "On main: idea"\n');
   expect(await cardFor("find . -name 'dra*' -delete")).toContain("in 1 file (+1 −0): old/draft\n");
   expect(await cardFor("rm -r old")).toMatch(
