@@ -1,10 +1,10 @@
-import { spawn } from "node:child_process";
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { spawn, spawnSync } from "node:child_process";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { locateHome } from "../../src/base/config/home.ts";
-import { runningCourier } from "../../src/wire/courier/pid-file.ts";
+import { type Home, locateHome } from "../../src/base/config/home.ts";
+import { attempt } from "../../src/base/errors.ts";
 
 export const built = (name: string) => fileURLToPath(new URL(`../../dist/${name}`, import.meta.url));
 
@@ -70,13 +70,28 @@ export function createSandbox() {
     async dispose() {
       for (const { child } of started) child.kill("SIGKILL");
       await Promise.allSettled(started.map(({ finished }) => finished));
-      // On a joined machine, the hooks have started this one.
-      const courier = runningCourier(home);
-      if (courier) process.kill(courier, "SIGKILL");
-      // A hook whose agent was just killed may still be writing.
-      rmSync(root, { recursive: true, force: true, maxRetries: 3 });
+      await until("the sandbox's processes to end", () => {
+        const left = leftBehind(root, home);
+        for (const pid of left) attempt(() => process.kill(pid, "SIGKILL"));
+        return left.length === 0;
+      });
+      rmSync(root, { recursive: true, force: true });
     },
   };
+}
+
+/** Hooks, couriers and judges outlive whatever started them, and would write into a folder that is being removed. */
+function leftBehind(root: string, home: Home): number[] {
+  const addresses = attempt(() =>
+    readdirSync(home.judges).map((name) => readFileSync(join(home.judges, name), "utf8")),
+  );
+  const judges = addresses?.map((address) => Number.parseInt(address, 10)) ?? [];
+  const listed = spawnSync("ps", ["-axww", "-o", "pid=,args="], { encoding: "utf8", maxBuffer: Infinity }).stdout ?? "";
+  return listed.split("\n").flatMap((line) => {
+    const pid = Number.parseInt(line, 10);
+    // A judge has changed its name, so only its address says whose it is.
+    return line.includes(`${root}/`) || (line.includes("tapgate-judge") && judges.includes(pid)) ? pid : [];
+  });
 }
 
 /** Polls until `probe` gives something truthy, and returns that. */
