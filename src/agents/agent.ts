@@ -130,6 +130,8 @@ export interface SessionFacts {
   lastMessage?: string;
   /** Of a turn that met a usage limit: whether the agent goes on by itself once that resets. */
   resumesAtReset?: boolean;
+  /** Of a start: the session whose conversation it goes on with, under a new id. */
+  forkedFrom?: string;
   /** Where the agent itself says whether it is busy. */
   statusFile?: string;
   /** Where it takes messages, and whether its settings let one through. */

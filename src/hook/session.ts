@@ -112,6 +112,7 @@ async function keep(event: SessionStep, { before, agent, mode, facts }: Seen, su
     mode,
     statusFile: facts.statusFile,
     inbox: facts.inbox,
+    inherited: facts.forkedFrom ? await stopOn(home, facts.forkedFrom) : before?.inherited,
     // A session that is resumed while all are stopped is halted again.
     lifted: event.type === "session-end" ? undefined : (report?.lifted ?? before?.lifted),
   };

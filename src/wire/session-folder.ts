@@ -27,6 +27,8 @@ const noteSchema = z.object({
   inbox: z.optional(z.object({ socket: z.string(), accepts: z.boolean() })),
   /** The stop that a typed prompt lifted. */
   lifted: z.optional(z.string()),
+  /** The stop that held the session which it was forked from. It holds this one for as long as it stands. */
+  inherited: z.optional(z.string()),
 });
 
 /** What this machine knows of one session. Only that session's hook writes it. */

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { until } from "../support/sandbox.ts";
+import { decisions } from "../support/service.ts";
 import { agentWithPhone } from "./agent.ts";
 import { programs } from "./clients.ts";
 
@@ -29,6 +30,29 @@ test.runIf("claude" in programs)("a stop holds for `claude -p --continue`, until
   expect(made()).toBe(false);
   await telegram.ask("resume", { replyTo: card });
   await again();
+  expect(made()).toBe(true);
+});
+
+test.runIf("claude" in programs)("a stop holds for a fork of its session, and a fork of that", async () => {
+  const { box, telegram, start, shell, touch, made, permissiveArgs, hooksEnded } = await agentWithPhone("claude", {
+    allow: ["touch marker", "touch other"],
+  });
+  const first = start([shell("touch first")]);
+  const card = await telegram.card();
+  await telegram.ask("stop", { replyTo: card });
+  await first.finished;
+  await hooksEnded();
+  const [{ session }] = await decisions(box);
+
+  const fork = (...from: string[]) => start([touch], [...permissiveArgs, ...from, "--fork-session"]).finished;
+  await fork("--continue");
+  await fork("--continue");
+  await start([shell("touch other")]).finished;
+  await fork("--resume", session);
+  expect([made(), made("other")]).toEqual([false, true]);
+  expect((await decisions(box)).filter(({ rule }) => rule === "stopped")).toHaveLength(3);
+  await telegram.ask("resume", { replyTo: card });
+  await fork("--continue");
   expect(made()).toBe(true);
 });
 

@@ -1,4 +1,5 @@
-import { join } from "node:path";
+import { readdirSync, statSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import * as z from "zod/mini";
 import { readJsonFile } from "../../base/config/json-file.ts";
 import { attempt } from "../../base/errors.ts";
@@ -48,6 +49,7 @@ export async function inspectSession(
     name: nameSource === "derived" ? undefined : name,
     lastMessage: event.type === "session-end" && headless ? apiError(transcriptTail(event.transcript)) : undefined,
     resumesAtReset: headless || isOlder(readStatus()) ? undefined : resumesAtReset(settings, event, env),
+    forkedFrom: event.type === "session-start" ? attempt(() => forkedFrom(event, agent)) : undefined,
     // Nobody interrupts a headless run, or types there.
     statusFile: headless ? undefined : statusFile,
     inbox: hasInbox ? { socket, accepts: acceptsMessages(settings, event, env) } : undefined,
@@ -62,6 +64,19 @@ async function wasTyped(prompt: string, { lastTurnAt = 0 }: AgentProcess, readSt
   if (WRAPPED.test(prompt)) return false;
   if (isOlder(readStatus())) return true;
   return soon(() => (readStatus().promptedAt ?? 0) > lastTurnAt);
+}
+
+/** No event names a fork's origin. `--resume` does, and `--continue` takes the folder's latest conversation. */
+function forkedFrom({ transcript = "", session }: SessionStep, agent: AgentProcess): string | undefined {
+  if (!hasFlag(agent, "--fork-session")) return undefined;
+  const words = agent.args.flatMap((arg) => (arg.startsWith("--resume=") ? arg.split("=") : arg));
+  const resumed = words.find((_, index) => ["--resume", "-r"].includes(words[index - 1] ?? ""));
+  if (resumed) return basename(resumed, ".jsonl");
+  if (!hasFlag(agent, "--continue", "-c")) return undefined;
+  const folder = dirname(transcript);
+  const others = readdirSync(folder).filter((name) => name.endsWith(".jsonl") && name !== `${session}.jsonl`);
+  const dated = others.map((name) => ({ id: basename(name, ".jsonl"), at: statSync(join(folder, name)).mtimeMs }));
+  return dated.sort((a, b) => b.at - a.at)[0]?.id;
 }
 
 function isOlder({ version = "0" }: Status): boolean {

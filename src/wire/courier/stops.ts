@@ -37,11 +37,13 @@ export async function readStops(home: Home): Promise<Stops> {
 /** The id of the stop that holds a session, unless a prompt typed there has lifted it. */
 export async function stopOn(home: Home, session: string): Promise<string | undefined> {
   const { all, sessions, exemptSince } = await readStops(home);
-  const { lifted, endedAt = 0 } = readNote(home, session) ?? {};
+  const { lifted, inherited, endedAt = 0 } = readNote(home, session) ?? {};
   const own = Object.hasOwn(sessions, session) ? sessions[session] : undefined;
   // The service withdraws an exemption once it hears of the session's end, and a resumed session may be quicker.
   const isExempt = own === null && endedAt <= (exemptSince?.[session] ?? Infinity);
-  const stop = isExempt ? undefined : (own ?? all);
+  const stop = isExempt
+    ? undefined
+    : (own ?? all ?? Object.values(sessions).find((id) => id === inherited) ?? undefined);
   return stop === lifted ? undefined : stop;
 }
 
