@@ -47,6 +47,17 @@ test("a prompt that fired no hook is named by the call that the transcript leave
   await telegram.message(/It needs your permission: the use of Agent\n/);
 });
 
+test("a stall names its command, masked, and says where to answer", async () => {
+  const { box, telegram, agent } = await working();
+  const password = ["hunter", "2-Xk9q"].join("");
+  const use = { type: "tool_use", id: "1", name: "Bash", input: { command: `mysql -p${password} shop` } };
+  const transcript_path = `${box.root}/transcript.jsonl`;
+  box.write(transcript_path, `${JSON.stringify({ message: { content: [use] } })}\n`);
+  await agent.send("Notification", { ...WAITS, transcript_path });
+  const { text } = await telegram.message(/It needs your permission: mysql .* shop\nAnswer it at its terminal/);
+  expect(text).not.toContain(password);
+});
+
 test("a session waits at its own prompt until its next tool call", async () => {
   const { service, agent } = await working();
   await agent.send("Notification", WAITS, { status: "unknown" });

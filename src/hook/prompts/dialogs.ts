@@ -6,8 +6,10 @@ import type { AgentEvent, EventOf } from "../../agents/agent.ts";
 import { transcriptTail } from "../../agents/session-facts.ts";
 import { listAt } from "../../agents/settings-files.ts";
 import { callKey } from "../../agents/tool-text.ts";
+import { relaysTurns } from "../../base/config/config.ts";
 import { attempt } from "../../base/errors.ts";
 import { newId } from "../../base/ids.ts";
+import { cutShort } from "../../base/visible.ts";
 import { serviceClient } from "../../wire/client.ts";
 import { type DialogNote, dialogNotes } from "../gate/dialog-notes.ts";
 import { notify } from "../gate/notices.ts";
@@ -15,6 +17,7 @@ import type { Saving } from "../gate/saving.ts";
 import type { Surroundings } from "../gate/surroundings.ts";
 import { originOf } from "../requests/origin.ts";
 
+const COMMAND_LENGTH = 200;
 const CLOSE_MS = 1000;
 const POLL_MS = 200;
 /** The agent has one status for all its dialogs, which may flicker between one and the next. */
@@ -109,20 +112,30 @@ export async function reportWait(event: EventOf<"waiting">, surroundings: Surrou
   const notes = dialogNotes(surroundings.home, event.session);
   const left = notes.all().flatMap((note) => (note.state === "left" && notes.take(note.id) ? note.what : []));
   // Some prompts fire no hook of their own.
-  const known = left.length > 0 ? left : openCalls(event.transcript).map((name) => `the use of ${name}`);
+  const known =
+    left.length > 0
+      ? left
+      : openCalls(event.transcript).map(({ name, input }) => describeUse(name, input?.command, surroundings));
   const subjects = known.length > 0 ? `: ${[...new Set(known)].join(", ")}` : "";
   await notify(event, "waiting", event.message + subjects, surroundings);
   notes.markReported(event);
 }
 
-const toolUse = z.object({ type: z.literal("tool_use"), id: z.string(), name: z.string() });
+/** A shell call goes by its command, masked, unless `relay` keeps what a session does on its machine. */
+export function describeUse(tool: string, command: unknown, { home, mask }: Surroundings): string {
+  if (typeof command !== "string" || !relaysTurns(home)) return `the use of ${tool}`;
+  return cutShort(mask.forCard(command)(command), COMMAND_LENGTH);
+}
+
+const input = z.optional(z.record(z.string(), z.unknown()));
+const toolUse = z.object({ type: z.literal("tool_use"), id: z.string(), name: z.string(), input });
 const toolResult = z.object({ type: z.literal("tool_result"), tool_use_id: z.string() });
 
-/** The tools whose calls have no result yet. Only a transcript of Anthropic's messages tells, as Claude Code and Droid keep. */
-function openCalls(transcript: string | undefined): string[] {
+/** The calls that have no result yet. Only a transcript of Anthropic's messages tells, as Claude Code and Droid keep. */
+function openCalls(transcript: string | undefined) {
   const entries = attempt(() => transcriptTail(transcript)) ?? [];
   const blocks = entries.flatMap((entry) => listAt(entry, ["message", "content"]));
   const ended = new Set(blocks.map((block) => toolResult.safeParse(block).data?.tool_use_id));
   const calls = blocks.flatMap((block) => toolUse.safeParse(block).data ?? []);
-  return calls.filter(({ id }) => !ended.has(id)).map(({ name }) => name);
+  return calls.filter(({ id }) => !ended.has(id));
 }

@@ -10,7 +10,7 @@ import { judge, savingFor } from "../gate/judge.ts";
 import type { Surroundings } from "../gate/surroundings.ts";
 import { answerFor } from "../gate/wait-answer.ts";
 import { gatedRequest, relayedRequest } from "../requests/build.ts";
-import { keepSaving, watchDialog } from "./dialogs.ts";
+import { describeUse, keepSaving, watchDialog } from "./dialogs.ts";
 import { readForm } from "./forms.ts";
 
 const PERMISSION: Prompt = { kind: "permission", approve: () => ({}) };
@@ -82,12 +82,14 @@ function answerTo(prompt: Prompt, { kind }: AskRequest, result: WaitResult): Hoo
 }
 
 /** The agent's own notice of its wait names no subject, so one is noted for it. */
-function leave(event: PromptEvent, prompt: Prompt | undefined, { home }: Surroundings): HookAnswer {
-  dialogNotes(home, event.session).write(newId(), event, { state: "left", what: subjectOf(event, prompt) });
+function leave(event: PromptEvent, prompt: Prompt | undefined, surroundings: Surroundings): HookAnswer {
+  const what = subjectOf(event, prompt, surroundings);
+  dialogNotes(surroundings.home, event.session).write(newId(), event, { state: "left", what });
   return NO_OPINION;
 }
 
-function subjectOf(event: PromptEvent, prompt: Prompt | undefined): string {
+function subjectOf(event: PromptEvent, prompt: Prompt | undefined, surroundings: Surroundings): string {
   if (event.type === "form") return `a form or link from the MCP server ${event.server}`;
-  return prompt && prompt.kind !== "permission" ? `a ${prompt.kind}` : `the use of ${event.tool.name}`;
+  if (prompt && prompt.kind !== "permission") return `a ${prompt.kind}`;
+  return describeUse(event.tool.name, "command" in event.tool && event.tool.command, surroundings);
 }

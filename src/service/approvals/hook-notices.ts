@@ -53,6 +53,7 @@ export class HookNotices {
       const blocks = [
         line(bold(HEADLINES[kind])),
         line(message),
+        ...(kind === "waiting" ? [line("Answer it at its terminal.")] : []),
         line(`📁 ${describePlace(notice)}`),
         line(`🤖 ${visibleLine(agent, 20)}, ${describeTask(notice)}`),
       ];
