@@ -64,6 +64,7 @@ export function entryIn(box: Sandbox, { host = "claude", patient = true } = {}) 
       const entries = linesIn(file).map((text) =>
         JSON.parse(text, (key, value) => {
           if (key === "runs") return value.map((run) => run.toSpliced(3, 1));
+          if (key === "checkpoint") return "an id";
           return varies.includes(key) ? undefined : value;
         }),
       );

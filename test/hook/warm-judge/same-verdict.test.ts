@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { AGENTS } from "../../../src/agents/agents.ts";
+import { listed } from "../../../src/undo/checkpoints.ts";
 import { applyStops } from "../../../src/wire/courier/stops.ts";
 import { sandbox } from "../../support/fixtures.ts";
 import { token } from "../../support/keys.ts";
@@ -145,4 +146,18 @@ test("a plugin hears of a call once, from the cold hook", async () => {
   box.configure({ plugins: [plugin("listener", 'on("PreCommand", ({ command }) => note(command.command));')] });
   expect([await bash("ls"), await bash("frob")]).toMatchObject([{ code: 0 }, { code: 2 }]);
   expect(notes()).toEqual(["ls", "frob"]);
+});
+
+test("an edit that the judge lets through is saved once, and can be undone", async () => {
+  const { box, send } = await warmEntry();
+  await box.start("git", ["init", "--quiet"]).finished;
+  const file = join(box.project, "notes.txt");
+  box.write(file, "before");
+  const call = bashPayload(box, "", { tool_name: "Write", tool_input: { file_path: file, content: "after" } });
+  expect(await send(call)).toMatchObject({ by: "warm", code: 0 });
+  box.write(file, "after");
+  expect(await send({ ...call, hook_event_name: "PostToolUse" })).toMatchObject({ by: "warm", code: 0 });
+  expect(listed(box.home, call.session_id)).toHaveLength(1);
+  await box.cli(["undo", "--yes"]);
+  expect(readFileSync(file, "utf8")).toBe("before");
 });
