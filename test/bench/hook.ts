@@ -1,4 +1,5 @@
 // The cold hook's whole process on an allowed compound command, in turns with bare Node and with a peer.
+// npm run bench -- hook [ROUNDS]
 import { execFileSync, spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { createSandbox } from "../support/sandbox.ts";
@@ -6,7 +7,7 @@ import { bashPayload, decisions } from "../support/service.ts";
 import { median, show } from "./measure.ts";
 import { PEER, peerArgs } from "./peer.mjs";
 
-const ROUNDS = 200;
+const ROUNDS = Number(process.argv[2] ?? 200);
 const COMMAND = 'git diff --stat && grep -rn "TODO" src | sort | head -20; wc -l README.md';
 
 const box = createSandbox();
