@@ -1,11 +1,17 @@
 import type { CallEvent, Tool, ToolEvent } from "../../agents/agent.ts";
 import { type Config, defaultConfig, loadConfig } from "../../base/config/config.ts";
 import type { Home } from "../../base/config/home.ts";
+import { createClassifier } from "../../policy/classify.ts";
+import { judgeFileAccess } from "../../policy/classify-file.ts";
 import { judgePowerShell } from "../../policy/engine/powershell.ts";
 import { currentBranch, findCheckout, worktreesOf } from "../../policy/facts/project.ts";
 import type { Verdict } from "../../policy/verdict.ts";
+import { sessionWork } from "../../undo/owners-work.ts";
 import { hasCallNotes } from "../../wire/call-notes.ts";
+import { isSentFile } from "../../wire/courier/sent-files.ts";
+import { readNote } from "../../wire/session-folder.ts";
 import { PROBE_SESSION } from "../../wire/spool.ts";
+import { withRegisteredRules } from "../plugins/registered-rules.ts";
 import type { Surroundings } from "./surroundings.ts";
 
 const SENT_FILE: Verdict = {
@@ -17,7 +23,7 @@ const SENT_FILE: Verdict = {
   subjects: [],
 };
 
-/** Undefined means that the gate has no opinion on the call. Only a shell command loads the table of programs. */
+/** Undefined means that the gate has no opinion on the call. */
 export async function judge(
   call: CallEvent,
   config: Config,
@@ -25,12 +31,9 @@ export async function judge(
   timeLeft?: () => number,
 ): Promise<Verdict | undefined> {
   const { tool, cwd, startDir } = call;
-  async function judgeCommand(command: string, folder: string): Promise<Verdict> {
-    const { createClassifier } = await import("../../policy/classify.ts");
-    const { withRegisteredRules } = await import("../plugins/registered-rules.ts");
-    const work = (await import("../../undo/owners-work.ts")).sessionWork(home, call.session);
+  function judgeCommand(command: string, folder: string): Verdict {
+    const work = sessionWork(home, call.session);
     const rules = withRegisteredRules(config, home);
-    const { readNote } = await import("../../wire/session-folder.ts");
     const running = { id: call.session, agent: () => readNote(home, call.session)?.agent?.pid };
     const classifier = createClassifier({ running, home, config: rules, startDir, work, timeLeft });
     return classifier.command(command, folder, "unsandboxed" in tool && tool.unsandboxed);
@@ -43,8 +46,7 @@ export async function judge(
       return judgePowerShell(tool.command);
     case "read":
     case "write": {
-      if (await readsSentFile(tool, home)) return SENT_FILE;
-      const { judgeFileAccess } = await import("../../policy/classify-file.ts");
+      if (readsSentFile(tool, home)) return SENT_FILE;
       return judgeFileAccess({ ...tool, home, cwd, startDir, operation: tool.kind });
     }
     default:
@@ -73,9 +75,8 @@ export async function savingFor(call: CallEvent, verdict: Verdict | undefined, s
 }
 
 /** It lies outside the project, where the agent itself would ask. */
-async function readsSentFile(tool: Tool, home: Home): Promise<boolean> {
+function readsSentFile(tool: Tool, home: Home): boolean {
   if (tool.kind !== "read" || tool.uploads || tool.lists || tool.paths.length === 0) return false;
-  const { isSentFile } = await import("../../wire/courier/sent-files.ts");
   return tool.paths.every((path) => isSentFile(home, path));
 }
 

@@ -4,6 +4,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { AGENTS } from "../../../src/agents/agents.ts";
 import { listed } from "../../../src/undo/checkpoints.ts";
 import { applyStops } from "../../../src/wire/courier/stops.ts";
+import { readNote } from "../../../src/wire/session-folder.ts";
 import { sandbox } from "../../support/fixtures.ts";
 import { token } from "../../support/keys.ts";
 import { repository } from "../../support/repository.ts";
@@ -138,6 +139,13 @@ test("each call is judged in its own folder and environment", async () => {
 
   const answer = await send(bashPayload(box, "pwd", { cwd: "" }), { cwd: box.root });
   expect([answer.by, lastDecision().cwd]).toEqual(["warm", box.root]);
+});
+
+test("the judge takes its agent for its parent, as a joined machine's note of the session shows", async () => {
+  const { box, bash } = await warmEntry();
+  box.write(box.home.remote, {});
+  expect(await bash("pwd")).toMatchObject({ by: "warm", code: 0 });
+  expect(readNote(box.home, "session-1")?.agent?.pid).toBe(process.pid);
 });
 
 test("a plugin hears of a call once, from the cold hook", async () => {
