@@ -17,7 +17,9 @@ export const kill = () =>
       const line = call.args.map(({ value }) => value).join(" ");
       // Signal 0 only tests whether a process is there.
       if (call.name === "kill" && /^-0( \d+)+$/.test(line)) return;
-      if (/tapgate/i.test(line)) call.raise("self-protection", "stops tapgate");
+      // As written too, since `$(pgrep tapgate)` has no known value.
+      const namesTapgate = call.args.some(({ value, text }) => /tapgate/i.test(`${value} ${text}`));
+      if (namesTapgate) call.raise("self-protection", "stops tapgate");
       if (call.script === undefined && endsOnlyOwn(call)) {
         call.add({ rule: "own-process", reason: `${call.name} ends only processes that this session started.` });
         return;
@@ -37,7 +39,7 @@ export const kill = () =>
       "kill $!",
       "sleep 9 & kill -- -$!",
     ],
-    denies: ["pkill -f tapgate"],
+    denies: ["pkill -f tapgate", "killall -STOP tapgate-judge"],
   });
 
 function endsOnlyOwn(call: Call): boolean {
