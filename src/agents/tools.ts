@@ -38,12 +38,14 @@ export function lists(key: string): ToolReader {
   return (name, input) => ({ name, input, kind: "read", paths: foldersAt(input, key), lists: true });
 }
 
-/** Reads everything beneath folders, by default the current one. */
-export function searches(key: string, globKey?: string): ToolReader {
+/** Reads everything beneath folders, by default the current one. `usualMode` is what it prints unless told otherwise. */
+export function searches(key: string, globKey?: string, usualMode = "content"): ToolReader {
   return (name, input) => {
     // One text may hold several, with spaces or commas between.
     const globs = textAt(input, globKey)?.match(/(?:\{[^{}]*\}|[^\s,])+/g) ?? undefined;
-    return { name, input, kind: "read", paths: foldersAt(input, key), recursive: true, globs };
+    const printsLines = !/^(?:file|count)/.test(textAt(input, "output_mode") ?? usualMode);
+    const prints = printsLines ? textAt(input, "pattern") : undefined;
+    return { name, input, kind: "read", paths: foldersAt(input, key), recursive: true, globs, prints };
   };
 }
 

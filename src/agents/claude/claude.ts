@@ -14,7 +14,7 @@ const tools: ToolTable = {
     "ws" in input && !("command" in input) ? { name, input, kind: "other" } : runs("shell")(name, input),
   PowerShell: runs("powershell"),
   Read: touches("read", "file_path"),
-  Grep: searches("path", "glob"),
+  Grep: searches("path", "glob", "files_with_matches"),
   Glob: lists("path"),
   Write: touches("write", "file_path"),
   Edit: touches("write", "file_path"),

@@ -1,12 +1,13 @@
-import { readdirSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { parseEnv } from "node:util";
 import { attempt } from "../../base/errors.ts";
 import { readRegularFile } from "../../base/regular-file.ts";
+import { filesBeneath } from "../paths/globs.ts";
 import { isSecretName } from "../secrets/file-names.ts";
 import type { Variable } from "../secrets/known-values.ts";
 import { Mask } from "../secrets/mask.ts";
-import { findCheckout } from "./project.ts";
+import { listFolder } from "./machine-facts.ts";
+import { findCheckout, findProject } from "./project.ts";
 
 const ENV_FILE = /^\.(?:env|envrc|flaskenv|dev\.vars)(?:$|[._-])|\.env$/;
 const MAX_BYTES = 1024 * 1024;
@@ -18,9 +19,13 @@ interface Place {
 
 /** A mask that knows the secrets in a project's `.env` files and in the environment. It reads them when first used. */
 export function projectMask(place: Place | undefined, env: Record<string, string | undefined>): Mask {
-  return new Mask(() => {
-    const folders = new Set(place ? [place.startDir, place.cwd].flatMap(foldersUpToRoot) : []);
-    return [...Object.entries(env), ...[...folders].flatMap(variablesIn)];
+  return new Mask((reach) => {
+    const folders = new Set([...new Set(place ? [place.startDir, place.cwd] : [])].flatMap(foldersUpToRoot));
+    const near = [...folders].flatMap((dir) => listFolder(dir).map(({ name }) => ({ name, path: `${dir}/${name}` })));
+    const project = place && reach === "project" ? findProject(place.startDir) : undefined;
+    const files = [...near, ...(project ? filesBeneath(project, { list: listFolder }, true) : [])];
+    const paths = files.filter(({ name }) => ENV_FILE.test(name) && isSecretName(name)).map(({ path }) => path);
+    return [...Object.entries(env), ...[...new Set(paths)].flatMap(variablesIn)];
   });
 }
 
@@ -32,10 +37,7 @@ function foldersUpToRoot(dir: string): string[] {
 }
 
 /** A file that cannot be read costs only its values: names and shapes still count. */
-function variablesIn(folder: string): Variable[] {
-  const names = attempt(() => readdirSync(folder))?.filter((name) => ENV_FILE.test(name) && isSecretName(name)) ?? [];
-  return names.flatMap((name) => {
-    const read = () => new TextDecoder().decode(readRegularFile(join(folder, name), MAX_BYTES));
-    return Object.entries(attempt(() => parseEnv(`${read()}\n`)) ?? {});
-  });
+function variablesIn(file: string): Variable[] {
+  const read = () => new TextDecoder().decode(readRegularFile(file, MAX_BYTES));
+  return Object.entries(attempt(() => parseEnv(`${read()}\n`)) ?? {});
 }

@@ -1,4 +1,5 @@
 import { changes, connects, destroys, type Program, program, pushes, runs } from "../engine/program.ts";
+import { judgePushedKeys, judgeStagedKeys } from "../secrets/new-keys.ts";
 import { bare, reads, works } from "./entry-kinds.ts";
 
 /** Jujutsu, Mercurial and Subversion. */
@@ -85,7 +86,12 @@ function jujutsu(): Program {
     `${everywhere} -a -t -c --all --all-remotes --tracked --conflicted`,
     "-r -T --revision --revisions --template --remote --sort --color",
   );
-  const records = (does: string): Program => ({ ...works(does, everywhere, "-m --message -r"), operands: "read" });
+  const records = (does: string): Program => ({
+    ...works(does, everywhere, "-m --message -r"),
+    operands: "read",
+    // jj takes in every file that is not ignored. git can tell which, where the two share a checkout.
+    judge: (call) => judgeStagedKeys(call, [], "unignored"),
+  });
   return {
     helps: true,
     strict: true,
@@ -107,7 +113,13 @@ function jujutsu(): Program {
         commands: {
           remote: { commands: { list: bare() } },
           fetch: works("fetches from a remote", "--all-remotes", "--remote -b --branch"),
-          push: pushes(),
+          push: {
+            rating: pushes(),
+            judge(call) {
+              judgeStagedKeys(call, [], "unignored");
+              judgePushedKeys(call, { refs: [], extra: "unknown" });
+            },
+          },
         },
       },
       new: records("starts a change"),

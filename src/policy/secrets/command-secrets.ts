@@ -1,9 +1,12 @@
 // What may be hidden of a command. Where a secret cannot be told from something that would run, a card shows it.
 import { attempt } from "../../base/errors.ts";
+import { harmOfVerb } from "../alarming-words.ts";
 import { POWERSHELL_RULE } from "../engine/powershell.ts";
+import { findProgram } from "../programs/index.ts";
 import { layoutOf } from "../shell/layout.ts";
 import type { Span } from "../shell/steps.ts";
 import type { Finding } from "../verdict.ts";
+import { wordsOf } from "../wording.ts";
 import { RESHAPES, type UsedWord, usedWords } from "./command-text.ts";
 import { findSecrets } from "./find-secrets.ts";
 import { findValues } from "./known-values.ts";
@@ -151,13 +154,17 @@ class ParsedCommand {
     const value = this.#textOf(span);
     const literal = this.#literalAt(span);
     if (!literal) return looksGenerated(value) && !/[;|&<>`$]/.test(value);
-    const { use, isUnderstood, amongTargets, role } = literal.word;
+    const { use, isUnderstood, amongTargets, role, leads } = literal.word;
     if (span.end > literal.end || use === "shown" || use === "script") return false;
-    if (use === "data" || use === "secret") return true;
+    if (use === "secret") return true;
+    const startsWord = span.start === literal.start && role === "argument";
+    if (saysWhatHappens(value, startsWord)) return false;
+    if (use === "data") return true;
     const isTarget = amongTargets && role === "argument" && this.source[span.end] !== "@";
     if (isTarget || /\s/.test(value) || (use === "code" && /[;(]/.test(value))) return false;
     if (looksGenerated(value)) return true;
-    return !isUnderstood && (looksLikePassword(value) || value.length >= 12);
+    if (startsWord && leads === "known") return false;
+    return !isUnderstood && (looksLikePassword(value) || value.length >= 12 || !leads);
   }
 
   /** The secrets in a stretch of plain text, read as what it will be: a script, a secret file's lines, or data. */
@@ -187,6 +194,14 @@ class ParsedCommand {
     if (!this.#memory.has(pattern)) this.#memory.set(pattern, pattern.test(this.source));
     return this.#memory.get(pattern) === true;
   }
+}
+
+/** It reads as a flag, a file to send, a command line or a harmful deed. */
+function saysWhatHappens(value: string, startsWord: boolean): boolean {
+  if (startsWord && /^(?:--\w|@[\w./-]+$)/.test(value)) return true;
+  if (value.includes(" ") && findProgram(value.slice(0, value.indexOf(" ")))) return true;
+  const harms = looksLikePassword(value) ? [] : wordsOf(value).map(harmOfVerb);
+  return harms.some((harm) => harm && harm !== "reveal");
 }
 
 function storedLines(text: string, onlySettings = false): Span[] {

@@ -1,6 +1,7 @@
 // What becomes of the text in a command: whether it is data, or may run.
 import { basename } from "node:path";
 import type { RuleId } from "../engine/concerns.ts";
+import { findProgram } from "../programs/index.ts";
 import type { PlacedCommand, PlacedWord } from "../shell/layout.ts";
 import type { Finding } from "../verdict.ts";
 import { isSecretName } from "./file-names.ts";
@@ -21,6 +22,8 @@ export interface UsedWord extends PlacedWord {
   isUnderstood: boolean;
   /** The arguments of its command say what is lost, moved or fetched. */
   amongTargets: boolean;
+  /** It is the first argument: what a known program works on, or perhaps the subcommand of another. */
+  leads?: "known" | "other";
 }
 
 /** These join their arguments into a script. */
@@ -28,6 +31,7 @@ const JOINS = /^(?:ssh|eval|su|watch|trap|parallel|tmux|screen)$/;
 const SHELL = /^(?:(?:ba|z|da|k|a|fi|c)?sh|source|at|crontab)$/;
 const INTERPRETER = /^(?:python[\d.]*|node|deno|bun|perl|ruby|php|awk|psql|mysql|sqlite3)$/;
 const PASSES_ON = /^(?:echo|printf|cat|tee|base64)$/;
+const SEARCHES = /^(?:[ef]?grep|rg)$/;
 const MOVES_FILES = /^(?:rm|rmdir|unlink|shred|truncate|mv|cp|scp|rsync|chmod|chown)$/;
 const ONE_FILE = /^(?:>+|tee (?:-a )?) ?(\S+)$/;
 const CODE_FLAG = /^(?:-[cx]|--exec|--command|--run)$/;
@@ -117,6 +121,9 @@ export function usedWords(source: string, commands: PlacedCommand[], findings: F
     // The rule for a project's own script is a guess from its name, and says nothing of its arguments.
     const isOwnScript = command.words.some((word) => word.role === "program" && textOf(word).startsWith("./"));
     const isUnderstood = !isOwnScript && rules.some((rule) => !SAYS_LITTLE.test(rule));
+    const first = command.words.find(({ role }) => role === "argument");
+    const firstOperand = command.words.find((word) => word.role === "argument" && source[word.start] !== "-");
+    const leads = findProgram(program) ? "known" : "other";
     const prints = program === "echo" || program === "printf";
     const editsSecret = program === "sed" && isSecretFile(names.at(-1) ?? "");
     const joins = names.some((name) => JOINS.test(name));
@@ -125,6 +132,7 @@ export function usedWords(source: string, commands: PlacedCommand[], findings: F
       if (word.role === "input") return input;
       if (word.role === "assignment") return { use: "argument" };
       if (word.role !== "argument") return { use: "shown" };
+      if (SEARCHES.test(program) && word === firstOperand) return { use: "data" };
       if (prints) return /^-[neE]+$/.test(textOf(word)) ? { use: "shown" } : output;
       if (joins || (input.use === "script" && /^-\w*c$/.test(previous))) return { use: "script" };
       if (input.use === "code") return { use: "code" };
@@ -137,9 +145,10 @@ export function usedWords(source: string, commands: PlacedCommand[], findings: F
       const { use, isStored = false } = useOf(word, previous ? textOf(previous) : "");
       const replacement =
         editsSecret && /^["']?s([/|#]).*?\1(.*)\1g?["']?$/d.exec(textOf(word).slice(0, 999))?.indices?.[2];
-      if (!replacement) return { ...word, literals: merged(word.literals), use, isStored, isUnderstood, amongTargets };
+      const placed = { ...word, isUnderstood, amongTargets, leads: word === first ? leads : undefined } as const;
+      if (!replacement) return { ...placed, literals: merged(word.literals), use, isStored };
       const literals = within(word.literals, { start: word.start + replacement[0], end: word.start + replacement[1] });
-      return { ...word, literals, use: "secret", isStored: true, isUnderstood, amongTargets };
+      return { ...placed, literals, use: "secret", isStored: true };
     });
   });
 }

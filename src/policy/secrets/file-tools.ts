@@ -1,5 +1,6 @@
 // The shell's rule for secrets, for an agent's own file tools.
 import { basename, join, relative } from "node:path";
+import { attempt } from "../../base/errors.ts";
 import type { Facts } from "../facts/facts.ts";
 import { secretsBeneath } from "../paths/access.ts";
 import { couldMatch, hasWildcard, namesIn } from "../paths/globs.ts";
@@ -24,6 +25,8 @@ export interface FileUse {
   recursive?: boolean;
   /** The files that such a search is limited to. */
   globs?: string[];
+  /** The regular expression whose matching lines such a search prints. */
+  prints?: string;
   /** It reads names and no content. */
   lists?: boolean;
   /** It sends what it reads to another machine. */
@@ -40,7 +43,7 @@ export function secretsReached(places: Place[], use: FileUse, facts: Facts): Rea
   const shown = (path: string) =>
     brief(isWithin(path, use.cwd) ? relative(use.cwd, path) || "." : path.replace(`${facts.userHome}/`, "~/"));
   const named = places.filter((place) => holdsSecrets(place, use, facts));
-  const found = use.recursive ? places.flatMap((place) => secretsAimedAt(place, use.globs ?? [], facts)) : [];
+  const found = use.recursive ? places.flatMap((place) => secretsSearched(place, use, facts)) : [];
   const reached = new Map(
     [...named, ...found].map((place) => [place.glob ? place.path : facts.realPath(place.path), place]),
   );
@@ -66,8 +69,8 @@ function holdsSecrets(place: Place, { lists, recursive }: FileUse, facts: Facts)
   return isPrivate(place, facts) && holdsCredential(facts.readText(place.path) ?? "");
 }
 
-/** An ordinary search aims at none. A glob can, since it also selects files that git ignores. So can the folder. */
-function secretsAimedAt(root: Place, globs: string[], facts: Facts): Place[] {
+/** A glob aims at secrets, since it also selects files that git ignores. So can the folder. */
+function secretsSearched(root: Place, { globs = [], prints }: FileUse, facts: Facts): Place[] {
   if (root.glob || !root.real) return [];
   const folder = basename(root.path);
   const isAimed = (folder.startsWith(".") || isNamedForSecrets(folder)) && facts.projectOf(root.path) !== root.path;
@@ -75,7 +78,7 @@ function secretsAimedAt(root: Place, globs: string[], facts: Facts): Place[] {
   // A search of source files is too common to wait for a walk of the tree.
   const names =
     given.length === 0 && isAimed ? ["*"] : given.filter((name) => !(/^\*\.\w+$/.test(name) && SOURCE_NAME.test(name)));
-  if (names.length === 0) return [];
+  if (names.length === 0) return given.length === 0 && prints !== undefined ? secretsPrinted(root, prints, facts) : [];
 
   const opens = (file: string) => names.some((name) => /[{\\]/.test(name) || couldMatch(name, file, true));
   const files = secretsBeneath(root.path, facts, { hidden: true, followsLinks: false, opens });
@@ -85,4 +88,14 @@ function secretsAimedAt(root: Place, globs: string[], facts: Facts): Place[] {
     .filter((name) => !/^\*+(\.\*)?$/.test(name))
     .map((name) => ({ path: join(root.path, name), real: true, glob: true, hidden: true }))
     .filter((place) => isSecret({ ...place, glob: hasWildcard(place.path) }, facts));
+}
+
+/** An ordinary search skips what git ignores, and prints only from the files that match. */
+function secretsPrinted(root: Place, pattern: string, facts: Facts): Place[] {
+  // These flags err towards a match, and so does a pattern that JavaScript cannot read.
+  const expression = attempt(() => new RegExp(pattern, "imsu"));
+  const matches = (text?: string) => text === undefined || (expression?.test(text) ?? true);
+  return secretsBeneath(root.path, facts, { hidden: true, followsLinks: false, opens: () => true })
+    .filter((path) => !path.includes("/.git/") && matches(facts.readText(path)) && !facts.git.ignores(path))
+    .map((path) => ({ path, real: true }));
 }

@@ -1,11 +1,12 @@
 // Credentials that git itself would print.
 import { relative } from "node:path";
 import type { Call } from "../engine/call.ts";
+import { filesBeneath } from "../paths/globs.ts";
 import { isWithin } from "../paths/places.ts";
 import type { Value } from "../shell/value.ts";
 import { brief } from "../wording.ts";
 import { holdsCredential } from "./keys.ts";
-import { isSettingsFile, settingsWithCredentialsIn } from "./settings-files.ts";
+import { isSettingsFile, isSettingsWithCredential } from "./settings-files.ts";
 
 /** `shows` is given each setting as `key = value`, with the key as `git config --list` names it. */
 export function judgeShownSettings(call: Call, shows: (setting: string) => boolean): void {
@@ -32,6 +33,9 @@ export function judgeShownFiles(call: Call, words: Value[]): void {
       .changes(realCwd, { from: "commits", revisions: ["--all"], pathspecs: [file] })
       ?.some(({ added }) => added.some(({ path, text }) => path !== "" && holdsCredential(text))) ?? true;
 
-  const file = settingsWithCredentialsIn(checkout, facts).find(isShown) ?? paths.filter(isSettingsFile).find(heldOne);
+  const files = filesBeneath(checkout, facts, true).map(({ path }) => path);
+  const file =
+    files.find((path) => isSettingsWithCredential(path, facts) && isShown(path)) ??
+    paths.filter(isSettingsFile).find(heldOne);
   if (file) call.raise("secret", `can print a credential from ${brief(relative(checkout, file))}`);
 }

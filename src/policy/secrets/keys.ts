@@ -1,6 +1,6 @@
 // The mask may hide too much at little cost. A question costs more, so these count only what looks real.
 import { findSecrets } from "./find-secrets.ts";
-import { isPlaceholder, looksGenerated } from "./looks.ts";
+import { isPlaceholder, looksGenerated, looksLikePassword } from "./looks.ts";
 import { findTokens } from "./token-shapes.ts";
 
 /** A lock file has one beneath each package, whatever that is called. */
@@ -27,8 +27,15 @@ export function findKeys(text: string): { value: string; line: number }[] {
 /** A known shape needs less proof, since a generator may well give few digits or only capitals. */
 function looksReal(value: string, hasKnownShape: boolean): boolean {
   if (value.length < 16 || isPlaceholder(value) || CHECKSUM.test(value)) return false;
+  // Text in base64 only looks random.
+  const decoded = /^[A-Za-z\d+/]+=*$/.test(value) ? Buffer.from(value, "base64").toString() : "";
+  if (/^[ -~]+\n?$/.test(decoded)) return decoded.split(/[\s:]/).some(isRealPassword);
   const isVaried = (run: string) => new Set(run).size >= 8 && /[A-Z\d]/.test(run) && !TYPED_BY_HAND.test(run);
   return looksGenerated(value) || (hasKnownShape && (value.match(/[A-Za-z\d]{16,}/g) ?? []).some(isVaried));
+}
+
+function isRealPassword(word: string): boolean {
+  return looksLikePassword(word) && !isPlaceholder(word) && !TYPED_BY_HAND.test(word);
 }
 
 /** Settings hold a credential itself, however weak, and not just the name of a variable that has it. */

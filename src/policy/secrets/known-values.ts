@@ -27,6 +27,7 @@ export function secretValues(variables: Variable[]): (text: string) => string[] 
   return (text) => {
     const encodings = encodingsIn(text);
     return candidates.flatMap(({ name, value, isCompound }) => {
+      if (value.length > text.length) return [];
       const present = encodings.map((encode) => encode(value)).filter((spelling) => text.includes(spelling));
       return present.length > 0 && (isCompound || isSecret(name, value)) && canBeHidden(value)
         ? [...new Set(present)]
@@ -60,7 +61,7 @@ function encodingsIn(text: string): ((value: string) => string)[] {
   const encodings = [(value: string) => value];
   if (text.includes("%")) encodings.push((value) => attempt(() => encodeURIComponent(value)) ?? value);
   if (text.includes("\\")) encodings.push((value) => JSON.stringify(value).slice(1, -1));
-  if (/[A-Z]\S{0,20}[A-Z]/.test(text))
+  if (text.match(/[A-Za-z\d+/]{8,}/g)?.some((run) => /[A-Z].{0,20}[A-Z]/.test(run)))
     encodings.push((value) => Buffer.from(value).toString("base64").replaceAll("=", ""));
   return encodings;
 }

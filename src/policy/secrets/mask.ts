@@ -13,6 +13,9 @@ export const MASK = "[masked]";
 /** Masks a command, and whatever quotes a part of it, such as a reason. */
 export type Hide = (text: string) => string;
 
+/** Whose `.env` files count: those of the folders above the call, or of all the project. */
+export type Reach = "near" | "project";
+
 /** A tool runs what stands under these names. */
 const COMMAND_ARGUMENT = /(?:command|cmd)s?$/i;
 const CODE_ARGUMENT = /(?:script|code|query|sql)s?$/i;
@@ -21,9 +24,9 @@ const MAX_QUOTED_SECRETS = 200;
 
 /** Replaces secrets with `[masked]`. Make one for each event, with `projectMask`, since it keeps the values it read. */
 export class Mask {
-  #valuesIn?: (text: string) => string[];
+  readonly #valuesIn: Partial<Record<Reach, (text: string) => string[]>> = {};
 
-  constructor(private readonly readVariables: () => Variable[]) {}
+  constructor(private readonly readVariables: (reach: Reach) => Variable[]) {}
 
   /** For text that nothing will run. */
   readonly text: Hide = (text) => covered(text, this.#secretsIn(text));
@@ -61,17 +64,19 @@ export class Mask {
 
   /** For a command that nobody will be asked about, where a secret is hidden even if a shell could make code of it. */
   forRecord(command: string, verdict?: Pick<Verdict, "findings">): Hide {
-    const context = { values: this.#known(command), findings: verdict?.findings ?? [], isRecord: true };
-    return hiding(command, commandSecrets(command, context), (text) => this.#secretsIn(text));
+    // Most allowed calls hold nothing like a password, and should not wait for a walk of the project.
+    const reach = command.split(/[\s"'=:/]/).some(looksLikePassword) ? "project" : "near";
+    const context = { values: this.#known(command, reach), findings: verdict?.findings ?? [], isRecord: true };
+    return hiding(command, commandSecrets(command, context), (text) => this.#secretsIn(text, reach));
   }
 
-  #secretsIn(text: string): Span[] {
-    return [...findSecrets(text), ...findValues(text, this.#known(text))];
+  #secretsIn(text: string, reach?: Reach): Span[] {
+    return [...findSecrets(text), ...findValues(text, this.#known(text, reach))];
   }
 
-  #known(text: string): string[] {
-    this.#valuesIn ??= secretValues(this.readVariables());
-    return this.#valuesIn(text);
+  #known(text: string, reach: Reach = "project"): string[] {
+    this.#valuesIn[reach] ??= secretValues(this.readVariables(reach));
+    return this.#valuesIn[reach](text);
   }
 }
 

@@ -23,12 +23,14 @@ const LINKS: [link: RegExp, bare: "setting" | "word" | "element" | "never"][] = 
   [/<\/\w+>\s{0,40}<(?:string|value)>|["']?>(?:<!\[CDATA\[)?(?=[^<\n]{1,999}<\/)/y, "element"],
   // A declaration with a type.
   [/(?:\??: ?[\w&'<>[\]|. ]{1,30}?| (?:As )?string|\[\d*\]) = /iy, "never"],
+  // What a browser's test types into a field, and SQL's `SET PASSWORD FOR`.
+  [/["'\]]{1,3}\)\.(?:fill|type|send_?keys|setValue)\(| for \S{1,80} = /iy, "never"],
   // A default or a comparison.
   [/["']?[\])]? ?(?:\|\|=?|\?\?=?|\?:|or |[!=]==?(?= )) ?/y, "never"],
   [/:-(?=[^\s}]{0,999}\})/y, "word"],
   [/(?:\\?["'`]\]?|\*\*)?[ \t]*(?::=|=>|<-|\?=|=|:(?!:)(?:\*\*)?)[ \t]*/y, "setting"],
   [/["'], ?(?:default ?= ?)?|(?=\()/y, "never"],
-  [/[ \t]+(?:(?:is|to|\|) +)?/y, "word"],
+  [/(?:'s)?[ \t]+(?:(?:is|are|to|->|\|) +)?/y, "word"],
 ];
 const SCHEME = /(?:Bearer|Basic|Token|Bot|ApiKey|Key|Negotiate|OAuth) /iy;
 const STARTS_LINE = /(?:^|\n)[ \t]*(?:- |[#*>] )?["'*]{0,2}$/;
@@ -77,7 +79,7 @@ function valuesAfter(text: string, name: string, before: string, nameEnd: number
   const link = text.slice(nameEnd, at);
   const isFlag = name.startsWith("-");
   // In a list of names the next one is no value, and a function that merely deals with secrets is given none.
-  if (/^["'], ?$/.test(link) && !isFlag && !/\w\(["']$/.test(before)) return [];
+  if (/^["'], ?$/.test(link) && !isFlag && !/\w\(["']#?$/.test(before)) return [];
   if (link === "" && !/(?:^|\.)(?:set|with)|\.[a-z]+$|credentials?$|auth$/i.test(name)) return [];
   if (bare === "element") return [{ start: at, end: endOf(/(?:(?!<\/|\]\]>).){0,999}/y, text, at) ?? at }];
 

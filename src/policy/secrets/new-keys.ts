@@ -26,7 +26,7 @@ export function judgeCommittedKeys(call: Call, paths: Word[] | undefined): void 
 }
 
 /** `git push`. What any remote has already is not new. */
-export function judgePushedKeys(call: Call, { refs, extra }: Push): void {
+export function judgePushedKeys(call: Call, { refs, extra }: Pick<Push, "refs" | "extra">): void {
   const sources = refs.length > 0 ? refs.flatMap(({ source }) => source || []) : ["HEAD"];
   const named = sources.filter((source) => /^[\w@][\w./@~^+-]*$/.test(source));
   const maySendOthers =

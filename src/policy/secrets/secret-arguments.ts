@@ -9,10 +9,18 @@ const LEAD_INS: [words: string, leadIn: RegExp][] = [
     "curl http https xh",
     /(?:-[a-zA-Z]{0,6}[uUa] ?|--(?:proxy-)?user[ =])["']?[\w.@+$-]{0,100}:(?!\/\/)|-b ["']?[\w.-]{1,80}=/y,
   ],
-  ["mysql mysqldump mysqladmin mariadb 7z 7za rar unrar", /-p/y],
-  ["sshpass login twine mongo mongosh mongodump mongorestore", /-p ?/y],
+  ["mysql mysqldump mariadb 7z 7za rar unrar", /-p/y],
+  ["mysqladmin", /-p|password /y],
+  ["sshpass login twine mongo mongosh mongodump mongorestore cypher-shell", /-p ?/y],
   ["zip unzip sqlcmd bcp mosquitto_pub mosquitto_sub", /-P ?/y],
-  ["redis-cli", /-a |AUTH /y],
+  ["redis-cli", /-a |AUTH |requirepass /y],
+  ["nuget", /-k /y],
+  ["lftp", /-u ["']?[\w.@+-]{1,100},/y],
+  ["mc", /alias set (?:\S{1,200} ){3}/y],
+  ["bundle", /config (?:set )?(?:--\w+ )?\S{1,200}\.\S{1,200} [\w.@+-]{1,100}:/y],
+  ["composer", /(?:http-basic\.\S{1,200} \S{1,100}|(?:\w+-oauth|\w+-token|bearer)\.\S{1,200}) /y],
+  ["pulumi", /set (?:--secret \S{1,200} |\S{1,200} (?:--secret |(?=\S{1,200} --secret)))/y],
+  ["user-secrets", /set \S{1,200} /y],
   ["ldapsearch ldapadd ldapmodify security", /-w /y],
   ["ssh-keygen", /-[NP] /y],
   ["smbclient rpcclient", /(?:-U ?|--user[ =])["']?[\w.\\/-]{1,80}%/y],
@@ -27,7 +35,8 @@ const BY_WORD = new Map(LEAD_INS.flatMap(([words, leadIn]) => words.split(" ").m
 /** A word, or the end of a command. A header may have semicolons too. */
 const PIECE = /(&&|\||;(?! ?\w+=)|(?<!\\)\n)|(?<![\w.=:-])[\w.-]+/g;
 /** Commands that read a secret from their input. */
-const READS_SECRET = /\bsudo -S|\b(?:login|chpasswd|passwd)\b|\bsecrets? (?:put|set|create|versions)\b|--\w+-stdin\b/;
+const READS_SECRET =
+  /\bsudo -S|\b(?:login|chpasswd|passwd)\b|\bsecrets? (?:put|set|create|versions)\b|\benv add\b|--\w+-stdin\b/;
 
 export function secretArguments(text: string): Secret[] {
   const secrets: Secret[] = [];
@@ -43,7 +52,7 @@ export function secretArguments(text: string): Secret[] {
 }
 
 function argumentAt(text: string, leadInStart: number, start: number): Span {
-  const [quote] = /["']/.exec(text.slice(leadInStart, start)) ?? [];
+  const [quote] = /["']/.exec(text.slice(leadInStart, start).replace(/"[^"]*"|'[^']*'/g, "")) ?? [];
   return quote ? untilQuote(text, start, quote) : (stringAt(text, start) ?? wordAt(text, start));
 }
 

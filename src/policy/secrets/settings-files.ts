@@ -25,12 +25,3 @@ export function isSettingsWithCredential(path: string, facts: Facts): boolean {
   const text = facts.readText(path);
   return text === undefined || holdsCredential(text);
 }
-
-/** Those at the top of a folder or in an agent's folder there, found without a search of the tree. */
-export function settingsWithCredentialsIn(dir: string, facts: Facts): string[] {
-  const paths = facts.list(dir).flatMap(({ name, kind }) => {
-    const isAgents = kind === "folder" && isSettingsFile(`/${name}/settings.json`);
-    return isAgents ? facts.list(`${dir}/${name}`).map((entry) => `${dir}/${name}/${entry.name}`) : `${dir}/${name}`;
-  });
-  return paths.filter((path) => isSettingsWithCredential(path, facts));
-}

@@ -37,6 +37,17 @@ const SHAPES: Shape[] = [
   { marks: ["://"], after: /[^\s:/?#\\'"`;|&<>(){}]{0,100}:(?!\d+[?#])([^\s/\\'"`]{1,500})@/ },
   { before: /\b\w{1,80}:([^\s:'"`]{1,200})/, marks: ["@tcp"], after: /\(/ }, // MySQL in Go
   { marks: [":thin:"], after: /\w{1,80}\/([^\s@]{1,200})@/ }, // Oracle
+  // Calls that take a password by its place.
+  {
+    marks: ["getConnection", "mysqli", "mysqli_connect", "PDO"],
+    after: /\((?:(?:"[^"\n]{0,300}"|'[^'\n]{0,300}'|[$\w.]{1,80}), ?){2}["']([^"'\n]{1,200})["']/,
+  },
+  { marks: ["bcrypt.hash", "password_hash", "Hash::make"], after: /\w{0,4}\(b?["']([^"'\n]{1,200})["']/ },
+  {
+    before: /\b(?:[Uu]se|[Tt]ry|with) (?=\S{0,99}[\d!])(\S{6,99})/,
+    marks: [" as "],
+    after: /(?:\w+ ){0,2}password\b(?! hash)/,
+  },
   { marks: ["://"], after: /((?=[\w-]{0,40}\d)[\w-]{20,200})@/ },
   { before: /[?&](?:key|sig|[\w-]{0,12}signature)/, marks: ["="], after: /([\w%.~+/=-]{16,})/, flags: "i" },
   { before: /\b/, marks: ["vault login "], after: /((?=[\w.]{0,40}\d)[\w.]{16,})/ },

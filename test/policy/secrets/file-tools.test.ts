@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { beforeEach, expect, test } from "vitest";
@@ -84,6 +85,21 @@ test.each([
   ["DesignSync", { files: [{ path: "a", localPath: "~/.tapgate/.env" }] }],
 ])("%s of %j is kept out of tapgate's home", (name, input) => {
   expect(findings("claude", name, input)).toMatchObject([{ decision: "deny", rule: "self-protection" }]);
+});
+
+test("an ordinary search asks only where it would print a line of a secret file that git does not ignore", () => {
+  execFileSync("git", ["init", "--quiet", box.project], { env: box.env });
+  box.write(join(box.project, ".gitignore"), ".env\n");
+  box.write(join(box.project, ".env"), "MAIL_HOST=a\nDB_HOST=b\n");
+  box.write(join(box.project, "api/.env.local"), "DB_HOST=b\n");
+  const reasons = (input: object) => findings("claude", "Grep", input).map(({ reason }) => reason);
+  const asked = ["api/.env.local holds secrets."];
+  expect(reasons({ pattern: "^db_\\w+", output_mode: "content" })).toEqual(asked);
+  expect(reasons({ pattern: "(?i)db_host", output_mode: "content" })).toContain(asked[0]);
+  expect(findings("gemini", "grep_search", { pattern: "DB_HOST" })).toHaveLength(1);
+  expect(reasons({ pattern: "MAIL_HOST", output_mode: "content" })).toEqual([]);
+  expect(reasons({ pattern: "DB_HOST", output_mode: "content", path: "src" })).toEqual([]);
+  expect(reasons({ pattern: "DB_HOST" })).toEqual([]);
 });
 
 test("a grant is for one file, a read's does not change it, and none uploads it", () => {

@@ -14,6 +14,12 @@ test("a key of a known shape counts even without digits, unless someone plainly 
   expect(findKeys(lines.join("\n")).map(({ line }) => line)).toEqual([1]);
 });
 
+test("text in base64 is a key only where it holds a real-looking password", () => {
+  const texts = ["user:password123", "hello wide world", "admin:plum7orchard!", generated];
+  const lines = texts.map((text) => `Authorization: Basic ${btoa(text)}`);
+  expect(findKeys(lines.join("\n")).map(({ line }) => line)).toEqual([3, 4]);
+});
+
 test("a checksum is no key, and the way to log in is no credential", () => {
   expect(findKeys(`"node_modules/secret": {\n  "integrity": "sha512-${generated}=="\n}`)).toEqual([]);
   expect(holdsCredential('{"security": {"auth": {"selectedType": "gemini-api-key"}}}')).toBe(false);

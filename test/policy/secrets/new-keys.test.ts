@@ -28,6 +28,12 @@ test("adding a key asks and names its file and line, however the file is named",
     expect(asks(command), command).toBeUndefined();
 });
 
+test("jj, which takes in files by itself, is searched where it shares git's checkout", () => {
+  const { asks } = project({ files: { "docs/api.md": notes } });
+  for (const command of ["jj commit -m a", "jj new", "jj git push"]) expect(asks(command)).toContain("docs/api.md:3");
+  expect(project({ files: { "a.md": "plain" } }).asks("jj commit -m a")).toBeUndefined();
+});
+
 test("a commit is judged by what it would take", () => {
   const { asks, git, write } = project({ committed: { "a.js": "1\n2\n", "b.js": "" } });
   write({ "a.js": `1\n2\n++ b\nconst token = "${token}";\n` });

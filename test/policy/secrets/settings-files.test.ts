@@ -31,6 +31,11 @@ test("git asks before it prints such a file, as it is or as it was", () => {
   expect(asking(named, project)).toEqual(named);
 });
 
+test("git asks about one in a package's folder too", () => {
+  const project = repository({ committed: { "apps/web/.cursor/mcp.json": settings(token), "docs/a.md": "" } });
+  expect(asking(["git show", "git log -p apps", "git log -p docs"], project)).toEqual(["git show", "git log -p apps"]);
+});
+
 test("an untracked one does not keep git from showing changes", () => {
   expect(asking(["git diff", "git grep a"], repository({ files: { ".mcp.json": settings(token) } }))).toEqual([]);
 });
