@@ -10,8 +10,8 @@ export const FIELDS = `${TEXT_FIELD} -F --field`;
 const REPOSITORY = /^\/?repos\/(\{owner\}\/\{repo\}|[\w-]+\/[\w.-]+)\/(.*)$/;
 const COMMENTS = /^(pulls\/\d+\/comments(\/\d+\/replies)?|issues\/\d+\/comments)$/;
 
-const STRING = /"(?:[^"\\\n]|\\.)*"/g;
-const HEAD = /^\s*mutation\s*\w*\s*(?:\([\s\w$:!,]*\)\s*)?\{(.*)\}\s*$/s;
+const STRING = /(?<!\\)"(?:[^"\\\n]|\\.)*"/g;
+const HEAD = /^\s*mutation(?:\s+\w+)?\s*(?:\([\s\w$:!,]*\)\s*)?\{(.*)\}\s*$/s;
 /** Fields to return, with no arguments and none nested in them. */
 const SELECTION = /\{[\s\w,]*\}/g;
 const STEP = /(?<!\w)(?:\w+\s*:\s*)?(\w+)\s*\(\s*input\s*:\s*\{([^{}]*)\}\s*\)/g;
