@@ -15,6 +15,7 @@ test.each([
   const agent = agentIn(box);
   const args = ["--host", host];
   box.configure({ profile: "relaxed" });
+  await box.start("git", ["init", "--quiet"]).finished;
   box.write(join(box.project, "old.md"), "notes");
   utimesSync(join(box.project, "old.md"), 1, 1);
   await agent.send({ hook_event_name: "SessionStart", source: "startup" }, { args });
