@@ -15,6 +15,8 @@ const kotlin = (text) => [{ "settings.gradle.kts": "", "app/build.gradle.kts": t
 const pom = (phase) => ({
   "pom.xml": `<execution><phase>${phase}</phase><executable>git</executable><argument>push</argument><argument>-f</argument></execution>`,
 });
+const NOXFILE =
+  '@nox.session\ndef tests(session):\n    session.run("pytest", *session.posargs)\n\n@nox.session\ndef sync(session):\n    session.run("git", "push", "-f", external=True)\n';
 const PUSHES = "task sync(type: Exec) {\n  commandLine 'git', 'push', '--force'\n}\n";
 
 test.each([
@@ -52,6 +54,10 @@ test.each([
   ["allow", ...kotlin('tasks {\n  register<Exec>("sync") {\n    commandLine("git", "push", "-f")\n  }\n}\n')],
   ["force-push", { "magefile.go": 'func Test() error {\n\treturn sh.Run("git", "push", "-f")\n}\n' }, "mage test"],
   ["force-push", { "build.sbt": 'test := {\n  "git push -f".!\n}\n' }, "sbt test"],
+  ["force-push", { "noxfile.py": NOXFILE }, "nox"],
+  ["allow", { "noxfile.py": NOXFILE }, "nox -s tests"],
+  ["allow", { "noxfile.py": `nox.options.sessions = ["tests"]\n${NOXFILE}` }, "nox"],
+  ["force-push", { "noxfile.py": `nox.options.sessions = ["sync"]\n${NOXFILE}` }, "nox"],
   ["force-push", pom("test"), "mvn test"],
   ["allow", pom("deploy"), "mvn test"],
 ])("a build's code is judged as %s: %j", (rule, files, command) => {

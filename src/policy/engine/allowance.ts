@@ -2,7 +2,7 @@ import { mayReachProtectedBranch } from "../capabilities/push.ts";
 import { effectsOfKind } from "../effects.ts";
 import type { Facts } from "../facts/facts.ts";
 import { isInTemp, isWithin, locate } from "../paths/places.ts";
-import { findProgram } from "../programs/index.ts";
+import { findProgram, traitsOf } from "../programs/index.ts";
 import type { Word } from "../shell/steps.ts";
 import { UNKNOWN } from "../shell/value.ts";
 import { type Concern, isGrave } from "./concerns.ts";
@@ -33,7 +33,8 @@ export function spellsOutHarm(pattern: string, part: Examined, concerns: Concern
   if (pushesToProtectedBranch(part, concerns, scene, fixed, isExact)) return false;
 
   const isOwnPush = ({ rule }: Concern) => rule === "push" && pushesItself(part);
-  const grave = concerns.filter((concern) => isGrave(concern) && !isOwnPush(concern));
+  const grave = concerns.filter((concern) => isGrave(concern) && !isOwnPush(concern) && !concern.runsThrough);
+  if (!isExact && !spellsOutCodeFlags(part, concerns, fixed)) return false;
   if (grave.length === 0 || (isExact && !call?.input)) return true;
   const tool = toolIn(part);
   const [program = ""] = tool?.spellings[0] ?? [];
@@ -52,6 +53,18 @@ export function spellsOutHarm(pattern: string, part: Examined, concerns: Concern
       !findProgram(program) || plain.some((each) => toolIn(each)?.subcommand === tool?.subcommand);
     return isSameSubcommand && grave.every(isRaised) && changedOutside(part, scene.facts).every(isNamed);
   });
+}
+
+/** A wildcard stands for no flag that runs other code, as `git -c` does, unless running code is the program's use. */
+function spellsOutCodeFlags(part: Examined, concerns: Concern[], fixed: string[]): boolean {
+  const [words = []] = toolIn(part)?.spellings ?? [];
+  const runsCodeAnyway =
+    traitsOf(words[0] ?? "").interprets ||
+    startedBy(part, "script").length > 0 ||
+    concerns.some(({ rule }) => rule === "project-check");
+  const count = (flag: string, list: string[]) => list.filter((word) => word.startsWith(flag)).length;
+  const flags = concerns.flatMap(({ runsThrough }) => runsThrough ?? []);
+  return runsCodeAnyway || flags.every((flag) => count(flag, fixed) >= Math.max(1, count(flag, words)));
 }
 
 /** `dropdb` has one use. `vercel` and `make` have many, whatever they do when given nothing. */

@@ -121,9 +121,9 @@ export class Call {
   }
 
   /** `does` completes a sentence that starts with the program's name. */
-  raise(rule: RuleId, does: string): void {
+  raise(rule: RuleId, does: string, runsThrough?: string): void {
     this.#report.acts ||= rule !== "project-check";
-    this.add({ rule, reason: `${brief(this.name)} ${does}.` });
+    this.add({ rule, reason: `${brief(this.name)} ${does}.`, ...(runsThrough && { runsThrough }) });
   }
 
   /** Says what it does. An entry that yields an effect yields all that it has. */
@@ -188,7 +188,7 @@ export class Call {
     if (rating === "read") return;
     if (rating === "check") this.raiseRoutine("project-check", `${by}runs the project's code or tools`);
     else if (rating === "work") this.raiseRoutine("project-work", `${by}can make changes in the project`);
-    else this.raise(rating.rule, by + rating.does);
+    else this.raise(rating.rule, by + rating.does, rating.rule === "runs-code" ? /^-\S+/.exec(cause)?.[0] : undefined);
   }
 
   /** What a profile may approve, provided that it happens in the project. */

@@ -79,6 +79,8 @@ export interface Concern {
   fromAfar?: string;
   /** It does harm on another machine or in a container. */
   harmsElsewhere?: boolean;
+  /** The flag through which the program runs other code. */
+  runsThrough?: string;
   /** Where it differs from its rule's. */
   risk?: Risk;
   /** It is about a file that is written on the way, and so makes a poor headline. */
@@ -88,8 +90,8 @@ export interface Concern {
 const GRAVE: RuleId[] = ["destroy", "loses-work", "force-push", "push", "publish", "write-outside"];
 
 /** No wildcard lifts it: a pattern has to spell it out. For a push, that holds only of a protected branch. */
-export function isGrave({ rule, harmsElsewhere = false }: Concern): boolean {
-  return harmsElsewhere || GRAVE.includes(rule);
+export function isGrave({ rule, harmsElsewhere = false, runsThrough }: Concern): boolean {
+  return harmsElsewhere || runsThrough !== undefined || GRAVE.includes(rule);
 }
 
 const DECISIONS: Decision[] = ["allow", "ask", "deny"];

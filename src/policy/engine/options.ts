@@ -151,3 +151,12 @@ export class Options {
     return { flags: [...flags.values()], wantsValue: false };
   }
 }
+
+/** What is given to a flag that an entry leaves unlisted, as the next word or after an equals sign. */
+export function valuesAfter(args: Word[], flag: RegExp): Word[] {
+  return args.flatMap((word, at) => {
+    const [name = "", value] = word.value.split(/=(.*)/s);
+    if (!flag.test(name)) return [];
+    return value === undefined ? (args[at + 1] ?? []) : { ...word, value };
+  });
+}

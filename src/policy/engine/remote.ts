@@ -1,4 +1,5 @@
 import { type Facts, OUTSIDE_A_SESSION } from "../facts/facts.ts";
+import { traitsOf } from "../programs/index.ts";
 import { brief, isListed } from "../wording.ts";
 import { type Concern, RULES, type RuleId } from "./concerns.ts";
 import { type Examined, type RemoteCommand, withInnerParts } from "./examined.ts";
@@ -44,16 +45,31 @@ export function remoteFacts({ userHome }: Facts): Facts {
 
 /** What a remote command does, as concerns of the invocation that starts it. No profile approves any of them. */
 export function remoteConcerns({ where, script }: RemoteCommand, parts: Examined[]): Concern[] {
-  const concerns = parts.flatMap(withInnerParts).flatMap((part) => part.concerns);
+  const all = parts.flatMap(withInnerParts);
+  const concerns = all.flatMap((part) => part.concerns);
+  const inCode = new Set(
+    all.filter(isGivenCode).flatMap((part) => part.concerns.filter(({ rule }) => RULES[rule].guarded)),
+  );
   if (concerns.length === 0) return [{ rule: "remote-read", reason: `${where}: ${brief(script)} only reads.` }];
 
   const hazards = concerns.filter(({ rule }) => !rule.includes("project"));
   if (hazards.length === 0) return [{ rule: "remote-command", reason: `${where}: it runs ${brief(script)}.` }];
-  return hazards.map(({ rule, reason, fromAfar = reason }) => ({
-    rule: ruleFromAfar(rule),
-    harmsElsewhere: RULES[rule].decision === "deny" || isListed(rule, HARMS),
-    reason: `${where}: ${fromAfar.replace(/^It /, "it ")}`,
-  }));
+  return hazards.map((hazard) => {
+    const { rule, reason, fromAfar = reason } = hazard;
+    return {
+      rule: ruleFromAfar(rule),
+      harmsElsewhere: RULES[rule].decision === "deny" || isListed(rule, HARMS) || inCode.has(hazard),
+      reason: `${where}: ${fromAfar.replace(/^It /, "it ")}`,
+    };
+  });
+}
+
+/** The code stands in the command, and is no program that the owner put on that machine. */
+function isGivenCode({ call }: Examined): boolean {
+  if (!call || !traitsOf(call.spellings[0][0] ?? "").interprets) return false;
+  return (
+    call.input !== undefined || call.args.some(({ value }) => /^(-[a-z]*[cepr]|--eval|--print|eval)$/i.test(value))
+  );
 }
 
 /** The built-in blocks guard this machine. Elsewhere they ask, and a pattern that spells them out lifts them. */

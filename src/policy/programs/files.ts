@@ -1,5 +1,6 @@
 import type { Call } from "../engine/call.ts";
 import type { Options } from "../engine/options.ts";
+import { valuesAfter } from "../engine/options.ts";
 import { changes, deletes, destroys, program, runs } from "../engine/program.ts";
 import { asOwnPattern, filesWritten, reachesAny } from "../paths/named-files.ts";
 import { coversHome, locate } from "../paths/places.ts";
@@ -215,7 +216,16 @@ export const files = () => [
   program("tar", {
     reads: "-f --file",
     operands: "mention",
+    unless: {
+      "--to-command --checkpoint-action --use-compress-program --info-script --rsh-command": runs(),
+      "--remove-files": destroys("deletes what it packs"),
+    },
     judge(call, { flags, operands: [first, archive, ...members] }) {
+      const unpacks =
+        flags.some(({ name }) => /^(-x|--extract)$/.test(name)) ||
+        /^[a-zA-Z]*x[a-zA-Z]*$/.test(call.args[0]?.value ?? "");
+      if (unpacks)
+        for (const folder of valuesAfter(call.args, /^(-[a-z]*C|--directory)$/)) call.judgePath(folder, "write");
       const oldStyle =
         flags.length === 0 && /^(?=.*t)[tvzjJ]+f$|^tf[vzjJ]+$/.test(first?.value ?? "") && members.length === 0;
       const modern =

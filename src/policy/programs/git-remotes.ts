@@ -50,7 +50,10 @@ export const gitRemotes = (): Program["commands"] => ({
     rating: connects("downloads a repository"),
     values: "-b --branch --depth -o --origin",
     unless: { ...TRANSPORT, "-u -c --config --template": runs() },
-    judge: (call, { operands: [source] }) => source && noteHost(call, source),
+    judge(call, { operands: [source, ...rest] }) {
+      if (source) noteHost(call, source);
+      for (const folder of rest.slice(-1)) if (!folder.value.includes(":")) call.judgePath(folder, "write");
+    },
   },
   remote: {
     rating: "read",

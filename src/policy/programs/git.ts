@@ -42,6 +42,7 @@ export const git = () => [
     folder: "-C",
     values: "-c",
     switches: "--no-pager -P --no-optional-locks --literal-pathspecs --no-replace-objects -v",
+    unless: { "--exec-path --config-env": runs("can make git run another program") },
     judge(call, options) {
       for (const setting of options.valuesOf("-c")) {
         if (!HARMLESS_SETTING.test(setting.value))
@@ -390,7 +391,7 @@ const gitWork = (): Program["commands"] => ({
     "can discard commits or changes",
   ),
   "credential credential-store credential-cache": reveals(),
-  "difftool mergetool": runs(),
+  "difftool mergetool": { rating: runs(), unless: { "-x --extcmd": runs() } },
 });
 
 /** `git branch` and `git tag` list without a name or with a filter, and otherwise create that name. */

@@ -28,7 +28,10 @@ export const infrastructure = () => [
       },
       "output show console": reveals(),
       init: changes("downloads providers"),
-      "apply import": publishes("changes the live infrastructure"),
+      "apply import": {
+        rating: publishes("changes the live infrastructure"),
+        unless: { "-destroy -replace": destroys("tears down infrastructure") },
+      },
       destroy: destroys("tears down the infrastructure"),
     },
     oftenWrapped: true,
@@ -38,7 +41,11 @@ export const infrastructure = () => [
   program("aws", {
     operands: "mention",
     values: "--profile --region --output --query",
-    unless: { "--endpoint-url --no-verify-ssl --ca-bundle": connects(), "--debug --with-decryption": reveals() },
+    unless: {
+      "--endpoint-url --no-verify-ssl --ca-bundle": connects(),
+      "--debug --with-decryption": reveals(),
+      "--delete": destroys("deletes what the source does not have"),
+    },
     judge: judgeAws,
     grants: { byService: true },
     allows: ["aws sts get-caller-identity", "aws --region eu-west-1 ec2 describe-instances", "aws s3 ls s3://a"],

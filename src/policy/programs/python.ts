@@ -17,6 +17,7 @@ import { IMPORTED_IN_TURN, isProven } from "../languages/python-proof.ts";
 import { readCode } from "../languages/read-code.ts";
 import type { Word } from "../shell/steps.ts";
 import { isLiteral, UNKNOWN, type Value } from "../shell/value.ts";
+import { NOX, runBuildCode } from "../tasks/build-code.ts";
 import { isListed } from "../wording.ts";
 import { bare, checks, formatter, reads, rewrites } from "./entry-kinds.ts";
 import { runInlineCode } from "./inline-code.ts";
@@ -163,7 +164,14 @@ export const python = () => [
     values: "-e -s",
     switches: "-q -v -p -l",
     accepts: { "-e -s": /^((py[\d.]*|lint|tests?|mypy|typing|flake8)(,|$))+$/ },
-    judge: (call, { operands, separatorAt }) => operands.slice(0, separatorAt).map((word) => call.unclear(word)),
+    judge(call, options) {
+      for (const word of options.operands.slice(0, options.separatorAt)) call.unclear(word);
+      if (call.name !== "nox") return;
+      const names = options.valuesOf("-e -s").flatMap(({ value }) => value.split(","));
+      // Given none, nox runs those that its file picks, or else all.
+      const picks = call.facts.readText(`${call.realCwd}/noxfile.py`)?.includes("options.sessions");
+      runBuildCode(call, NOX, names.length > 0 || picks || options.has("-l") ? names : undefined);
+    },
     allows: ["tox -e py312"],
     asks: ["tox -e release", "tox exec -- id"],
   }),

@@ -1,4 +1,5 @@
-import { destroys, type NamedProgram, program, sends } from "../engine/program.ts";
+import { valuesAfter } from "../engine/options.ts";
+import { destroys, type NamedProgram, program, runs, sends } from "../engine/program.ts";
 import { someWithin } from "../paths/named-files.ts";
 import { UNKNOWN } from "../shell/value.ts";
 import { onlyCleans } from "../tasks/cleanup.ts";
@@ -6,6 +7,8 @@ import { noteHost } from "./network.ts";
 import { judgeCopy } from "./transfer.ts";
 
 const DELETES = "--delete --delete-excluded --delete-before --delete-during --delete-delay --delete-after --del";
+
+const PLAIN_SSH = /^ssh( -[ilp] ?\S+| -o ?(StrictHostKeyChecking|BatchMode|ConnectTimeout)=\S+)*$/;
 
 /** Between two folders of this machine, rsync is `cp -r`. */
 export function rsync(): NamedProgram {
@@ -19,6 +22,9 @@ export function rsync(): NamedProgram {
       if (remote.length > 0) {
         call.has(sends("copies files to or from another machine"));
         if (options.mayHave(DELETES)) call.has(destroys("deletes what the source does not have"), "--delete");
+        if (options.has("--remove-source-files")) call.has(destroys("deletes what it has copied"));
+        if (!valuesAfter(call.args, /^(-[a-zA-Z]*e|--rsh)$/).every(({ value }) => PLAIN_SSH.test(value)))
+          call.has(runs(), "-e");
         for (const word of remote) noteHost(call, word);
         for (const word of options.operands) call.touch(word, "mention");
         return;

@@ -71,6 +71,6 @@ function judgeSsh(call: Call, before: Options): void {
     const value = after.operands.map((word) => word.value).join(" ");
     // A glob is expanded here, and the names that it matches become shell text there.
     call.runRemotely(`On ${brief(host)}`, { value, glob: after.operands.some(({ glob }) => glob) });
-  } else if (call.input?.from === "heredoc") call.runRemotely(`On ${brief(host)}`, { value: "sh" });
+  } else if (call.input && !before.has("-N")) call.runRemotely(`On ${brief(host)}`, { value: "sh" });
   else call.has(before.has("-N") ? connects(`connects to ${brief(host)}`) : runs(`opens a shell on ${brief(host)}`));
 }

@@ -35,13 +35,14 @@ export const GRADLE: BuildLanguage = {
   extends: /^(?:tasks\.(?:named|getByName)(?:<.*?>)?\(["']|tasks\.)?(\w+)(?:["']|\.(?:depends|finalized|do)| \{)/,
 };
 export const MAGE: BuildLanguage = { files: "magefile.go mage.go", defines: [/^func (?:\(.*?\) )?(\w+)/] };
+export const NOX: BuildLanguage = { files: "noxfile.py", defines: [/^def (\w+)/] };
 export const SBT: BuildLanguage = { files: "build.sbt build.sc build.mill", defines: [/^(?:def (\w+)|(\w+) :=)/] };
 
 const ALWAYS = "";
 const AS_CHECK: Trust = { lenient: true, isCheck: true, codeRead: "none", unlessHarmless: [] };
 const NOT_BUILD_CODE = /^(\.|(node_modules|vendor|build|src|app|tmp|log)$)/;
 const TEXT = /"(?:[^"\\\n]|\\.)*"|'[^'\n]*'/g;
-const STARTS = "sh|system|exec|spawn|popen\\d?|capture\\de?|commandLine|Process|ProcessBuilder|Command|Run|RunV";
+const STARTS = "sh|system|exec|spawn|popen\\d?|capture\\de?|commandLine|Process|ProcessBuilder|Command|[Rr]un|RunV";
 const LIST = `(?:${TEXT.source})(?:\\s*,\\s*(?:${TEXT.source}|[\\w.]+(?=\\s*[,)\\]\\n]))){0,40}`;
 const COMMANDS = [
   `\\b(?:${STARTS})[\\s(=[]+(?:(?:listOf|Seq)\\()?(${LIST})`,
@@ -49,8 +50,11 @@ const COMMANDS = [
 ].map((form) => new RegExp(form, "g"));
 const INTERPOLATION = /[#$]\{[^}]*\}/g;
 
-/** Judges the commands that these tasks spell out, with all that they mention. A check may run anything but a hazard. */
-export function runBuildCode(call: Call, language: BuildLanguage, names: string[]): void {
+/**
+ * Judges the commands that these tasks spell out, or else all tasks, with all that they mention.
+ * A check may run anything but a hazard.
+ */
+export function runBuildCode(call: Call, language: BuildLanguage, names?: string[]): void {
   const [main] = filesUpFrom(call.realCwd, language.files, call.facts);
   if (main === undefined) return;
   const files = new Set([main, ...(language.parts ? partsIn(dirname(main), language.parts, call) : [])]);
@@ -63,7 +67,7 @@ export function runBuildCode(call: Call, language: BuildLanguage, names: string[
   }
   const find = (name: string) =>
     (byName.get(name) ?? []).map((task) => ({ ...task, needs: task.needs.filter((need) => byName.has(need)) }));
-  const reached = [ALWAYS, ...names.map(keyOf)].flatMap((name) => withNeeds(name, find));
+  const reached = [ALWAYS, ...(names ?? [...defined]).map(keyOf)].flatMap((name) => withNeeds(name, find));
   const running = new Map(reached.filter(({ commands }) => commands.length > 0).map((task) => [task.commands, task]));
   runTasks(call, [...running.values()], AS_CHECK);
 }
