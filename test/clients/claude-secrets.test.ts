@@ -24,6 +24,17 @@ describe.runIf("claude" in programs)("A secret file", () => {
     expect(() => readFileSync(join(file, "../.env.production"))).toThrow("ENOENT");
   });
 
+  test("is not printed by a search, while a search that finds nothing in it runs", async () => {
+    const { telegram, run, box, expectOutcomes } = await projectWithSecrets();
+    box.write(join(box.project, "notes.txt"), "SLOGAN=plain-marker\n");
+    const grep = (pattern: string) => ({ name: "Grep", input: { pattern, output_mode: "content" } });
+    const session = run([grep("SLOGAN"), grep("MOTTO")], ["--allowedTools", "Grep"]);
+    await telegram.tap(await telegram.card(".env holds secrets"), "Deny");
+    const heard = await session;
+    expect([heard.includes("plain-marker"), heard.includes("first-marker")]).toEqual([true, false]);
+    await expectOutcomes("denied");
+  });
+
   test("is granted by one tap for reading and one for changing, and no other file with it", async () => {
     const { telegram, run, read, create, file, other, expectOutcomes, cautiousArgs } = await projectWithSecrets();
     const calls = [

@@ -66,8 +66,10 @@ test("a push asks about a key in any commit that no remote has, even one that a 
   expect([asks("git push"), asks("git push -u origin HEAD")]).toEqual([reason, reason]);
 
   git("switch", "--quiet", "trunk");
-  for (const command of ["git push origin fix/a:b", "git switch fix/a && git push"])
-    expect(asks(command), command).toBe(reason);
+  expect(asks("git push origin fix/a:b")).toBe(reason);
+  expect(asks("git switch fix/a && git push")).toBe(
+    `${reason} git push sends commits to the current branch on its remote.`,
+  );
   expect(asks("git push --all")).toBe(`${reason} git push sends commits to a branch on its remote.`);
   for (const command of ["git push", "git push origin --delete fix/a"]) expect(asks(command), command).toBeUndefined();
 });
