@@ -14,7 +14,7 @@ import { registerRewrites } from "../rewrites/register.ts";
 import type { Surroundings } from "./surroundings.ts";
 import type { Trail } from "./trail.ts";
 
-interface Effects extends Pick<Fired, "refusal" | "notes"> {
+interface Extended extends Pick<Fired, "refusal" | "notes"> {
   asks: HookContext["asks"];
   /** The tool's whole new input, where a hook rewrote it. */
   updatedInput?: Record<string, unknown>;
@@ -28,7 +28,7 @@ export async function runExtensions(
   config: Config,
   surroundings: Surroundings,
   trail: Trail,
-): Promise<Effects> {
+): Promise<Extended> {
   const { home, clock, mask, recorder } = surroundings;
   const hasPlugins = config.plugins.length > 0;
   if (!hasPlugins && (config.rewrites.length === 0 || event.type !== "before-tool")) return { asks: [] };

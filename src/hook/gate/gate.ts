@@ -4,11 +4,12 @@ import type { Judgement } from "../../policy/verdict.ts";
 import type { DecisionEvent } from "../../wire/events.ts";
 import { HandOver } from "../warm-judge/hand-over.ts";
 import { runExtensions } from "./extensions.ts";
-import { configFor, judge, mayBeForAgent, savingFor } from "./judge.ts";
+import { configFor, judge, savingFor } from "./judge.ts";
 import { blockedMessage, faultMessage } from "./messages.ts";
 import { decisionRecord, refusalBy } from "./record.ts";
 import type { Surroundings } from "./surroundings.ts";
 import { Trail } from "./trail.ts";
+import { whoDecides } from "./who-decides.ts";
 
 /** Decides a tool call before it runs. Whatever goes wrong blocks it. */
 export async function gate(event: ToolEvent, surroundings: Surroundings): Promise<HookAnswer> {
@@ -31,8 +32,8 @@ export async function gate(event: ToolEvent, surroundings: Surroundings): Promis
     const asWritten = await trail.run("blocks", () => judge(event, config, home, timeLeft));
     if (asWritten?.decision === "deny") return await block(event, asWritten);
 
-    const effects = await runExtensions(event, config, surroundings, trail);
-    const { refusal, updatedInput } = effects;
+    const extensions = await runExtensions(event, config, surroundings, trail);
+    const { refusal, updatedInput } = extensions;
     if (refusal) {
       const message = refusal.cause === "failure" ? faultMessage : blockedMessage;
       return await block(event, refusalBy(refusal.hook, refusal.message), message);
@@ -44,34 +45,28 @@ export async function gate(event: ToolEvent, surroundings: Surroundings): Promis
     if (verdict?.decision === "deny") return await block(call, verdict);
 
     const saving = await savingFor(call, verdict, surroundings);
-    const leaving = mayBeForAgent(call, verdict, home) ? await import("./leave.ts") : undefined;
-    const asks = [...effects.asks, ...(leaving?.asksAfterRefusal(call, surroundings) ?? [])];
-    const isLeft = verdict && asks.length === 0 && (await leaving?.isForAgent(call, verdict, config, surroundings));
-    const needsOwner = asks.length > 0 || (verdict?.decision === "ask" && !isLeft);
+    const { decider, asks } = await whoDecides(call, { verdict, asks: extensions.asks }, config, surroundings);
 
     // A call that the owner was asked about is put on record by the service.
     const fromOwner = await trail.run("approval", async () => {
       // What would run unasked asks after all if it cannot be saved.
-      if (!needsOwner && (saving?.save() ?? true)) return undefined;
+      if (decider !== "owner" && (saving?.save() ?? true)) return undefined;
       surroundings.handOver?.();
       const { askOwner } = await import("./ask.ts");
       return askOwner(call, { verdict, asks, saving, steps: trail.steps() }, config, surroundings);
     });
     if (fromOwner?.decision === "deny") return fromOwner;
 
-    const extras = { updatedInput, context: effects.notes, warning: effects.keepMetadata?.(call) };
+    const extras = { updatedInput, context: extensions.notes, warning: extensions.keepMetadata?.(call) };
     if (fromOwner) return { ...fromOwner, ...extras };
     if (!verdict) return { decision: "none", ...extras };
-    if (isLeft) {
-      if (verdict.decision === "ask") leaving?.noteUnsure(call, home);
+    if (decider === "agent") {
+      if (verdict.decision === "ask") (await import("./left-to-agent.ts")).noteUnsure(call, home);
       await record(call, verdict, { checkpoint: saving?.id, outcome: "left" });
       return { decision: "none", ...extras };
     }
-    return {
-      decision: "allow",
-      reason: `tapgate: ${await record(call, verdict, { checkpoint: saving?.id })}`,
-      ...extras,
-    };
+    const reason = await record(call, verdict, { checkpoint: saving?.id });
+    return { decision: "allow", reason: `tapgate: ${reason}`, ...extras };
   } catch (error) {
     if (error instanceof HandOver) throw error;
     return await block(event, refusalBy("fault", messageOf(error)), faultMessage);

@@ -7,7 +7,6 @@ import { judgePowerShell } from "../../policy/engine/powershell.ts";
 import { currentBranch, findCheckout, worktreesOf } from "../../policy/facts/project.ts";
 import type { Verdict } from "../../policy/verdict.ts";
 import { sessionWork } from "../../undo/owners-work.ts";
-import { hasCallNotes } from "../../wire/call-notes.ts";
 import { isSentFile } from "../../wire/courier/sent-files.ts";
 import { readNote } from "../../wire/session-folder.ts";
 import { PROBE_SESSION } from "../../wire/spool.ts";
@@ -78,12 +77,6 @@ export async function savingFor(call: CallEvent, verdict: Verdict | undefined, s
 function readsSentFile(tool: Tool, home: Home): boolean {
   if (tool.kind !== "read" || tool.uploads || tool.lists || tool.paths.length === 0) return false;
   return tool.paths.every((path) => isSentFile(home, path));
-}
-
-/** False for nearly every call, which then loads nothing of `leave.ts`. */
-export function mayBeForAgent({ session }: ToolEvent, verdict: Verdict | undefined, home: Home): boolean {
-  const isInDoubt = verdict?.findings.some(({ unsure, rule }) => unsure || rule === "unproven-code");
-  return isInDoubt || hasCallNotes(home, session, "refusals");
 }
 
 /** A broken config must not stop the agent from using its other tools, and the file guards need none. */

@@ -1,7 +1,7 @@
 import type { EventOf } from "../../agents/agent.ts";
 import { loadConfig } from "../../base/config/config.ts";
 import { submit } from "../gate/ask.ts";
-import { refusalNotes } from "../gate/leave.ts";
+import { refusalNotes } from "../gate/left-to-agent.ts";
 import type { Surroundings } from "../gate/surroundings.ts";
 import { relayedRequest } from "../requests/build.ts";
 
