@@ -13,6 +13,7 @@ import { exportedBytes } from "../service/archive/export.ts";
 import { asLocal, byToken } from "../service/callers.ts";
 import { joined } from "../service/commands/command.ts";
 import { diffCommands } from "../service/commands/diff.ts";
+import { sendDigest } from "../service/commands/digest.ts";
 import { undoCommands } from "../service/commands/undo.ts";
 import { type Core, openCore } from "../service/core.ts";
 import { grantRoutes, hookRoutes } from "../service/hook-routes.ts";
@@ -65,6 +66,7 @@ export async function startService(home: Home, settings: ServiceSettings) {
       settings: settings.telegram,
       sendRetrySeconds: configWatch.config.sendRetrySeconds,
       logger: core.logs.logger("telegram"),
+      welcomeBack: () => sendDigest(core),
       ...ownerCommands(core, status, signInLink, work),
     });
   }

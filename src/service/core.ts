@@ -8,10 +8,12 @@ import { migrateCollections } from "../store/migrate-collections.ts";
 import { ConfirmedTime } from "../store/record/confirmed-time.ts";
 import { EventStore } from "../store/record/event-store.ts";
 import { createLogs } from "../store/record/logger.ts";
+import { latestCalls } from "../store/record/queries/latest-calls.ts";
 import { StoredMap } from "../store/stored-map.ts";
 import { readStops } from "../wire/courier/stops.ts";
 import type { AuditEvent } from "../wire/events.ts";
 import { migrateHome } from "../wire/migrate-home.ts";
+import { Absence } from "./approvals/absence.ts";
 import { createAdmission } from "./approvals/admission.ts";
 import { Approvals } from "./approvals/approvals.ts";
 import { Channels } from "./approvals/channels.ts";
@@ -25,6 +27,8 @@ import { settleIdentity } from "./identity.ts";
 import { openMachines } from "./machines.ts";
 import { Quiet } from "./quiet.ts";
 import { RefusedHooks } from "./refused-hooks.ts";
+import type { Doings } from "./sessions/present.ts";
+import { type Session, sessionKey } from "./sessions/session.ts";
 import { Sessions } from "./sessions/sessions.ts";
 import { StopList } from "./sessions/stops.ts";
 import { Supervisor } from "./sessions/supervisor.ts";
@@ -58,7 +62,13 @@ export async function openCore(home: Home, { telegram, redisUrl }: ServiceSettin
   const switches = await Switches.open(store, home, () => config().presence);
   const quiet = await Quiet.open(store);
   const machines = await openMachines(home, store);
-  const sessions = await Sessions.open(store, { channels, clock, config, report });
+  const absence = await Absence.open(store, { channels, clock, report });
+  async function doingsOf(session: Session): Promise<Doings> {
+    const isRelayed = !session.muted && config().relay.includes("turns");
+    const calls = isRelayed ? await latestCalls(log, session).catch(report) : [];
+    return { calls: calls ?? [], missed: absence.missed().filter((each) => sessionKey(each) === sessionKey(session)) };
+  }
+  const sessions = await Sessions.open(store, { channels, clock, config, report, doingsOf });
   const stops = await StopList.open(store, machine, await readStops(home).catch(() => ({ sessions: {} })));
   const pluginFaults = await StoredMap.open(store, "plugin-faults", z.string());
   for (const [from, fault] of pluginFaults.entries()) configWatch.pluginFaults.set(from, fault);
@@ -70,9 +80,19 @@ export async function openCore(home: Home, { telegram, redisUrl }: ServiceSettin
     asksPerMinute: config().asksPerMinute,
     isPaused: () => switches.paused,
     isStopped: (session) => stops.on(session) !== undefined,
+    isOwnerAway: (session) => absence.holdsFor(session),
   });
-  const approvals = new Approvals({ records, grants, channels, admit, clock, report });
+  const approvals = new Approvals({
+    records,
+    grants,
+    channels,
+    admit,
+    onAnswer: () => absence.noteSign(),
+    clock,
+    report,
+  });
   const spool = new SpoolIntake(home, machine, log, async (news, from) => {
+    if (news.type === "session" && news.typed) absence.noteSign(news.at);
     if (news.type === "session") return supervisor.take(news, from);
     configWatch.pluginFaults.set(from, news.fault);
     pluginFaults.set(from, news.fault).catch(report);
@@ -92,6 +112,7 @@ export async function openCore(home: Home, { telegram, redisUrl }: ServiceSettin
     report,
   });
   channels.add({ attended: () => false, update: async (request) => supervisor.followRequest(request) });
+  channels.add({ attended: () => false, update: (request) => absence.follow(request) });
 
   return {
     home,
@@ -107,6 +128,8 @@ export async function openCore(home: Home, { telegram, redisUrl }: ServiceSettin
     grants,
     switches,
     quiet,
+    absence,
+    doingsOf,
     machines,
     channels,
     approvals,

@@ -75,6 +75,7 @@ export function hookRoutes(core: Core, identify: Identify, status: () => Service
       const { why } = await bodyOf(c, cancellation);
       const request = await approvals.find(c.req.param("id"));
       if (request?.machine !== c.var.caller.machine) return c.text("This machine has no such request.", 404);
+      if (why === "answered-at-desk") core.absence.noteSign();
       await approvals.endAll((each) => each === request, { outcome: "cancelled", note: CANCELLATION_NOTES[why] });
       return c.json({});
     })

@@ -45,10 +45,11 @@ export function startUpkeep(core: Core): void {
 }
 
 /** Nothing here reads the clock. A part that fails keeps no other from making room. */
-async function pruneAll({ home, log, configWatch, records, grants, sessions, report }: Core, now: number) {
+async function pruneAll({ home, log, configWatch, records, grants, sessions, absence, report }: Core, now: number) {
   const parts = [
     () => records.prune(now),
     () => grants.prune(now),
+    () => absence.prune(now),
     () => sessions.prune(now),
     () => removeOldSessions(home, now),
     () => removeOldSentFiles(home, now),

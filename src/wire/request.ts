@@ -27,6 +27,9 @@ export const AGENT_PROMPT: AskPart = {
 /** The rule of the part which says that the call cannot be undone. No grant covers it. */
 export const NOT_SAVED = "not-saved";
 
+/** Stands for a fingerprint that could not be taken. No late approval holds for such a call. */
+export const NO_FINGERPRINT = "unknown";
+
 /** tapgate's own MCP tool. Its first argument is the action that the agent asks about. */
 export const APPROVAL_TOOL = "request_approval";
 
@@ -69,6 +72,8 @@ const common = {
   checkpoint: z.optional(id),
   /** It stays the same as long as what the call would destroy does. */
   lossFingerprint: z.optional(z.string()),
+  /** The same for all that it would send, commit, destroy or run. A late approval holds only while this is unchanged. */
+  fingerprint: z.optional(z.string()),
   /** What it would commit or push. */
   changed: z.optional(changed),
   subjects: z.array(subject),

@@ -113,6 +113,7 @@ test("a late approval settles the retry that already waits, and no later one", a
   const { telegram, ask } = await gate();
   const expired = await ask(UP, {}, ["--max-wait", "3"]);
   await telegram.shows(expired.card, /expired/);
+  await telegram.ask("pending");
   const retry = await ask(UP);
   await telegram.tap(expired.card, "Late approval");
   expect((await retry.answer).decision).toBe("allow");

@@ -3,7 +3,7 @@ import type { Message } from "grammy/types";
 import * as z from "zod/mini";
 import type { Approvals } from "../../service/approvals/approvals.ts";
 import { briefSubject } from "../../service/approvals/card-subject.ts";
-import { type ApprovalRequest, isPending, isRefusedByAgent } from "../../service/approvals/request.ts";
+import { type ApprovalRequest, endedUnasked, isPending } from "../../service/approvals/request.ts";
 import { describeTimeLeft } from "../../service/approvals/wording.ts";
 import { code, line } from "../../service/view/blocks.ts";
 import type { Chat, Sending } from "./chat.ts";
@@ -90,6 +90,8 @@ export class Cards {
   async #send(request: ApprovalRequest, urgent: boolean): Promise<void> {
     const layout = layoutOf(request);
     let sending: Sending = { ...whilePending(request), urgent };
+    // The owner has asked to see it again.
+    if (urgent && request.settlement) sending.wanted = undefined;
     // Only the card makes a sound, and not one that is sent again.
     sending.silent ||= urgent;
     if (layout.in === "file") {
@@ -138,6 +140,7 @@ function whilePending(request: ApprovalRequest): Sending {
   return {
     request: request.id,
     project: request.project,
-    wanted: () => isPending(request) || isRefusedByAgent(request),
+    silent: request.silent,
+    wanted: () => isPending(request) || endedUnasked(request),
   };
 }

@@ -22,6 +22,8 @@ export interface Conversation {
   supervisor: Pick<Supervisor, "tell" | "askToRetry" | "stateOf">;
   commands: Command[];
   actions: ButtonActions;
+  /** Sends the digest, and says so, where the owner has been away. */
+  welcomeBack?(): boolean;
   isApprover(user: User | undefined): boolean;
   report(error: unknown): void;
 }

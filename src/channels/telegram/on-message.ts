@@ -65,6 +65,7 @@ async function onOwnersWords(conversation: Conversation, message: TextMessage, t
     if (!result.accepted) say(result.why);
   };
 
+  const hasDigest = conversation.welcomeBack?.();
   const answer = readAnswer(text);
   if (answer || repliedTo) await afterReceipts(conversation);
 
@@ -82,6 +83,7 @@ async function onOwnersWords(conversation: Conversation, message: TextMessage, t
   if (isCommand) return runCommand(conversation, message, called, session, say);
   if (noticed) return replyTo(conversation, message, tellSession(conversation, noticed, message, text));
   if (request) return say(NOT_AN_ANSWER);
+  if (!answer && hasDigest && !repliedTo) return;
   if (!answer) return say(carded ? NOT_A_CARD : NOT_UNDERSTOOD);
   if (repliedTo || message.external_reply) return say(NOT_A_CARD);
 

@@ -2,6 +2,7 @@ import type { CallbackQuery, Message } from "grammy/types";
 import { messageOf } from "../../base/errors.ts";
 import { type AnswerResult, answerSchema } from "../../service/approvals/answer.ts";
 import { endedPress, pressEnded } from "../../service/approvals/ended-card.ts";
+import { isPending, takesLateApproval } from "../../service/approvals/request.ts";
 import type { View } from "../../service/view/blocks.ts";
 import { proseLine } from "../../service/view/wording.ts";
 import { findCommand } from "./command-menu.ts";
@@ -67,9 +68,10 @@ async function tapCardButton(
   const ended = endedPress.safeParse({ choice: choice === "undo" ? "revoke-grants" : choice }).data;
   if (ended) return toastOf(await pressEnded({ approvals, supervisor }, id, ended, by));
   if (choice === "show") {
-    const request = approvals.pending().find((each) => each.id === id);
-    if (request) cards.resend(request);
-    return { toast: request ? "Here is its card." : "That request is no longer pending." };
+    const request = await approvals.find(id);
+    const waits = request && (isPending(request) || (takesLateApproval(request) && !request.lateApprovalBy));
+    if (waits) cards.resend(request);
+    return { toast: waits ? "Here is its card." : "That request is no longer pending." };
   }
   const answer = answerSchema.safeParse({ choice, question: Number(question), option: Number(option) }).data;
   return answer && toastOf(await approvals.answer(id, { ...answer, by }));

@@ -1,6 +1,7 @@
 import type { Logger } from "pino";
 import type { TelegramSettings } from "../../base/config/service-settings.ts";
 import { RateLimit } from "../../base/rate-limit.ts";
+import type { Absence } from "../../service/approvals/absence.ts";
 import type { Channel, Notice } from "../../service/approvals/channels.ts";
 import type { Quiet } from "../../service/quiet.ts";
 import { textView } from "../../service/view/blocks.ts";
@@ -27,11 +28,13 @@ const NOT_TEXT = ["message:file", "message:location", "message:contact", "messag
 const CONFLICT =
   "Another poller or a webhook is taking this bot's updates, so your answers may not arrive. Stop the other one.";
 
-interface TelegramDependencies extends Pick<Conversation, "approvals" | "commands" | "actions" | "supervisor"> {
+interface TelegramDependencies
+  extends Pick<Conversation, "approvals" | "commands" | "actions" | "supervisor" | "welcomeBack"> {
   settings: TelegramSettings;
   sendRetrySeconds: number;
   store: Store;
   quiet: Quiet;
+  absence: Pick<Absence, "noteSign">;
   logger: Logger;
   recordEvent(event: AuditEvent): void;
   recordNotice(message: string): void;
@@ -76,6 +79,10 @@ export async function openTelegram(deps: TelegramDependencies): Promise<Telegram
   const download = downloader(api, settings);
   const conversation: Conversation = { ...deps, api, download, chat, cards, memory, commands, isApprover, report };
 
+  bot.use(({ from }, next) => {
+    if (isApprover(from)) deps.absence.noteSign();
+    return next();
+  });
   bot.on("callback_query", ({ callbackQuery }) => onTap(conversation, callbackQuery));
   bot.on("message:text", ({ message, me }) => onMessage(conversation, message, me));
   bot.on([...NOT_TEXT], ({ message, me }) => onMedia(conversation, message, me));

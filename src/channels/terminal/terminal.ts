@@ -81,7 +81,7 @@ export function openTerminal(inbox: Inbox, signInLink: () => string): TerminalCh
     showSignInLink,
     attended: () => true,
     async deliver(request) {
-      if (queue.push(request) === 1) showFirst();
+      if (!request.settlement && queue.push(request) === 1) showFirst();
     },
     async update(request) {
       const wasShown = queue[0] === request;

@@ -27,6 +27,7 @@ type Needs = Pick<Surroundings, "home" | "mask"> & { agent: Pick<Surroundings["a
 
 /** The checkpoint of one call. */
 export class Saving {
+  readonly findings: Finding[];
   readonly reach: Reach;
   readonly origin: Origin & { id: string; notes: string[] };
   /** The files that it writes without regard to what they hold. */
@@ -52,6 +53,7 @@ export class Saving {
       tool.kind === "write"
         ? [{ effects: effectsOfFileTool(tool, folderOf(call)) }]
         : findings.map((finding) => partOf(finding, call, project, facts));
+    this.findings = findings;
     this.reach = reachOf(parts, (path) => isLog(path) || isScratch(path, facts));
     this.replaced = parts.flatMap((part) => effectsOfKind(part, "overwrite")).flatMap(({ paths }) => paths);
     this.#needsAll = findings.some(({ rule }) => rule === "unproven-code");

@@ -20,6 +20,7 @@ import { describeLoss } from "../previews/loss.ts";
 import { preview } from "../previews/previews.ts";
 import { contentOf, promptContent } from "./content.ts";
 import { callDigest } from "./digest.ts";
+import { callFingerprint } from "./fingerprint.ts";
 import { grantablePart } from "./grantable-part.ts";
 import { originOf } from "./origin.ts";
 import { coverageOfTool } from "./tool-coverage.ts";
@@ -121,6 +122,7 @@ function bareRequest(call: CallEvent, config: Config, { home, timeLeft }: Sender
     ],
     checkpoint: obstacle ? undefined : saving?.id,
     lossFingerprint: fingerprint,
+    fingerprint: saving && callFingerprint(home, call, saving, fingerprint),
     subjects: [],
     steps: [],
     waitMs: Math.max(1, Math.round(Math.min(config.timeoutSeconds * 1000, timeLeft()))),

@@ -11,6 +11,10 @@ import { readRegularFile } from "../../base/regular-file.ts";
 export function callDigest(home: Home, call: CallEvent): string {
   const fields = [call.tool.kind, textOf(call.tool), folderOf(call), call.session];
   if ("unsandboxed" in call.tool && call.tool.unsandboxed) fields.push("unsandboxed");
+  return keyedDigest(home, fields);
+}
+
+export function keyedDigest(home: Home, fields: unknown[]): string {
   return createHmac("sha256", digestKey(home)).update(JSON.stringify(fields)).digest("base64url");
 }
 

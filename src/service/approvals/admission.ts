@@ -1,17 +1,20 @@
 import { RateLimit } from "../../base/rate-limit.ts";
 import { summaryOf } from "../../wire/decision.ts";
+import { NO_FINGERPRINT } from "../../wire/request.ts";
 import type { Grants } from "../grants/grants.ts";
 import { describeTerms } from "../grants/terms.ts";
 import { textView } from "../view/blocks.ts";
 import { describePlace, describeTask } from "../view/wording.ts";
 import type { Channels, SessionRef } from "./channels.ts";
-import { type ApprovalRequest, AUTO_MODE, BY_STOP, isPermission, type Resolution } from "./request.ts";
+import { type ApprovalRequest, AUTO_MODE, BY_ABSENCE, BY_STOP, isPermission, type Resolution } from "./request.ts";
 import type { RequestRecords } from "./request-records.ts";
 
 export const MAX_PENDING = 2000;
 /** Bounds the service's memory when the requests are huge. */
 const MAX_PENDING_CHARACTERS = 16_000_000;
 const MINUTE_MS = 60_000;
+const HAS_CHANGED = "Changed since the card that you approved late";
+const CANNOT_TELL = "May have changed since the card that you approved late";
 
 /** Resolves with nothing where the request needs a person. */
 export type Admission = (request: ApprovalRequest, pending: ApprovalRequest[]) => Promise<Resolution | undefined>;
@@ -24,6 +27,7 @@ export function createAdmission(parts: {
   asksPerMinute: number;
   isPaused(): boolean;
   isStopped(session: SessionRef): boolean;
+  isOwnerAway(session: SessionRef): boolean;
 }): Admission {
   const { grants, records, channels, asksPerMinute } = parts;
   const asks = new RateLimit(asksPerMinute, MINUTE_MS);
@@ -42,8 +46,9 @@ export function createAdmission(parts: {
 
     if (parts.isPaused()) return refuse("pause", "The owner has paused all approvals.", isPermission(request));
 
-    const lateApprover = isOpen && (await records.takeRetry(request));
-    if (lateApprover) return { outcome: "approved", by: lateApprover, note: "late approval" };
+    const late = isOpen ? await records.takeRetry(request) : undefined;
+    if (late?.holds) return { outcome: "approved", by: late.by, note: "late approval" };
+    if (late) request.previews.unshift(request.fingerprint === NO_FINGERPRINT ? CANNOT_TELL : HAS_CHANGED);
 
     const session = `${request.machine}/${request.session}`;
     if (!asks.admit(session)) {
@@ -55,6 +60,10 @@ export function createAdmission(parts: {
     }
 
     if (!isOpen) return { outcome: "blocked", by: AUTO_MODE, note: request.refusal };
+
+    request.silent = parts.isOwnerAway(request) || undefined;
+    // A question or a plan would only hold the agent at its terminal instead.
+    if (request.silent && isPermission(request)) return BY_ABSENCE;
 
     const characters = pending.reduce((sum, each) => sum + sizeOf(each), sizeOf(request));
     if (pending.length >= MAX_PENDING || characters > MAX_PENDING_CHARACTERS) {

@@ -17,18 +17,21 @@ import {
   type Settlement,
   takesLateApproval,
 } from "./request.ts";
-import { type RequestRecords, retryKey } from "./request-records.ts";
-import { describeAnswered, describeState } from "./wording.ts";
+import { isUnchanged, type RequestRecords, retryKey } from "./request-records.ts";
+import { describeAnswered, describeLateApproval, describeState } from "./wording.ts";
 
 /** How long whoever answered is kept waiting for word that the agent heard. */
 const CONFIRMATION_WAIT_MS = 3000;
 const UNKNOWN = "This request is no longer known. Nothing changed.";
+const HAS_NEWER_CARD = 'It may do something else by now, so nothing changed. Its new card is under "pending".';
 
 interface ApprovalsDependencies {
   records: RequestRecords;
   grants: Grants;
   channels: Channels;
   admit: Admission;
+  /** Called for whatever a person does to a request, on any channel. */
+  onAnswer?(): void;
   clock: Clock;
   report(error: unknown): void;
 }
@@ -138,15 +141,16 @@ export class Approvals implements Inbox {
       }
       if (request.lateApprovalBy)
         return refused(`${request.lateApprovalBy} already allowed one retry. Nothing changed.`);
+      const retry = this.pending().find((each) => retryKey(each) === retryKey(request));
+      if (retry && !isUnchanged(request, retry)) return refused(HAS_NEWER_CARD);
       await this.#save(request);
       // Marked first: a crash in between loses the approval rather than allowing a second one.
       request.lateApprovalBy = by;
       await this.#save(request).catch(report);
       void channels.update(request);
-      const retry = this.pending().find((each) => retryKey(each) === retryKey(request));
       if (retry) return this.answer(retry.id, { choice: "approve", by });
       await records.allowRetry(request, by).catch(report);
-      return { accepted: true, request, message: Promise.resolve("Approved for one retry.") };
+      return { accepted: true, request, message: Promise.resolve(describeLateApproval(request)) };
     });
   }
 
@@ -223,6 +227,7 @@ export class Approvals implements Inbox {
 
   /** Runs a person's change in the request's turn. */
   #take(id: string, change: (request: ApprovalRequest) => Promise<AnswerResult>): Promise<AnswerResult> {
+    this.deps.onAnswer?.();
     return this.#requests.run(id, async () => {
       try {
         const request = await this.find(id);

@@ -1,7 +1,7 @@
 // The one place that says what a request looks like. Channels only draw it.
 import { visible, visibleLine } from "../../base/visible.ts";
 import type { DecisionOutcome } from "../../wire/events.ts";
-import { AGENT_PROMPT, type AskPart } from "../../wire/request.ts";
+import { AGENT_PROMPT, type AskPart, NO_FINGERPRINT } from "../../wire/request.ts";
 import { exactOfferFor, type Offer, offerFor } from "../grants/offer.ts";
 import { describeTerms } from "../grants/terms.ts";
 import { type Block, type Button, bold, code, inRows, line, type Span, time } from "../view/blocks.ts";
@@ -13,12 +13,13 @@ import { currentSubject } from "./card-subject.ts";
 import type { EndedPress } from "./ended-card.ts";
 import {
   type ApprovalRequest,
+  isBlockedInAbsence,
   isPermission,
   type QuestionRequest,
   type Settlement,
   takesLateApproval,
 } from "./request.ts";
-import { describeEnding } from "./wording.ts";
+import { describeEnding, describeLateApproval } from "./wording.ts";
 
 const PARTS_SHOWN = 4;
 const PREVIEWS_SHOWN = 4;
@@ -192,7 +193,8 @@ function writeIn(request: ApprovalRequest): Card["writeIn"] {
 
 function ending(request: ApprovalRequest, settlement: Settlement, grantStands: boolean): Block[] {
   const { lateApprovalBy } = request;
-  const outcome = line(bold(`${MARKS[settlement.outcome]} ${describeEnding(request, settlement)}`));
+  const mark = MARKS[isBlockedInAbsence(request) ? "expired" : settlement.outcome];
+  const outcome = line(bold(`${mark} ${describeEnding(request, settlement)}`));
   if (settlement.granted || settlement.forSession) {
     const offer = settlement.granted?.narrowed ? exactOfferFor(request) : offerFor(request);
     const state = grantStands || settlement.forSession ? "Rule: " : "Rule revoked: ";
@@ -202,6 +204,7 @@ function ending(request: ApprovalRequest, settlement: Settlement, grantStands: b
     ];
   }
   if (!lateApprovalBy) return [outcome];
+  if (request.fingerprint === NO_FINGERPRINT) return [outcome, line(`⏰ ${describeLateApproval(request)}`)];
   return [outcome, line(`⏰ ${proseLine(lateApprovalBy, 80)} allowed one retry of exactly this, in this session.`)];
 }
 

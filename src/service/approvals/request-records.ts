@@ -5,12 +5,13 @@ import { type Collection, readAll, type Store } from "../../store/collection.ts"
 import { StoredMap } from "../../store/stored-map.ts";
 import { decisionOn } from "../../wire/decision.ts";
 import { type DecisionEvent, decisionEvent } from "../../wire/events.ts";
+import { NO_FINGERPRINT } from "../../wire/request.ts";
 import { type ApprovalRequest, approvalRequest, type Settlement } from "./request.ts";
 
 /** How long a closed request can still be rejoined, explained or approved late, and a late approval be used. */
-const AFTERLIFE_MS = 24 * 3600 * 1000;
+export const AFTERLIFE_MS = 24 * 3600 * 1000;
 
-const lateApproval = z.object({ by: z.string(), at: z.number() });
+const lateApproval = z.object({ by: z.string(), at: z.number(), fingerprint: z.optional(z.string()) });
 
 /** What requests need of the event log. It ignores a second event with the same id. */
 export interface DecisionLog {
@@ -80,13 +81,14 @@ export class RequestRecords {
   }
 
   async allowRetry(request: ApprovalRequest, by: string): Promise<void> {
-    await this.late.set(retryKey(request), { by, at: this.clock.now() });
+    await this.late.set(retryKey(request), { by, at: this.clock.now(), fingerprint: request.fingerprint });
   }
 
-  /** Uses up the late approval of an identical request, and returns who gave it. */
-  async takeRetry(request: ApprovalRequest): Promise<string | undefined> {
+  /** Uses up the late approval of an identical request, and says who gave it and whether it still holds. */
+  async takeRetry(request: ApprovalRequest): Promise<{ by: string; holds: boolean } | undefined> {
     const approval = await this.late.set(retryKey(request), undefined);
-    return approval && this.clock.now() - approval.at <= AFTERLIFE_MS ? approval.by : undefined;
+    if (!approval || this.clock.now() - approval.at > AFTERLIFE_MS) return undefined;
+    return { by: approval.by, holds: isUnchanged(approval, request) };
   }
 
   async prune(now: number): Promise<void> {
@@ -99,6 +101,11 @@ export class RequestRecords {
     for (const id of past) await this.closed.delete(id);
     for (const [key, { at }] of this.late.entries()) if (isPast(at)) await this.late.set(key, undefined);
   }
+}
+
+/** Whether a retry would send, commit, destroy and run just what the earlier card showed. */
+export function isUnchanged(earlier: { fingerprint?: string }, { fingerprint }: ApprovalRequest): boolean {
+  return fingerprint === earlier.fingerprint && fingerprint !== NO_FINGERPRINT;
 }
 
 export function retryKey({ machine, digest }: ApprovalRequest): string {

@@ -31,6 +31,8 @@ export const approvalRequest = requestSchema({
   atDesk: z.optional(z.boolean()),
   /** The places in `parts` of those that a grant already covers. */
   grantedParts: z.optional(z.array(z.number())),
+  /** Its owner is away, so its card comes without a sound. */
+  silent: z.optional(z.boolean()),
   reminded: z.boolean(),
   /** What each channel needs to find its message again, by the channel's name. */
   receipts: z.record(z.string(), z.unknown()),
@@ -55,13 +57,27 @@ export const BY_STOP = { stopped: true, note: "the session was stopped" };
 
 export const AUTO_MODE = "the agent's auto mode";
 
-/** Its card is sent although it has ended. */
 export function isRefusedByAgent({ refusal, settlement }: ApprovalRequest): boolean {
   return refusal !== undefined && settlement?.by === AUTO_MODE;
 }
 
+export const BY_ABSENCE = {
+  outcome: "blocked",
+  by: "absence",
+  note: "The owner is away, and can approve it later. Do not repeat it; when you finish, say that it is left.",
+} as const;
+
+export function isBlockedInAbsence({ settlement }: ApprovalRequest): boolean {
+  return settlement?.outcome === BY_ABSENCE.outcome && settlement.by === BY_ABSENCE.by;
+}
+
+/** Its card is sent although it has ended. */
+export function endedUnasked(request: ApprovalRequest): boolean {
+  return isRefusedByAgent(request) || isBlockedInAbsence(request);
+}
+
 export function takesLateApproval(request: ApprovalRequest): boolean {
-  return isRefusedByAgent(request) || (request.settlement?.outcome === "expired" && isPermission(request));
+  return endedUnasked(request) || (request.settlement?.outcome === "expired" && isPermission(request));
 }
 
 export function isPending({ approval, settlement }: ApprovalRequest): boolean {

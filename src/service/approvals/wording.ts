@@ -1,5 +1,6 @@
+import { NO_FINGERPRINT } from "../../wire/request.ts";
 import { describeSpan, proseLine } from "../view/wording.ts";
-import { type ApprovalRequest, isPermission, type Settlement } from "./request.ts";
+import { type ApprovalRequest, isBlockedInAbsence, isPermission, type Settlement } from "./request.ts";
 
 const UNCONFIRMED = "The agent has not heard it yet; the card will show if it does.";
 
@@ -9,6 +10,7 @@ export function describeEnding(request: ApprovalRequest, settlement: Settlement)
   const who = proseLine(by, 80);
   const why = note && proseLine(note, 200);
   const because = why ? `: ${why}` : "";
+  if (isBlockedInAbsence(request)) return "Not run. You were away, so the agent went on without it.";
   switch (outcome) {
     case "allowed":
     case "approved":
@@ -40,6 +42,11 @@ export function describeAnswered(request: ApprovalRequest): string {
   if (settlement.outcome === "denied") return kind === "plan" ? "Sent back." : "Denied.";
   if (settlement.outcome !== "approved") return describeEnding(request, settlement);
   return kind === "question" ? "Answered." : `Approved${describeScope(settlement)}.`;
+}
+
+export function describeLateApproval({ fingerprint }: ApprovalRequest): string {
+  if (fingerprint === NO_FINGERPRINT) return "What it would do cannot be checked, so its retry brings a new card.";
+  return `Approved for one retry${fingerprint ? ", if nothing has changed" : ""}.`;
 }
 
 export function describeTimeLeft({ expiresAt }: ApprovalRequest): string {

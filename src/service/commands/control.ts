@@ -1,23 +1,23 @@
 import type { Presence } from "../../base/config/config.ts";
 import { UserError } from "../../base/errors.ts";
 import { visibleLine } from "../../base/visible.ts";
-import { briefSubject } from "../approvals/card-subject.ts";
-import { describeTimeLeft } from "../approvals/wording.ts";
 import type { Core } from "../core.ts";
 import { HOW_TO_QUIET } from "../quiet.ts";
 import { textView } from "../view/blocks.ts";
-import { describePlace, describeTask } from "../view/wording.ts";
 import { type Command, type CommandSet, listPage } from "./command.ts";
+import { waitingEntries } from "./digest.ts";
 
-const KIND_MARKS = { command: "", edit: "✏️ ", tool: "🔧 ", question: "❓ ", plan: "📋 " };
 const WHILE_QUIET =
   'Everything still arrives, without a sound. To go by another time zone, name it: "quiet 22-07 Asia/Tokyo".';
 
-type Dependencies = Pick<Core, "approvals" | "switches" | "quiet" | "machine" | "machines" | "recordNotice">;
+type Dependencies = Pick<
+  Core,
+  "approvals" | "absence" | "switches" | "quiet" | "machine" | "machines" | "recordNotice"
+>;
 
 /** The commands that say what waits, and when the owner wants to be asked. */
 export function controlCommands(deps: Dependencies): CommandSet {
-  const { approvals, switches, quiet, machine, machines, recordNotice } = deps;
+  const { switches, quiet, machine, machines, recordNotice } = deps;
 
   /** With no name, `desk` means the service's machine, and the others mean every machine. */
   async function machinesMeant(name: string, presence: Presence): Promise<string[]> {
@@ -45,11 +45,7 @@ export function controlCommands(deps: Dependencies): CommandSet {
       description: "What waits for you, in every session",
       usage: "[page]",
       async run(page) {
-        const entries = approvals.pending().map((request) => {
-          const details = [describePlace(request), describeTask(request), describeTimeLeft(request)].join(", ");
-          const text = `${KIND_MARKS[request.kind]}${briefSubject(request, 80)}\n${details}`;
-          return { text, button: { label: "Show", action: "show", subject: request.id } };
-        });
+        const entries = waitingEntries(deps);
         return entries.length > 0 ? listPage("pending", entries, Number(page || 1)) : textView("Nothing is pending.");
       },
     },

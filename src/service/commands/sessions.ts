@@ -2,6 +2,7 @@ import { counted } from "../../base/figures.ts";
 import type { SessionSummary } from "../../wire/sessions.ts";
 import type { Notice, SessionRef } from "../approvals/channels.ts";
 import type { Core } from "../core.ts";
+import { currentCall, describeCurrent } from "../sessions/calls.ts";
 import { describeSession, presentSession } from "../sessions/present.ts";
 import type { Session } from "../sessions/session.ts";
 import { type Button, line, textView } from "../view/blocks.ts";
@@ -15,25 +16,40 @@ const UNCONFIRMED = "An agent there may run on until that machine is in touch, a
 const NOT_STORED = '⚠️ It could not be stored yet, and is tried again. "status" says why.';
 const HOW_TO_RESTART = 'An agent that has halted stays idle until you open it under "sessions" and reply.';
 
-type Dependencies = Pick<Core, "supervisor" | "sessions" | "stops" | "switches" | "recordNotice">;
+type Dependencies = Pick<
+  Core,
+  "supervisor" | "sessions" | "stops" | "switches" | "recordNotice" | "doingsOf" | "currentLog"
+>;
 
 /** `sessions`, `stop` and `resume`, and what their buttons do. */
-export function sessionCommands({ supervisor, sessions, stops, switches, recordNotice }: Dependencies): CommandSet {
-  function listing(page: number): Notice {
+export function sessionCommands(deps: Dependencies): CommandSet {
+  const { supervisor, sessions, stops, switches, recordNotice, doingsOf, currentLog } = deps;
+
+  async function entryFor(summary: SessionSummary): Promise<ListEntry> {
+    const session = sessions.find(summary);
+    const doings = session && (await doingsOf(session));
+    const current = doings && currentCall(session, doings.calls);
+    const lines = [
+      describeSession(summary),
+      current && describeCurrent(current),
+      doings?.missed[0] && `⌛ ${counted(doings.missed.length, "request")} to approve`,
+    ];
+    return { text: lines.filter(Boolean).join("\n"), ...buttonsFor(summary, stops.on(summary) !== undefined) };
+  }
+
+  async function listing(page: number): Promise<Notice> {
     const all = supervisor.list();
     const live = all.filter(({ state }) => state !== "gone");
     const shown = all.slice(0, live.length + GONE_SHOWN);
     if (shown.length === 0) return textView("No agent session is known yet.");
-    const entries = shown.map((each) => ({
-      text: describeSession(each),
-      ...buttonsFor(each, stops.on(each) !== undefined),
-    }));
+    const entries = await Promise.all(shown.map(entryFor));
     const { blocks, buttons } = listPage("sessions", entries, page);
     // With several, a reply could only be guessed at.
     const about = shown.length === 1 || live.length === 1 ? shown[0] : undefined;
     const hint = about ? `Reply to tell "${describeTask(about)}" something.` : "To write to one, open it and reply.";
     const allStopped = stops.stopsAll ? [line('⏹ New sessions are stopped too, until you send "resume".')] : [];
-    return { blocks: [...blocks, line(), ...allStopped, line(hint)], buttons, about };
+    const ending = [...allStopped, ...(live.length > 0 ? [line(hint)] : [])];
+    return { blocks: ending.length > 0 ? [...blocks, line(), ...ending] : blocks, buttons, about };
   }
 
   async function stop(ref: SessionRef | undefined, by: string): Promise<Notice> {
@@ -67,7 +83,7 @@ export function sessionCommands({ supervisor, sessions, stops, switches, recordN
         description: "What each agent is doing",
         usage: "[page]",
         async run(page) {
-          await supervisor.catchUp();
+          await currentLog().catch(() => {});
           return listing(Number(page || 1));
         },
       },
@@ -92,7 +108,8 @@ export function sessionCommands({ supervisor, sessions, stops, switches, recordN
     ],
     actions: {
       open: onSession(async (session) => {
-        return { toast: "Here it is.", send: presentSession(session, supervisor.stateOf(session)) };
+        const send = doingsOf(session).then((doings) => presentSession(session, doings, supervisor.stateOf(session)));
+        return { toast: "Here it is.", send };
       }),
       stop: onSession(async (ref, by) => ({ toast: "Stopping.", send: await stop(ref, by) })),
       resume: onSession(async (ref, by) => {

@@ -1,15 +1,27 @@
+import { counted } from "../../base/figures.ts";
 import { visibleLine } from "../../base/visible.ts";
+import type { Call } from "../../store/record/queries/latest-calls.ts";
 import type { Delivery, SessionState, SessionSummary } from "../../wire/sessions.ts";
+import type { Missed } from "../approvals/absence.ts";
 import type { Notice } from "../approvals/channels.ts";
 import { agentText } from "../view/agent-text.ts";
-import { type Block, bold, inRows, line } from "../view/blocks.ts";
+import { type Block, bold, code, inRows, line } from "../view/blocks.ts";
 import { changedFiles, turnButtons } from "../view/diff.ts";
 import { describePlace, describeSpan, describeTask } from "../view/wording.ts";
+import { callLines, currentCall, describeCurrent } from "./calls.ts";
 import { hasWorkLeft, isMidTurn, type Session } from "./session.ts";
 
 /** A longer message keeps its start and its end, where the question usually is. */
 const KEPT_AT_EACH_END = 1500;
 const ROOM_FOR_TEXT = 3400;
+const ROOM_FOR_DOINGS = 750;
+const MISSED_SHOWN = 3;
+
+/** A session's last calls, latest first, and its requests that wait for a late approval. */
+export interface Doings {
+  calls: Call[];
+  missed: Missed[];
+}
 
 /** Those that need the owner come first. */
 const STATES: Record<SessionState, string> = {
@@ -72,17 +84,28 @@ export function describeSession(summary: SessionSummary): string {
   return `${STATES[state]} ${describeTask(summary)}\n${state} (${since}), ${where}`;
 }
 
-/** How a session's turn stands, as a message that the owner can reply to. `state` adds a stop or a pending card. */
-export function presentSession(session: Session, state?: SessionState): Notice {
-  const { machine, project, lastText } = session;
+/** How a session's turn stands, as a message that the owner can reply to. Opening it gives its `state`, and shows more. */
+export function presentSession(session: Session, doings?: Doings, state?: SessionState): Notice {
+  const { machine, project, lastText, turnStartedAt = 0 } = session;
+  const { calls = [], missed: all = [] } = doings ?? {};
+  const missed = all.filter(({ askedAt }) => state || askedAt >= turnStartedAt);
+  const stalledAt = !state && session.turn === "waiting" && currentCall(session, calls);
+  const showsText = lastText && (state || !isMidTurn(session));
   const blocks: Block[] = [
-    line(bold(`${headline(session, state)}: ${describeTask(session)}`)),
-    ...(lastText && !isMidTurn(session) ? agentText(shortened(lastText), ROOM_FOR_TEXT) : []),
+    line(bold(`${headline(session, missed.length, state)}: ${describeTask(session)}`)),
+    ...missed.slice(0, MISSED_SHOWN).map(({ subject }) => line("⌛ ", code(subject))),
+    ...(stalledAt ? [line(describeCurrent(stalledAt))] : []),
+    ...(state ? callLines(session, calls) : []),
+    ...(showsText && state ? [line("Last message:")] : []),
+    ...(showsText ? agentText(shortened(lastText), ROOM_FOR_TEXT - (state || missed[0] ? ROOM_FOR_DOINGS : 0)) : []),
     ...changedFiles(session.changed),
     { type: "fold", lines: [[`📁 ${describePlace(session)}, ${visibleLine(session.agent, 20)}`]] },
     ...nextStep(session, state),
   ];
-  return { blocks, buttons: inRows(turnButtons(session)), about: { machine, session: session.session, project } };
+  const show =
+    missed.length > 1 ? { action: "run", subject: "pending" } : { action: "show", subject: missed[0]?.id ?? "" };
+  const buttons = [...(missed.length > 0 ? [{ label: "⌛ Show", ...show }] : []), ...turnButtons(session)];
+  return { blocks, buttons: inRows(buttons), about: { machine, session: session.session, project } };
 }
 
 function nextStep({ turn, gone, headless, agent, resumesAtReset }: Session, state?: SessionState): Block[] {
@@ -93,7 +116,7 @@ function nextStep({ turn, gone, headless, agent, resumesAtReset }: Session, stat
   return agent === "claude" && !headless ? [line("↩️ Reply to tell it what to do next.")] : [];
 }
 
-function headline(session: Session, state?: SessionState): string {
+function headline(session: Session, missed: number, state?: SessionState): string {
   const { turn, gone, ranMs } = session;
   const after = ranMs === undefined ? "" : ` after ${describeSpan(ranMs)}`;
   if (gone && hasWorkLeft(session)) {
@@ -103,6 +126,7 @@ function headline(session: Session, state?: SessionState): string {
   if (state === "waiting" && turn !== "waiting") return `${STATES.waiting} Waiting for your answer`;
   switch (turn) {
     case "finished":
+      if (missed > 0) return `${STATES.waiting} Done but for ${counted(missed, "request")} to approve`;
       return `${STATES.finished} Finished${after}`;
     case "failed":
       return session.resumesAtReset === undefined ? `${STATES.failed} Failed${after}` : `⏳ Usage limit${after}`;

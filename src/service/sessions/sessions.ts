@@ -4,7 +4,7 @@ import { type Collection, readAll, type Store } from "../../store/collection.ts"
 import type { MachineReport } from "../../wire/courier/orders.ts";
 import type { SessionEvent } from "../../wire/sessions.ts";
 import type { Channels, SessionRef } from "../approvals/channels.ts";
-import { presentSession } from "./present.ts";
+import { type Doings, presentSession } from "./present.ts";
 import { afterEvent, hasWorkLeft, isMidTurn, type Session, sessionKey, sessionSchema } from "./session.ts";
 
 /** Someone who typed at a terminal this recently is probably still there. */
@@ -24,6 +24,7 @@ interface SessionsDependencies {
   channels: Channels;
   clock: Clock;
   config(): Pick<Config, "deskGraceSeconds" | "relay">;
+  doingsOf?(session: Session): Promise<Doings>;
   report(error: unknown): void;
 }
 
@@ -147,8 +148,10 @@ export class Sessions {
 
   /** It stays untold until the notice is out, so a restart in between sends it again. */
   async #tell(told: Session): Promise<void> {
-    const { channels, config } = this.deps;
-    if (!told.muted && config().relay.includes("turns")) await channels.notify(presentSession(told));
+    const { channels, config, doingsOf } = this.deps;
+    if (!told.muted && config().relay.includes("turns")) {
+      await channels.notify(presentSession(told, doingsOf && (await doingsOf(told))));
+    }
     const latest = this.find(told);
     if (latest && NEWS.every((field) => latest[field] === told[field])) this.#save({ ...latest, untold: false });
   }

@@ -16,7 +16,7 @@ import type { Machines } from "../machines.ts";
 import { textView } from "../view/blocks.ts";
 import { Couriers } from "./couriers.ts";
 import { byUrgency, summariseSession } from "./present.ts";
-import { isMidTurn, type Session, sessionKey } from "./session.ts";
+import { type Session, sessionKey } from "./session.ts";
 import type { Sessions } from "./sessions.ts";
 import { beginsWithStop } from "./stop-words.ts";
 import type { StopList } from "./stops.ts";
@@ -172,15 +172,13 @@ export class Supervisor {
     });
   }
 
-  /** After a late approval. Undefined where the agent is busy, or not known to be there. */
+  /** After a late approval. Undefined where the agent is stopped, or not known to be there. */
   async askToRetry(request: ApprovalRequest, by: string): Promise<Delivery | undefined> {
     await this.catchUp();
     const session = this.deps.sessions.find(request);
     if (!session || session.gone || this.deps.stops.on(request)) return undefined;
-    // An agent works on after a refusal by its auto mode, and would never hear of the approval.
-    if (isMidTurn(session) && request.refusal === undefined) return undefined;
     const what = JSON.stringify(visibleLine(summaryOf(request), 200));
-    const fate = request.refusal === undefined ? "expired" : "auto mode refused";
+    const fate = request.refusal === undefined ? "got no answer" : "auto mode refused";
     const words = `I have now approved the request that ${fate}: ${what}. Retry it, exactly as it was.`;
     return this.tell(request, words, by);
   }

@@ -59,7 +59,15 @@ export async function createWorld(kinds: string[]) {
     const records = await RequestRecords.open(store, { ...log, append: (event) => watched(event, log) }, clock);
     const grants = await Grants.open(store, log, report);
     const never = () => false;
-    const admit = createAdmission({ grants, records, channels, asksPerMinute: 99, isPaused: never, isStopped: never });
+    const admit = createAdmission({
+      grants,
+      records,
+      channels,
+      asksPerMinute: 99,
+      isPaused: never,
+      isStopped: never,
+      isOwnerAway: never,
+    });
     const approvals = new Approvals({ records, grants, channels, admit, clock, report });
     await approvals.resume();
     return { approvals, connection };
