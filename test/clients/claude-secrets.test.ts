@@ -25,10 +25,10 @@ describe.runIf("claude" in programs)("A secret file", () => {
   });
 
   test("is not printed by a search, while a search that finds nothing in it runs", async () => {
-    const { telegram, run, box, expectOutcomes } = await projectWithSecrets();
+    const { telegram, run, box, expectOutcomes, cautiousArgs } = await projectWithSecrets();
     box.write(join(box.project, "notes.txt"), "SLOGAN=plain-marker\n");
     const grep = (pattern: string) => ({ name: "Grep", input: { pattern, output_mode: "content" } });
-    const session = run([grep("SLOGAN"), grep("MOTTO")], ["--allowedTools", "Grep"]);
+    const session = run([grep("SLOGAN"), grep("MOTTO")], [...cautiousArgs, "--allowedTools=Grep"]);
     await telegram.tap(await telegram.card(".env holds secrets"), "Deny");
     const heard = await session;
     expect([heard.includes("plain-marker"), heard.includes("first-marker")]).toEqual([true, false]);

@@ -17,6 +17,7 @@ test("the first start leads from a token to a paired phone, an installed hook an
   box.write(box.home.env, "# mine\r\nTAPGATE_PORT=0\r\nTELEGRAM_BOT_TOKEN=\r\n");
   const call = { type: "tool_use", id: "1", name: "Bash", input: { command: "mkdir build" } };
   box.write(join(box.userHome, ".claude/projects/p/s.jsonl"), { cwd: box.project, message: { content: [call] } });
+  box.write(join(box.userHome, ".claude/settings.json"), { permissions: { allow: ["Bash(git:*)"] } });
   const terminal = atTerminal(box, ["serve"], { TELEGRAM_API_ROOT: telegram.url });
   const answer = async (question: RegExp, keys: string) => {
     await terminal.sees(question);
@@ -31,6 +32,7 @@ test("the first start leads from a token to a paired phone, an installed hook an
   expect((await telegram.ask(`/start ${secret}`, ANONYMOUS)).text).toContain("Remain Anonymous");
   telegram.say(`/start ${secret}`);
   await terminal.sees(/Paired with Owner/);
+  await answer(/git:\*.*Take these rules over/s, "\r");
   await answer(/your Claude Code history/, "y");
   await answer(/relaxed.*100.*What may run without asking/s, "\r");
   await answer(/"whenUnsure": "agent".*Who decides/s, "\r");
@@ -58,6 +60,11 @@ test("the first start leads from a token to a paired phone, an installed hook an
   expect(await telegram.tap(next, "Approve", STRANGER)).toMatch(/Only an approver/);
   await telegram.tap(next, "Deny");
   expect((await hook.answer).decision).toBe("deny");
+
+  expect((await startHook(box, bashPayload(box, "git tag v1")).answer).decision).toBe("allow");
+  const forced = startHook(box, bashPayload(box, "git push --force origin topic"));
+  await telegram.tap(await telegram.card("--force"), "Deny");
+  expect((await forced.answer).decision).toBe("deny");
 });
 
 test("setup waits for a running service to be stopped, and keeps the token that was pasted", async () => {

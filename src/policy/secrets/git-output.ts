@@ -5,7 +5,8 @@ import { filesBeneath } from "../paths/globs.ts";
 import { isWithin } from "../paths/places.ts";
 import type { Value } from "../shell/value.ts";
 import { brief } from "../wording.ts";
-import { holdsCredential } from "./keys.ts";
+import { isSecretName } from "./file-names.ts";
+import { findKeys, holdsCredential } from "./keys.ts";
 import { isSettingsFile, isSettingsWithCredential } from "./settings-files.ts";
 
 /** `shows` is given each setting as `key = value`, with the key as `git config --list` names it. */
@@ -33,9 +34,17 @@ export function judgeShownFiles(call: Call, words: Value[]): void {
       .changes(realCwd, { from: "commits", revisions: ["--all"], pathspecs: [file] })
       ?.some(({ added }) => added.some(({ path, text }) => path !== "" && holdsCredential(text))) ?? true;
 
+  // Projects commit a `.env` of harmless defaults, so such a file counts only once a key has been put in it since.
+  const hasNewKey = (file: string) =>
+    /^git (diff|grep)$/.test(call.name) &&
+    isSecretName(file) &&
+    findKeys(facts.readText(file) ?? "").length > 0 &&
+    isShown(file) &&
+    !facts.git.canRestore([file]);
+
   const files = filesBeneath(checkout, facts, true).map(({ path }) => path);
   const file =
-    files.find((path) => isSettingsWithCredential(path, facts) && isShown(path)) ??
+    files.find((path) => (isSettingsWithCredential(path, facts) && isShown(path)) || hasNewKey(path)) ??
     paths.filter(isSettingsFile).find(heldOne);
   if (file) call.raise("secret", `can print a credential from ${brief(relative(checkout, file))}`);
 }

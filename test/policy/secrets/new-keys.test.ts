@@ -71,7 +71,9 @@ test("a push asks about a key in any commit that no remote has, even one that a 
     `${reason} git push sends commits to the current branch on its remote.`,
   );
   expect(asks("git push --all")).toBe(`${reason} git push sends commits to a branch on its remote.`);
-  for (const command of ["git push", "git push origin --delete fix/a"]) expect(asks(command), command).toBeUndefined();
+  // No wildcard lifts these two, but they send no key.
+  expect(asks("git push")).toBe("git push sends commits to the current branch on its remote.");
+  expect(asks("git push origin --delete fix/a")).not.toContain("key");
 });
 
 test("a push finds a key in a commit's message, and one that came in with a merge itself", () => {

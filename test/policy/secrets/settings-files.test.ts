@@ -36,6 +36,14 @@ test("git asks about one in a package's folder too", () => {
   expect(asking(["git show", "git log -p apps", "git log -p docs"], project)).toEqual(["git show", "git log -p apps"]);
 });
 
+test("git diff asks once a key is put in a tracked .env, and not for one that git does not track", () => {
+  const project = repository({ committed: { ".env": "PORT=1\n", "a.md": "" }, files: { ".env.local": `A=${token}` } });
+  const commands = ["git diff", "git diff a.md", "git diff --stat", "git show"];
+  expect(asking(commands, project)).toEqual([]);
+  project.write({ ".env": `A=${token}\n` });
+  expect(asking(commands, project)).toEqual(["git diff"]);
+});
+
 test("an untracked one does not keep git from showing changes", () => {
   expect(asking(["git diff", "git grep a"], repository({ files: { ".mcp.json": settings(token) } }))).toEqual([]);
 });
