@@ -19,7 +19,7 @@ test("Approve lets the command run, and the card and the record say who decided"
   expect(await telegram.tap(card, "Approve")).toBe("Approved.");
   expect(await answer).toMatchObject({ code: 0, decision: "allow" });
   await telegram.shows(card, /✅ Approved by Owner/);
-  expect(buttonsOf(card)).toEqual([]);
+  expect(buttonsOf(card)).toEqual(["↩️ Undo"]);
   expect(await decisions(box)).toMatchObject([{ command: INSTALL, outcome: "approved", by: "Owner" }]);
 });
 
