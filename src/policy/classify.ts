@@ -6,7 +6,7 @@ import { isAbout, isTrusted, readProjectRules } from "../base/config/project-rul
 import { judgeCommand } from "./engine/judge.ts";
 import type { Policy } from "./engine/weigh.ts";
 import { judgeInTime } from "./facts/deadline.ts";
-import type { SessionWork } from "./facts/facts.ts";
+import type { Facts, SessionWork } from "./facts/facts.ts";
 import { machineFacts } from "./facts/machine-facts.ts";
 import { processFacts, type RunningSession } from "./facts/process-facts.ts";
 import { findProject, realFolder } from "./facts/project.ts";
@@ -31,6 +31,8 @@ export function createClassifier(session: {
   timeLeft?: () => number;
   userHome?: string;
   running?: RunningSession;
+  /** For a past session: the facts as they were then. */
+  recall?: (now: Facts) => Facts;
 }): Classifier {
   const { home, config, startDir, work, timeLeft, userHome = homedir() } = session;
   const project = findProject(startDir, userHome);
@@ -43,7 +45,8 @@ export function createClassifier(session: {
   };
   return {
     command(text, cwd, unsandboxed) {
-      const facts = machineFacts({ gateHome: home.dir, userHome, project, work });
+      const now = machineFacts({ gateHome: home.dir, userHome, project, work });
+      const facts = session.recall?.(now) ?? now;
       facts.processes = session.running && processFacts(session.running, home.dir);
       return judgeInTime(text, () => judgeCommand(text, resolve(cwd), { ...policy, unsandboxed }, facts), timeLeft?.());
     },

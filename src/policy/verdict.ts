@@ -69,6 +69,11 @@ export interface Verdict extends Judgement {
   subjects: Subject[];
 }
 
+/** It asks, and only because of a program that tapgate does not know. */
+export function isOnlyUnsure({ decision, findings }: Verdict): boolean {
+  return decision === "ask" && findings.every((finding) => finding.decision === "allow" || finding.unsure);
+}
+
 /** A verdict with only its documented fields. */
 export function withoutEffects(verdict: Verdict): Verdict {
   return { ...verdict, findings: verdict.findings.map(({ effects: _, unsure: _unsure, ...finding }) => finding) };

@@ -6,7 +6,7 @@ import split from "split2";
 import * as z from "zod/mini";
 import { attempt, messageOf, UserError } from "../../base/errors.ts";
 
-interface PastCommand {
+export interface PastCommand {
   command: string;
   cwd: string;
   /** Where its session started, which decides the project. */
@@ -14,7 +14,7 @@ interface PastCommand {
   /** A resumed session repeats its earlier calls under the same ids. */
   id?: string;
   /** A list may say which session and repository each line is from. A transcript is one session. */
-  session?: { id: string; startDir: string };
+  session?: string;
   source?: string;
 }
 
@@ -27,6 +27,14 @@ const shellCall = z.object({
   id: z.optional(z.string()),
   input: z.object({ command: z.string() }),
 });
+const text = z.optional(z.string());
+const fileCall = z.object({
+  type: z.literal("tool_use"),
+  name: z.enum(["Read", "Write", "Edit"]),
+  input: z.object({ file_path: z.string(), content: text, old_string: text, new_string: text }),
+});
+
+export type PastFileCall = z.output<typeof fileCall>["input"];
 
 /** The JSONL files at or beneath the paths, a folder's oldest first. With none given, Claude Code's transcripts, if there are any. */
 export function findTranscripts(paths: string[] = []): string[] {
@@ -59,20 +67,19 @@ export async function* jsonLines(input: NodeJS.ReadableStream): AsyncGenerator<u
 export function readPastCommand(line: unknown): PastCommand | undefined {
   const { data } = commandLine.safeParse(line);
   const cwd = resolve(data?.cwd ?? "");
-  const session = data?.session === undefined ? undefined : { id: data.session, startDir: cwd };
-  return data && { ...data, cwd, startDir: cwd, session };
+  return data && { ...data, cwd, startDir: cwd };
 }
 
-/** The shell commands in a transcript or a list of commands, and undefined for each line that is not JSON. */
-export async function* commandsIn(file: string): AsyncGenerator<PastCommand | undefined> {
+/** The calls in a transcript or a list of commands, and undefined for each line that is not JSON. */
+export async function* callsIn(file: string): AsyncGenerator<PastCommand | PastFileCall | undefined> {
   let startDir: string | undefined;
-  const sessions = new Map<string, PastCommand["session"]>();
+  const startDirs = new Map<string, string>();
   try {
     for await (const line of jsonLines(createReadStream(file))) {
       const listed = readPastCommand(line);
       if (listed?.session) {
-        listed.session = sessions.get(listed.session.id) ?? listed.session;
-        sessions.set(listed.session.id, listed.session);
+        listed.startDir = startDirs.get(listed.session) ?? listed.startDir;
+        startDirs.set(listed.session, listed.startDir);
       }
       if (listed || line === undefined) yield listed;
       const { data: entry } = transcriptLine.safeParse(line);
@@ -81,6 +88,8 @@ export async function* commandsIn(file: string): AsyncGenerator<PastCommand | un
       for (const block of [entry.message.content].flat()) {
         const { data: call } = shellCall.safeParse(block);
         if (call) yield { command: call.input.command, cwd: entry.cwd, startDir, id: call.id };
+        const { data: onFile } = fileCall.safeParse(block);
+        if (onFile) yield onFile.input;
       }
     }
   } catch (error) {

@@ -3,17 +3,24 @@ import { counted, grouped } from "../../base/figures.ts";
 import { visible } from "../../base/visible.ts";
 import type { Replay } from "./replay.ts";
 
+const HEADINGS = { allow: "allowed", left: "left to agent", ask: "asked", deny: "blocked" };
+
 export function renderReplay(replay: Replay): string {
   const { commands, damagedLines, problems, profiles, withGrants, profile, suggestions } = replay;
   const share = (count: number) => `${grouped(count)} (${((100 * count) / commands).toFixed(1)}%)`;
   const row = (name: string, cells: string[]) => name.padEnd(9) + cells.map((cell) => cell.padStart(17)).join("");
+  const anyLeft = PROFILES.some((name) => profiles[name].left > 0);
+  const columns = (["allow", "left", "ask", "deny"] as const).filter((column) => anyLeft || column !== "left");
   const table = [
     `${counted(commands, "shell command")}, as each profile would have judged them:`,
     "",
-    row("", ["allowed", "asked", "blocked", "with grants"]),
-    ...PROFILES.map((name) => row(name, [...Object.values(profiles[name]), withGrants[name]].map(share))),
+    row("", [...columns.map((column) => HEADINGS[column]), "with grants"]),
+    ...PROFILES.map((name) =>
+      row(name, [...columns.map((column) => profiles[name][column]), withGrants[name]].map(share)),
+    ),
     "",
     "With grants: run without a tap, had you taken the widest button on each card.",
+    ...(anyLeft ? ["It supposes that the agent prompts for all that is left to it."] : []),
   ];
   const advice = [
     `The "allow" rules that would have saved most asks under ${profile}:`,

@@ -3,12 +3,14 @@ import type { Home } from "../../base/config/home.ts";
 import { UserError } from "../../base/errors.ts";
 import { type Classifier, createClassifier } from "../../policy/classify.ts";
 import { riskToGrant } from "../../policy/engine/concerns.ts";
+import type { Facts } from "../../policy/facts/facts.ts";
 import { findProject } from "../../policy/facts/project.ts";
 import { repositoryOf } from "../../policy/facts/repository.ts";
 import { maskWithoutValues } from "../../policy/secrets/mask.ts";
-import type { Decision, Verdict } from "../../policy/verdict.ts";
+import { type Decision, isOnlyUnsure, type Verdict } from "../../policy/verdict.ts";
 import { GrantingOwner } from "./granting-owner.ts";
-import { commandsIn } from "./history.ts";
+import { callsIn, type PastCommand } from "./history.ts";
+import { PastWork } from "./past-work.ts";
 
 const MAX_SUGGESTIONS = 10;
 const PROGRESS_EVERY = 200;
@@ -19,8 +21,9 @@ export interface Replay {
   damagedLines: number;
   /** Why some commands could not be judged, such as a project's broken rules. */
   problems: string[];
-  profiles: Record<Profile, Record<Decision, number>>;
-  /** How many would have run without a tap, had the owner taken the widest grant on each card. */
+  /** `left` counts what `whenUnsure` would have left to the agent's own permissions. */
+  profiles: Record<Profile, Record<Decision | "left", number>>;
+  /** How many would have run without a tap, had the owner taken the widest grant on each card. What is left gets a card. */
   withGrants: Record<Profile, number>;
   /** The profile that the suggestions are for. */
   profile: Profile;
@@ -38,51 +41,62 @@ export async function replay(
   files: string[],
   { home, config, onProgress }: { home: Home; config: Config; onProgress?: (progress: Progress) => void },
 ): Promise<Replay> {
-  const none = () => ({ allow: 0, ask: 0, deny: 0 });
+  const none = () => ({ allow: 0, left: 0, ask: 0, deny: 0 });
   const profiles = { readonly: none(), standard: none(), relaxed: none() };
   const withGrants = { readonly: 0, standard: 0, relaxed: 0 };
   const owners = { readonly: new GrantingOwner(), standard: new GrantingOwner(), relaxed: new GrantingOwner() };
-  const sessions = new Map<string, { profile: Profile; classifier: Classifier }[]>();
+  const classifiers = new Map<string, { profile: Profile; classifier: Classifier }[]>();
   const [seen, problems, saved] = [new Set<string>(), new Set<string>(), new Map<string, number>()];
   let [commands, damagedLines] = [0, 0];
+  /** That of the session whose call is at hand. */
+  let work = new PastWork();
+  const recall = (now: Facts) => work.recall(now);
 
   function classifiersFor(startDir: string) {
     try {
       const known =
-        sessions.get(startDir) ??
+        classifiers.get(startDir) ??
         PROFILES.map((profile) => ({
           profile,
-          classifier: createClassifier({ home, config: { ...config, profile }, startDir }),
+          classifier: createClassifier({ home, config: { ...config, profile }, startDir, recall }),
         }));
-      sessions.set(startDir, known);
+      classifiers.set(startDir, known);
       return known;
     } catch (error) {
       if (!(error instanceof UserError)) throw error;
       problems.add(error.message);
-      return undefined;
+      return [];
     }
   }
 
+  /** False where the command could not be judged. */
+  function count({ command, cwd, startDir, source }: PastCommand, session: string): boolean {
+    const project = source ?? repositoryOf(findProject(startDir) ?? startDir).root;
+    const verdicts = classifiersFor(startDir).map(({ profile, classifier }) => {
+      const verdict = classifier.command(command, cwd);
+      const isLeft = config.whenUnsure === "agent" && isOnlyUnsure(verdict);
+      profiles[profile][isLeft ? "left" : verdict.decision]++;
+      if (owners[profile].lets(verdict, { command, project, session })) withGrants[profile]++;
+      const pattern = profile === config.profile ? patternThatSaves(verdict) : undefined;
+      if (pattern) saved.set(pattern, (saved.get(pattern) ?? 0) + 1);
+      return verdict;
+    });
+    if (verdicts[0]) work.noteCommand(verdicts[0]);
+    return verdicts.length > 0;
+  }
+
   for (const [filesDone, file] of files.entries()) {
-    for await (const past of commandsIn(file)) {
+    const works = new Map<string, PastWork>();
+    for await (const past of callsIn(file)) {
+      const session = (past && "command" in past && past.session) || file;
+      work = works.get(session) ?? new PastWork();
+      works.set(session, work);
       if (!past) damagedLines++;
-      const classifiers = past && !(past.id && seen.has(past.id)) && classifiersFor(past.startDir);
-      if (!classifiers) continue;
-      if (past.id) seen.add(past.id);
-      const session = past.session ?? { id: file, startDir: past.startDir };
-      const project = past.source ?? repositoryOf(findProject(session.startDir) ?? session.startDir).root;
-      const scope = { command: past.command, project, session: session.id };
-      for (const [at, { profile, classifier }] of classifiers.entries()) {
-        const verdict = classifier.command(past.command, past.cwd);
-        profiles[profile][verdict.decision]++;
-        // Grants hold in the project where the session started, which a line of a list may have left.
-        const { classifier: inSession = classifier } = classifiersFor(session.startDir)?.[at] ?? {};
-        const asGranted = inSession === classifier ? verdict : inSession.command(past.command, past.cwd);
-        if (owners[profile].lets(asGranted, scope)) withGrants[profile]++;
-        const pattern = profile === config.profile ? patternThatSaves(verdict) : undefined;
-        if (pattern) saved.set(pattern, (saved.get(pattern) ?? 0) + 1);
+      else if (!("command" in past)) work.noteFileCall(past);
+      else if (!(past.id && seen.has(past.id)) && count(past, session)) {
+        if (past.id) seen.add(past.id);
+        if (++commands % PROGRESS_EVERY === 0) onProgress?.({ commands, filesDone });
       }
-      if (++commands % PROGRESS_EVERY === 0) onProgress?.({ commands, filesDone });
     }
   }
 

@@ -8,7 +8,7 @@ import type { Config } from "../../base/config/config.ts";
 import type { Home } from "../../base/config/home.ts";
 import { newId } from "../../base/ids.ts";
 import { argumentsOf, skipShells } from "../../base/processes.ts";
-import type { Verdict } from "../../policy/verdict.ts";
+import { isOnlyUnsure, type Verdict } from "../../policy/verdict.ts";
 import { callNotes } from "../../wire/call-notes.ts";
 import { serviceClient } from "../../wire/client.ts";
 import { callDigest } from "../requests/digest.ts";
@@ -24,8 +24,7 @@ export async function isForAgent(call: ToolEvent, verdict: Verdict, config: Conf
   if (verdict.decision === "allow") {
     return isInAutoMode(call, surroundings) && verdict.findings.some(({ rule }) => rule === "unproven-code");
   }
-  const isOnlyUnsure = verdict.findings.every(({ decision, unsure }) => decision === "allow" || unsure);
-  if (config.whenUnsure !== "agent" || !isOnlyUnsure || !agent.weighsCommand) return false;
+  if (config.whenUnsure !== "agent" || !isOnlyUnsure(verdict) || !agent.weighsCommand) return false;
   // A joined machine learns of a pause from the service, which is a wait.
   if (existsSync(surroundings.home.remote)) surroundings.handOver?.();
   try {

@@ -102,9 +102,9 @@ describe("replay", () => {
       problems: [],
       profile: "standard",
       profiles: {
-        readonly: { allow: 1, ask: 5, deny: 1 },
-        standard: { allow: 2, ask: 4, deny: 1 },
-        relaxed: { allow: 3, ask: 3, deny: 1 },
+        readonly: { allow: 1, left: 0, ask: 5, deny: 1 },
+        standard: { allow: 2, left: 0, ask: 4, deny: 1 },
+        relaxed: { allow: 3, left: 0, ask: 3, deny: 1 },
       },
       withGrants: { readonly: 3, standard: 3, relaxed: 4 },
       suggestions: [{ pattern: "docker compose up *", saves: 2 }],
@@ -137,6 +137,43 @@ describe("replay", () => {
     const file = join(sandbox.root, "moved.jsonl");
     sandbox.write(file, lines(...["/srv/a", "/srv/a/b"].map((cwd) => ({ session: "1", cwd, command: "touch c" }))));
     expect(JSON.parse((await sandbox.cli(["replay", file, "--json"])).stdout).withGrants.standard).toBe(1);
+  });
+
+  /** What `relaxed` makes of one transcript, whose steps are commands or a file tool's name and input. */
+  async function relaxedOn(...steps) {
+    const file = join(sandbox.root, "session.jsonl");
+    const onFile = ([name, input]) => ({
+      cwd: sandbox.project,
+      message: { content: [{ type: "tool_use", name, input: { ...input, file_path: join(sandbox.project, "a.py") } }] },
+    });
+    sandbox.write(file, lines(...steps.map((step, at) => (Array.isArray(step) ? onFile(step) : call(`${at}`, step)))));
+    return JSON.parse((await sandbox.cli(["replay", file, "--json"])).stdout).profiles.relaxed;
+  }
+
+  test("a session may delete what it made, and not what it only read or edited", async () => {
+    const write = ["Write", { content: "" }];
+    expect(await relaxedOn("echo a > b", "rm b", write, "rm a.py")).toMatchObject({ allow: 3, ask: 0 });
+    expect(await relaxedOn("echo a >> b", "rm b", ["Read", {}], write, "rm a.py")).toMatchObject({ allow: 1, ask: 2 });
+  });
+
+  test("a session may amend its own commit until it pushes", async () => {
+    const [commit, amend] = ["git commit -m a", "git commit --amend --no-edit"];
+    expect(await relaxedOn(commit, amend, amend)).toMatchObject({ allow: 3, ask: 0 });
+    expect(await relaxedOn(amend, commit, "git push", amend)).toMatchObject({ allow: 1, ask: 3 });
+  });
+
+  test("a script that is gone is read as the session wrote it", async () => {
+    const write = ["Write", { content: "import os\nos.getcwd()" }];
+    const edit = ["Edit", { old_string: "getcwd()", new_string: "remove('b')" }];
+    expect(await relaxedOn(write, "python3 a.py", edit, "python3 a.py")).toMatchObject({ allow: 1, ask: 1 });
+  });
+
+  test("counts apart what would be left to the agent", async () => {
+    const [file, home] = [join(sandbox.root, "unsure.jsonl"), join(sandbox.root, "unsure")];
+    sandbox.write(join(home, "config.json"), { whenUnsure: "agent" });
+    sandbox.write(file, lines({ command: "frob build" }, { command: "frob build && git push" }));
+    const { stdout } = await sandbox.cli(["replay", file], { env: { TAPGATE_HOME: home } });
+    expect(stdout).toMatch(/left to agent +asked.*\nreadonly +0 \(0\.0%\) +1 \(50\.0%\) +1 \(50\.0%\)/);
   });
 
   test("says what it could not find", async () => {
