@@ -9,7 +9,7 @@ const [name, ...args] = process.argv.slice(2);
 
 for (const each of name
   ? [name]
-  : ["agent", "hook", "judge", "classifier", "cards", "latency", "load", "record", "undo"]) {
+  : ["agent", "tasks", "hook", "judge", "classifier", "cards", "latency", "load", "record", "undo"]) {
   const source = `test/bench/${each}.ts`;
   if (!existsSync(source)) {
     console.error(`There is no benchmark ${source}.`);
@@ -22,7 +22,7 @@ for (const each of name
   if (each === "agent" || each === "hook") installPeer();
   console.log(`\n${each}`);
   const status =
-    each === "agent"
+    each === "agent" || each === "tasks"
       ? runWithClients(["claude"], [process.execPath, outfile, ...args])
       : spawnSync(process.execPath, [outfile, ...args], { stdio: "inherit" }).status;
   if (status !== 0) process.exitCode = 1;
