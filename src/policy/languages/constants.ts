@@ -1,7 +1,8 @@
-import { dirname, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { NUMBER, UNKNOWN } from "../shell/value.ts";
 import type { Code } from "./code.ts";
-import { is, itemsOf, type Token, upTo } from "./tokens.ts";
+import { is, itemsOf, type Token } from "./tokens.ts";
+import { assignedTo, isDeclared, loopedOver } from "./variables.ts";
 
 /** Every text that an expression can have. Undefined where it is computed. */
 export type Texts = string[] | undefined;
@@ -16,7 +17,7 @@ export interface Whereabouts {
 const MAX_TEXTS = 50;
 const MAX_DEPTH = 12;
 const KEYWORDS = "for as import const let var catch function case await";
-const CHANGES_LIST = "append extend insert push unshift splice concat fill prepend";
+const CHANGES_TEXT = "insert concat prepend";
 
 /** Works out the paths that code puts together from literals and from variables that hold nothing else. */
 export class Constants {
@@ -67,10 +68,13 @@ export class Constants {
     while (texts && is(last.next, ".") && last.next?.next && last.next.next !== stop) {
       const member = last.next.next;
       const call = is(member.next, "(") ? member.next : undefined;
+      const index = is(member, "parents") && is(member.next, "[") ? member.next : undefined;
+      const levels = index?.inner.length === 1 ? Number(index.inner[0]?.text || Number.NaN) + 1 : 0;
       if (is(member, "parent")) texts = texts.map(dirname);
+      else if (levels > 0 && levels < MAX_DEPTH) texts = texts.map((text) => join(text, "../".repeat(levels), "."));
       else if (is(member, "resolve absolute") && call) texts = texts.map((text) => resolve(this.#place.cwd, text));
       else return { texts, last };
-      [last, this.guessed] = [call ?? member, true];
+      [last, this.guessed] = [call ?? index ?? member, true];
     }
     return { texts, last };
   }
@@ -119,7 +123,9 @@ export class Constants {
       return this.#variables.get(name);
     this.#variables.set(name, undefined);
     this.#depth++;
-    const given = this.#code.uses(name).filter((use) => !isOnlyRead(use));
+    const given = this.#code
+      .uses(name)
+      .filter((use) => !isOnlyRead(use, this.#code.language.syntax.pattern === undefined));
     const texts = given.length > 0 ? union(given.map((use) => this.#givenAt(use))) : undefined;
     this.#depth--;
     this.guessed ||= given.length > 1;
@@ -128,22 +134,17 @@ export class Constants {
   }
 
   #givenAt(use: Token): Texts {
-    const { prev, next, parent } = use;
+    const { prev, parent } = use;
     this.guessed ||= isDeclared(use);
     if (assignedTo(use)) return this.valueAt(assignedTo(use), isDeclared(use) ? ", ;" : ";");
     this.guessed = true;
-    if (is(prev, "for const") && is(next, "in of")) return this.#itemsAt(next?.next);
+    const items = loopedOver(use, this.#code);
+    if (items) return union(items.map((item) => this.valueAt(item, ", ; :")));
     if (is(prev, "as") && is(prev?.prev?.prev, "TemporaryDirectory") && prev?.prev?.inner.length === 0)
       return [`/tmp/tmp${NUMBER}`];
-    return parent?.prev && is(parent.prev.prev, "def function") ? this.#passedFor(use, parent, parent.prev) : undefined;
-  }
-
-  #itemsAt(list: Token | undefined): Texts {
-    if (!list || (list.next && !is(list.next, ": ;"))) return undefined;
-    if (is(list, "[ (")) return union(itemsOf(list.inner).map((item) => this.valueAt(item)));
-    const [given, other] = this.#code.uses(list.text).filter(({ prev }) => !is(prev, "in of"));
-    const value = given && !other ? assignedTo(given) : undefined;
-    return is(value, "[ (") ? this.#itemsAt(value) : undefined;
+    if (parent?.prev && is(parent.prev.prev, "def function")) return this.#passedFor(use, parent, parent.prev);
+    const arrow = is(parent?.next, "=>") && is(parent?.prev, "=") ? parent?.prev?.prev : undefined;
+    return parent && arrow && is(arrow.prev, "const") ? this.#passedFor(use, parent, arrow) : undefined;
   }
 
   /** What the calls of a function pass for a parameter. */
@@ -163,28 +164,14 @@ function isCalled(token: Token): boolean {
   return kind !== "sign" && is(next, "( [") && !is(token, "with in if return and or not");
 }
 
-/** The start of the value, where this is the variable of a plain assignment. */
-function assignedTo(variable: Token): Token | undefined {
-  const { prev, next, parent } = variable;
-  const sign = is(prev, "const let") && is(next, ":") ? upTo(next, "= ; ,").at(-1)?.next : next;
-  const isAlone = !prev || is(prev, "; :") || isDeclared(variable);
-  return is(sign, "=") && !is(parent, "( [") && isAlone ? sign?.next : undefined;
-}
-
-/** It stands in a statement such as `const a = 1, b = 2`. */
-function isDeclared(variable: Token): boolean {
-  let first = variable;
-  for (let steps = 0; steps < MAX_TEXTS && first.prev && !is(first, "; const let var"); steps++) first = first.prev;
-  // In Python and Ruby these are plain names.
-  return is(first, "const let var") && first.next?.kind === "name" && is(variable.prev, ", const let var");
-}
-
-function isOnlyRead({ prev, next, parent }: Token): boolean {
-  if (is(next, ".")) return !is(next?.next, CHANGES_LIST);
+function isOnlyRead({ prev, next, parent }: Token, isPython: boolean): boolean {
+  if (is(next, ".")) return !is(next?.next, CHANGES_TEXT) && !next?.next?.text.endsWith("!");
   if (is(next, "+ / % == != === !==")) return true;
   const isLast = !next || is(next, "; :");
   if (is(prev, "+ / % in of return puts") || (is(prev, "=") && isLast)) return !is(next, "= [ <<");
   if (parent?.parent?.kind === "string") return !prev && (!next || next.kind === "string" || is(next, "!"));
+  // Elsewhere these are an assignment, and a parameter before the type of a result.
+  if (!isPython && (is(next, "=") || is(parent?.next, ":"))) return false;
   // An argument, or the keyword before one.
   return isCall(parent) && (!prev || is(prev, ", =")) && (!next || is(next, ", ="));
 }
@@ -210,8 +197,8 @@ function union(all: Texts[]): Texts {
   return texts && texts.length <= MAX_TEXTS ? texts : undefined;
 }
 
-function combine(left: Texts, right: Texts, join: (a: string, b: string) => string): Texts {
-  const texts = left && right && union(left.map((a) => right.map((b) => join(a, b))));
+function combine(left: Texts, right: Texts, combined: (a: string, b: string) => string): Texts {
+  const texts = left && right && union(left.map((a) => right.map((b) => combined(a, b))));
   return texts?.some((text) => text.length > 4096) ? undefined : texts;
 }
 

@@ -4,8 +4,7 @@ import { is, itemsOf, type Token, upTo } from "./tokens.ts";
 const ENDINGS = [
   "",
   ...[".js", ".ts", ".mjs", ".cjs", ".mts", ".cts", ".jsx", ".tsx", ".json"],
-  "/index.js",
-  "/index.ts",
+  ...[".js", ".ts", ".mjs", ".cjs"].map((ending) => `/index${ending}`),
 ];
 
 /** TypeScript too. `node -e` has Node's modules as globals, so these names count without an import. */
@@ -18,14 +17,14 @@ export const JAVASCRIPT: Language = {
   },
   names: {
     deletes: "fs.{rm unlink rmdir truncate} Deno.remove .{rm rmSync unlink unlinkSync rmdir rmdirSync}",
-    starts: `child_process cluster worker_threads Worker execa zx process.kill Bun.{spawn $} bun.{spawn $} Deno.Command
+    starts: `child_process cluster worker_threads Worker execa zx process.kill test.run Bun.{spawn $} bun.{spawn $} Deno.Command
       .{execSync execFile execFileSync spawn spawnSync}`,
     network: `fetch WebSocket XMLHttpRequest EventSource http https http2 net tls dgram dns inspector axios undici express
-      Bun.serve Deno.serve .{listen connect fetch}`,
+      Bun.serve Deno.serve .{listen connect fetch sendBeacon}`,
     database: `sqlite sqlite3 better-sqlite3 bun:sqlite pg mysql2 mongodb mongoose redis ioredis knex @prisma/client Bun.sql
       .{query execute findMany findFirst findUnique deleteMany updateMany createMany dropDatabase $queryRaw $executeRaw}`,
     evaluates: "eval Function vm repl WebAssembly",
-    reflects: `globalThis global Reflect require module v8 .{constructor __proto__ getPrototypeOf getOwnPropertyDescriptor
+    reflects: `globalThis global Reflect require module v8 .{require constructor __proto__ getPrototypeOf getOwnPropertyDescriptor
       getOwnPropertyDescriptors}`,
     environment: "dotenv process.loadEnvFile",
     leaves: "os.homedir",
@@ -65,7 +64,8 @@ function importsAt(token: Token): Import[] {
   if (next && is(next, "(")) {
     const [source, other] = next.inner;
     const sign = is(token.prev, "await") ? token.prev?.prev : token.prev;
-    const target = is(sign, "=") && (!next.next || is(next.next, "; ,")) ? sign?.prev : undefined;
+    const last = is(next.next, ".") && is(next.next?.next, "promises") ? next.next?.next : next;
+    const target = is(sign, "=") && (!last?.next || is(last.next, "; ,")) ? sign?.prev : undefined;
     // Unless it is given a name, what is done with the module is read from the call on.
     const isNamed = target && is(target.prev, "const let var import ,") && !is(target.prev?.prev, "export");
     return [importOf(other ? undefined : source, isNamed ? [target] : [], isNamed ? [token] : [])];

@@ -111,7 +111,8 @@ export function isProven(text: string, { code, imports, files }: Reading): boole
     if (!first || !name.next || !is(name.next, "(") || is(first.prev, "def")) return false;
     const variable = is(first.prev, "=") && !is(name.next.next, ".") ? first.prev?.prev : undefined;
     if (!variable) return isFileOperand(first, name.next);
-    const isAlone = !variable.parent?.parent && (!variable.prev || is(variable.prev, "; :"));
+    // After a colon it could be the type of another variable.
+    const isAlone = !variable.parent?.parent && (!variable.prev || is(variable.prev, ";"));
     return isAlone && code.uses(variable.text).every((use) => use === variable || isFileOperand(use, use));
   };
 

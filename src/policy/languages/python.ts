@@ -14,25 +14,26 @@ export const PYTHON: Language = {
     deletes: "os.{remove unlink rmdir removedirs truncate} shutil.rmtree .{unlink rmdir rmtree}",
     starts: "subprocess multiprocessing pty webbrowser os.{system popen fork kill execv execvp} .{popen Popen}",
     network: `socket ssl http urllib.request requests httpx aiohttp smtplib ftplib boto3 paramiko logging.handlers
-      pandas.read_html .{urlopen urlretrieve connect serve_forever DataSource}`,
+      pandas.read_html .{to_gbq read_gbq urlopen urlretrieve connect serve_forever DataSource}`,
     database: `sqlite3 psycopg psycopg2 pymysql pymongo redis sqlalchemy shelve dbm django.db .{execute executemany
       executescript cursor commit objects drop_all create_all to_sql read_sql read_sql_query read_sql_table}`,
-    evaluates: `eval exec execfile compile breakpoint help pickle marshal runpy timeit logging.config
-      .{eval read_pickle unsafe_load unsafe_load_all UnsafeLoader Loader}`,
+    evaluates: `eval exec execfile compile breakpoint help pickle marshal runpy timeit logging.config allow_pickle=
+      .{eval read_pickle unsafe_load unsafe_load_all UnsafeLoader Loader CLoader}`,
     reflects: `getattr setattr delattr globals locals vars __import__ __builtins__ __loader__ __spec__ importlib inspect
       ctypes builtins sys.modules operator.{attrgetter methodcaller} .{os _os sys _sys subprocess builtins ctypeslib
       __dict__ __globals__ __builtins__ __subclasses__ __base__ __bases__ __mro__ __getattribute__ __self__ f_globals}`,
-    environment: "os.path.expandvars dotenv",
-    leaves: "pathlib.Path.home .expanduser",
+    environment: "os.path.expandvars dotenv pydantic.BaseSettings",
+    leaves: "pathlib.Path.home pandas.read_clipboard .{expanduser home}",
     changes: `filename= buf= argparse.FileType pandas.{ExcelWriter HDFStore} numpy.memmap logging.FileHandler .{symlink_to hardlink_to
-      chmod copy_into move_into extractall}`,
+      chmod copy_into move_into extractall} pathlib.Path.{rename replace}`,
     variable: "os.{environ getenv}",
     lists: "os.{listdir scandir walk stat} os.path.{exists isfile isdir getsize} @{exists is_file is_dir iterdir walk}",
     globs: "glob.{glob iglob} @{glob rglob}",
-    reads: "pandas.{read_csv read_json read_excel read_parquet} numpy.{load loadtxt} @{read_text read_bytes}",
+    reads: `pandas.{read_csv read_table read_fwf read_json read_xml read_excel read_parquet read_feather}
+      numpy.{load loadtxt genfromtxt fromfile} @{read_text read_bytes}`,
     opens: "open io.open gzip.open @open",
     writes: `@{write_text write_bytes} .{to_csv to_json to_excel to_parquet to_pickle to_html to_feather to_hdf tofile
-      to_markdown to_latex to_xml to_stata to_orc
+      to_markdown to_string to_latex to_xml to_stata to_orc
       save savez savez_compressed savetxt savefig}`,
     appends: "@touch",
     makesFolder: "os.{mkdir makedirs} @mkdir",
@@ -53,7 +54,7 @@ export const PYTHON: Language = {
       numpy pandas yaml toml tomli dateutil pytz pydantic os.{path sep linesep name getpid cpu_count} io.{StringIO BytesIO}
       asyncio.{run sleep gather create_task wait_for} contextlib.{contextmanager suppress redirect_stdout} shutil.which
       sys.{argv stdin stdout stderr exit version version_info executable platform prefix maxsize byteorder getsizeof
-      exc_info float_info setrecursionlimit} pytest.{raises approx} xml.etree.ElementTree.fromstring`,
+      exc_info float_info setrecursionlimit} pytest.{raises approx} unittest.{TestCase main} xml.etree.ElementTree.fromstring`,
   },
   importsAt,
   filesOf({ module = "", names }, folder, searched) {

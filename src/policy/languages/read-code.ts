@@ -5,6 +5,7 @@ import { type FileRole, HAZARDS, type Import, type Language, type Role, rolesOf 
 import { is, type Token } from "./tokens.ts";
 
 const MAX_LENGTH = 200_000;
+const MAX_CHAIN = 40;
 const FILE_ROLES = "lists globs reads opens writes appends makesFolder copies moves searches";
 const MODE = /^[rwax][bt+]{0,2}(:[\w-]+)?$/;
 
@@ -32,13 +33,23 @@ export interface Reading {
   files: FileUse[];
   /** The environment variables that it names. */
   variables: string[];
+  /** Its members, each with the name that its expression starts from. */
+  members: { member: Token; root: Token }[];
   /** Its literals and the paths that it puts together, whatever it does with them. */
   texts: Set<string>;
 }
 
 /** Reads Python, JavaScript, TypeScript or Ruby. This guards against mistakes, and is no proof. */
 export function readCode(text: string, language: Language, place: Whereabouts): Reading {
-  const reading: Reading = { imports: [], hazards: new Map(), doubts: [], files: [], variables: [], texts: new Set() };
+  const reading: Reading = {
+    imports: [],
+    hazards: new Map(),
+    doubts: [],
+    files: [],
+    variables: [],
+    members: [],
+    texts: new Set(),
+  };
   if (text.length > MAX_LENGTH) return { ...reading, doubts: ["is too large to read"] };
   try {
     const code = new Code(text, language);
@@ -136,6 +147,9 @@ class Reader {
     const args = this.#code.argumentsOf(method);
     const role = this.#roles.get(`.${text}.${next?.next?.text}`) ?? this.#roles.get(`.${text}`);
     const onPath = this.#roles.get(`@${text}`);
+    let root = method;
+    for (let steps = 0; steps < MAX_CHAIN && root.prev && continuesExpression(root); steps++) root = root.prev;
+    this.#found.members.push({ member: method, root });
     // A request has a `query` too.
     if (text === "query" && !args) return;
     if (isHazard(role)) this.#note(role, text);
@@ -157,8 +171,9 @@ class Reader {
   }
 
   #readVariable(first: Token, { name, last }: Chain): void {
-    const member = this.#roles.has(name) ? undefined : name.split(".").at(-1);
-    const group = is(last.next, "( [") ? last.next : undefined;
+    const parts = name.split(".");
+    const [member, further] = parts.slice(parts.findIndex((part) => /^(get)?env/i.test(part)) + 1);
+    const group = is(last.next, "( [") && !further ? last.next : undefined;
     const isLookup = member === undefined || isListed(member, "get fetch has key? setdefault");
     const names = isLookup
       ? this.#constants.valueAt(group?.inner[0])
@@ -198,6 +213,11 @@ class Reader {
     const reads = /^r|\+/.test(mode) ? (["reads"] as const) : [];
     return /^[wax]|\+/.test(mode) ? [...reads, mode.startsWith("w") ? "writes" : "appends"] : [...reads];
   }
+}
+
+function continuesExpression(token: Token): boolean {
+  const isApplied = is(token, "( [") && token.prev?.kind !== "sign";
+  return is(token, ".") || is(token.prev, ".") || isApplied;
 }
 
 function isValue(token: Token | undefined): boolean {

@@ -8,7 +8,8 @@ export const RUBY: Language = {
     strings: [
       { opens: /(?:%x|(?=`))([^\w\s])/y, field: "#{", kind: "command" },
       { opens: /(?:%[QWIr]|(?<=[=(,] ?)%(?=[([{])|(?="))([^\w\s])/y, field: "#{" },
-      { opens: /(?:%[qwi]|(?='))([^\w\s])/y },
+      { opens: /%w([^\w\s])/y, kind: "words" },
+      { opens: /(?:%[qi]|(?='))([^\w\s])/y },
     ],
     // One with a field that does more than name a variable does not parse.
     pattern: /\/(\\.|#\{\w+\}|#(?!\{)|[^/#\\\n])*\/[a-z]*/y,
@@ -22,11 +23,12 @@ export const RUBY: Language = {
     database: `sqlite3 pg mysql2 redis sequel active_record ActiveRecord Rails .{execute where find_by create create! save
       save! update! update_all destroy destroy_all delete_all}`,
     evaluates:
-      "eval load autoload binding instance_eval class_eval ERB erb Marshal .{eval instance_eval class_eval unsafe_load}",
+      "eval load autoload binding instance_eval class_eval ERB erb Marshal .{eval instance_eval class_eval module_eval unsafe_load}",
     reflects: `send __send__ public_send method alias alias_method define_method const_get require require_relative Kernel
-      Object ObjectSpace Gem $: $LOAD_PATH .{send __send__ public_send method instance_method const_get constantize}`,
+      Object ObjectSpace Gem $: $LOAD_PATH .{send __send__ public_send method instance_method const_get constantize
+      instance_variable_get instance_variable_set}`,
     leaves: "Dir.home",
-    changes: "Pathname Logger ARGF .{reopen open}",
+    changes: "Pathname Logger ARGF YAML.Store .{reopen open}",
     variable: "ENV",
     lists: "File.{exist? file? directory? size mtime} Dir.{exist? entries children}",
     globs: "Dir.glob",
@@ -50,6 +52,8 @@ export const RUBY: Language = {
     const source = is(token.next, "(") ? token.next?.inner[0] : token.next;
     const isPlain = source?.kind === "string" && source.inner.length === 0 && (!source.next || is(source.next, ";"));
     if (!isPlain) return [];
+    // This starts a Rails application, with its database.
+    if (/config\/(environment|application)\b/.test(source.text)) return [{ module: "Rails", names: [], tokens: [] }];
     const start = is(token, "require") ? "" : "./";
     return [{ module: start + source.text, names: [], tokens: [token, source] }];
   },

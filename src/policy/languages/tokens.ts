@@ -18,7 +18,7 @@ export interface Syntax {
   skipped: RegExp;
   name: RegExp;
   /** Each way to open a string, with its quote or bracket as the last group, and what opens a field in it. */
-  strings: { opens: RegExp; field?: string; kind?: "command" }[];
+  strings: { opens: RegExp; field?: string; kind?: "command" | "words" }[];
   /** Where a value may start, a slash opens one of these. */
   pattern?: RegExp;
   /** Its last group is the word that ends it. */
@@ -83,14 +83,17 @@ export function tokenize(code: string, syntax: Syntax): Token[] {
     for (const { opens, field, kind = "string" } of syntax.strings) {
       const quote = take(opens)?.at(-1);
       if (quote === undefined) continue;
-      readString(add(group, kind, ""), CLOSERS[quote] ?? quote, field);
+      const string = add(group, kind === "words" ? "string" : kind, "");
+      readString(string, CLOSERS[quote] ?? quote, field);
+      if (kind === "words") splitIntoList(string);
       return;
     }
     const heredoc = take(syntax.heredoc);
     const bracket = source.charAt(at);
     if (heredoc) readHeredoc(group, heredoc);
     else if (CLOSERS[bracket] && skip(bracket)) readGroup(add(group, "group", bracket), CLOSERS[bracket]);
-    else if ((expectsValue(group.inner.at(-1)) && take(syntax.pattern)) || take(NUMBER)) add(group, "other", "");
+    else if (expectsValue(group.inner.at(-1)) && take(syntax.pattern)) add(group, "other", "");
+    else if (/\d/.test(bracket)) add(group, "other", take(NUMBER)?.[0] ?? "");
     else {
       const name = take(syntax.name);
       const [text] = name ?? take(SIGN) ?? [];
@@ -108,6 +111,15 @@ export function tokenize(code: string, syntax: Syntax): Token[] {
         string.text += UNKNOWN;
         readGroup(add(string, "group", "{"), "}");
       } else string.text += take(field === "{" ? /\\[^{}]|./sy : /\\.|./sy)?.[0];
+    }
+  }
+
+  function splitIntoList(string: Token): void {
+    const words = string.text.match(/\S+/g) ?? [];
+    Object.assign(string, { kind: "group", text: "[" });
+    for (const word of words) {
+      add(string, "string", word);
+      add(string, "sign", ",");
     }
   }
 

@@ -8,7 +8,7 @@ import { isLiteral } from "../shell/value.ts";
 import { runTasks, trustIn } from "../tasks/run.ts";
 import { isShellScript } from "../tasks/shell-script.ts";
 import { brief, isListed } from "../wording.ts";
-import { readIfUnproven, trustInShellScript } from "./code-files.ts";
+import { readIfUnproven } from "./code-files.ts";
 import { judgeTapgate } from "./forbidden.ts";
 import { namesCheck, ratingOfName } from "./task-names.ts";
 
@@ -50,8 +50,7 @@ export function runProjectFile(call: Call, file: Word, args: Word[], level?: Lev
     const isCheck = typeof rating === "object" ? isNamedTest(basename(path)) : rating === "check";
     script.has(isCheck ? "check" : "work");
     const task = { name: path, file: path, cwd: call.cwd, commands: [text], needs: [] };
-    const trust = trustInShellScript(call, path, text, trustIn(script, file.value, "work", rating));
-    runTasks(script, [task], trust, [file, ...positional(args)]);
+    runTasks(script, [task], trustIn(script, file.value, "work", rating), [file, ...positional(args)]);
   }
   call.executes(path);
   if (!level) call.touch(file, "use");

@@ -19,6 +19,7 @@ import type { Word } from "../shell/steps.ts";
 import { isLiteral, UNKNOWN, type Value } from "../shell/value.ts";
 import { NOX, runBuildCode } from "../tasks/build-code.ts";
 import { isListed } from "../wording.ts";
+import { changedAmong } from "./changed-code.ts";
 import { bare, checks, formatter, reads, rewrites } from "./entry-kinds.ts";
 import { runInlineCode } from "./inline-code.ts";
 import { runScriptFile } from "./interpreters.ts";
@@ -346,7 +347,10 @@ function runPython(call: Call, [target, ...args]: Word[], isModule: boolean): vo
 
 function judgeCode(call: Call, code: Value, args: Word[]): void {
   const reading = isLiteral(code) ? readCode(code.value, PYTHON, { cwd: call.realCwd }) : undefined;
-  if (reading && isProven(code.value, reading)) {
+  // Neither a proof nor a probe covers a file that the agent has put in a module's way.
+  const files = reading?.imports.map(({ module }) => `${call.realCwd}/${module}.py`).filter(call.facts.exists) ?? [];
+  if (changedAmong(call, files).length > 0) runInlineCode(call, code, PYTHON, args, reading);
+  else if (reading && isProven(code.value, reading)) {
     const read = new Set<string>();
     for (const { role, paths = [] } of reading.files) for (const path of paths) touchFile(call, role, path, read);
     const modules = reading.imports.map(({ module = "" }) => module);

@@ -1,20 +1,21 @@
 import { basename, dirname, relative } from "node:path";
 import { isLoopbackUrl } from "../../base/loopback.ts";
-import { harmOfVerb } from "../alarming-words.ts";
 import type { Call } from "../engine/call.ts";
 import { losesData } from "../engine/verbs.ts";
 import { HAZARDS, type Import, type Language, roleOf, rolesOf } from "../languages/language.ts";
+import { isAlarming, judgeUseOfProject, roleOfImported } from "../languages/project-calls.ts";
 import { type FileUse, isHazard, type Reading, readCode } from "../languages/read-code.ts";
 import { judgeAccess } from "../paths/access.ts";
-import { isBuildOutput } from "../paths/build-output.ts";
 import { isInTemp } from "../paths/places.ts";
 import { isSecretVariable } from "../secrets/names.ts";
 import { UNKNOWN } from "../shell/value.ts";
-import { brief, isListed, wordsOf } from "../wording.ts";
+import { brief, isListed } from "../wording.ts";
+import { changedBehind, isFile, modulesOf, searchedFrom, textAt } from "./changed-code.ts";
 import { ratingOfName } from "./task-names.ts";
 
 const MAX_FILES = 40;
 const MAX_NAMED = 3;
+const READS_FOLDER = /walk|(?<!is_?)dir$|entries|children/i;
 /** A text that starts with another name, such as `/api/users`, is more likely a route than a path. */
 const SYSTEM_PATH = /^(~\/|\/(etc|home|root|Users|usr|var|opt|srv|mnt|Library|Volumes|private|proc|sys|tmp)(\/|$))/;
 
@@ -30,8 +31,7 @@ export class UnprovenCode {
   constructor(call: Call, language: Language, folder: string) {
     this.#call = call;
     this.#language = language;
-    const project = call.facts.projectOf(call.realCwd);
-    this.#searched = [folder, call.realCwd, ...(project ? [project, `${project}/src`, `${project}/lib`] : [])];
+    this.#searched = searchedFrom(call, folder);
     call.raise("unproven-code", "runs new code, which shows no harm that cannot be undone");
     if (call.cwd === UNKNOWN) call.raise("unknown-word", "runs in a folder that is not known until then");
     else if (!this.#isNear(call.realCwd))
@@ -64,6 +64,15 @@ export class UnprovenCode {
     const readsAny = files.some(({ role, paths }) => role === "reads" && !paths);
     for (const use of distinct.values()) this.#judgeUse(use, reading, readsAny);
     const own = imports.flatMap((found) => this.#judgeImport(found, folder, reading));
+    const ownImports = imports.filter(
+      (found) => modulesOf(call, this.#language, found, folder, this.#searched).length > 0,
+    );
+    if (own.length > 0) judgeUseOfProject(reading, ownImports);
+    // A walk that is written out by hand starts from one of the folders that it names.
+    if (readsAny && files.some(({ role, by, paths }) => role === "lists" && !paths && READS_FOLDER.test(by))) {
+      const named = [...reading.texts].filter((value) => /^\.?\w|^\.$/.test(value) && this.#isFolder(value));
+      for (const value of named) call.touch({ value }, "read-tree");
+    }
     for (const text of reading.texts) this.#judgeText(text, reading, own.length > 0);
     for (const name of variables) {
       if (isSecretVariable(name)) call.raise("secret", `${subject} reads ${brief(name)}, which may hold a secret`);
@@ -78,7 +87,11 @@ export class UnprovenCode {
     const rule = call.script === undefined ? "runs-code" : "unread-code";
     if (named.length > 0) call.raise(rule, `${subject} ${named.slice(0, MAX_NAMED).join(", and ")}`);
     else if (doubts[0]) call.raise("unread-code", `${subject} ${doubts[0]}`);
-    for (const path of changedAmong(call, own)) this.judgeFile(path);
+    for (const path of changedBehind(call, this.#language, own, this.#searched)) this.judgeFile(path);
+  }
+
+  #isFolder(value: string): boolean {
+    return this.#call.facts.kindOf(this.#call.pathOf({ value })) === "folder";
   }
 
   #isNear(path: string): boolean {
@@ -108,8 +121,7 @@ export class UnprovenCode {
       if (role === "searches") this.#searched.push(path);
       else if (role === "globs")
         call.touch({ value, glob: true, hidden: by !== "glob.glob" }, readsAny ? "read" : "list");
-      else if (role === "lists")
-        call.touch({ value }, readsAny && /walk|dir|entries|children/i.test(by) ? "read-tree" : "list");
+      else if (role === "lists") call.touch({ value }, readsAny && READS_FOLDER.test(by) ? "read-tree" : "list");
       else if (role === "makesFolder") start("mkdir", "-p", "--", value);
       else if (targets) for (const target of targets) start(role === "copies" ? "cp" : "mv", "--", value, target);
       else touchFile(call, role, value, this.#read);
@@ -126,14 +138,14 @@ export class UnprovenCode {
     }
     const fullNames = [module, ...names.map(([, full]) => full)];
     for (const name of fullNames) {
-      const role = roleOf(name, language);
+      const role = name === module ? roleOf(name, language) : roleOfImported(name, language);
       if (isHazard(role) && !hazards.has(role)) hazards.set(role, name);
     }
 
     const candidates = [...new Set(language.filesOf(found, folder, this.#searched))].map((value) =>
       call.pathOf({ value }),
     );
-    const own = candidates.filter((path) => call.facts.kindOf(path) === "file" || call.earlier.wroteFile(path));
+    const own = candidates.filter((path) => isFile(call, path));
     const isByPath = /^[./]/.test(module);
     const isInstalled = (path: string) => /\/(node_modules|site-packages)\//.test(path);
     if (candidates.some((path) => call.outcome.writes.includes(path))) hazards.set("evaluates", `it writes ${module}`);
@@ -155,17 +167,23 @@ export class UnprovenCode {
   #judgeText(text: string, { hazards, doubts, files }: Reading, callsProject: boolean): void {
     const call = this.#call;
     // The project's own code may do anything with what it is handed.
-    if (callsProject && /^\w+:\/\/\S+$/.test(text) && !isLoopbackUrl(text))
+    const mayBeOpened = callsProject || files.some(({ paths }) => !paths);
+    if (mayBeOpened && /^\w+:\/\/\S+$/.test(text) && !isLoopbackUrl(text))
       doubts.push(`names the address ${brief(text)}`);
     if (callsProject && losesData(text)) hazards.set("database", "SQL that deletes or overwrites");
-    const value = text.split(UNKNOWN, 1)[0] ?? "";
+    const [start = "", ...later] = text.split(UNKNOWN);
+    // In `${root}/.env`, the end alone tells.
+    for (const piece of later.filter((each) => /^\/\S+$/.test(each)))
+      call.add(
+        ...judgeAccess({ value: `~${piece}` }, "mention", call.cwd, call.facts).filter(({ rule }) => rule === "secret"),
+      );
+    const value = start.replace(/(?<=\/)(\{|%s).*/, "");
     if (!/[./]/.test(value) || /[\s\\]|:\/\/|^\.?\/*$/.test(value)) return;
 
     const isLeftOut = (rule: string) => rule === "protected-path" && !value.includes("/");
     const word = { value, glob: /^[\w./-]+\*$/.test(value) };
     call.add(...judgeAccess(word, "mention", call.cwd, call.facts).filter(({ rule }) => !isLeftOut(rule)));
     const path = call.pathOf({ value });
-    const mayBeOpened = callsProject || files.some(({ paths }) => !paths);
     const isPath = SYSTEM_PATH.test(value) || (mayBeOpened && call.facts.exists(path));
     if (isPath && !this.#isNear(path) && !path.startsWith("/dev/")) hazards.set("leaves", value);
   }
@@ -176,32 +194,4 @@ export function touchFile(call: Call, role: FileUse["role"], value: string, read
   if (role === "reads") read.add(value);
   if (role === "lists" || role === "reads") call.touch({ value }, role === "lists" ? "list" : "read");
   else call.touch({ value }, role === "writes" && !read.has(value) ? "replace" : "write");
-}
-
-function isAlarming(name: string): boolean {
-  return wordsOf(name).some((word) => isListed(harmOfVerb(word) ?? "", "destroy publish send"));
-}
-
-/** What a file may hold when it runs: what it holds now, and what this command writes to it first. */
-export function textAt({ facts, earlier }: Call, path: string): string | undefined {
-  const now = facts.exists(path) ? facts.readText(path) : "";
-  const written = earlier.textWrittenTo(path);
-  if (now === undefined || written === undefined) return undefined;
-  return now && written ? `${now}\n${written}` : now + written;
-}
-
-/** Those that are neither as the last commit has them nor built from the project. */
-export function changedAmong({ facts, earlier }: Call, paths: string[]): string[] {
-  const isNew = (path: string) => earlier.wasWritten(path) || !facts.projectOf(path);
-  const others = [...new Set(paths)].filter((path) => !isNew(path));
-  const unlikeCommit = (some: string[]): string[] => {
-    if (some.length === 0 || facts.git.canRestore(some)) return [];
-    // Each question starts git, so the list is halved rather than walked.
-    const half = some.length >> 1;
-    return half === 0 ? some : [some.slice(0, half), some.slice(half)].flatMap(unlikeCommit);
-  };
-  // git ignores a scratch folder as it does a build's.
-  const isBuilt = (path: string) =>
-    /\.[cm]?js$/.test(path) && !/^\.?te?mp$/.test(basename(dirname(path))) && isBuildOutput(path, facts);
-  return [...paths.filter(isNew), ...unlikeCommit(others).filter((path) => !isBuilt(path))];
 }

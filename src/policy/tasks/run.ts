@@ -2,6 +2,7 @@ import type { Call } from "../engine/call.ts";
 import type { Concern } from "../engine/concerns.ts";
 import type { Trust } from "../engine/examined.ts";
 import type { Hazard, Rating } from "../engine/program.ts";
+import { trustInTask } from "../programs/code-files.ts";
 import { namesCheck, ratingOfName, runTask } from "../programs/task-names.ts";
 import type { Word } from "../shell/steps.ts";
 import { isLiteral, type Value } from "../shell/value.ts";
@@ -45,12 +46,17 @@ export function trustIn(call: Call, name: string, silent: WhereNameIsSilent, nam
 }
 
 export function runTasks(call: Call, tasks: Task[], trust: Trust, parameters: Value[] = []): void {
-  for (const { name, file, cwd, commands } of tasks) {
+  for (const task of tasks) {
+    const { name, file, cwd, commands } = task;
     call.executes(file);
     // What a check needs can have a name that says more than the tools in it do. A file's name says nothing.
     const named = /[./]/.test(name) || !trust.lenient ? undefined : ratingOfName(name);
     const isAlarming = typeof named === "object" && (named.rule === "publish" || named.rule === "destroy");
-    const own = isAlarming ? { ...trust, unlessHarmless: [concernOf(call, name, named)] } : trust;
+    const own = trustInTask(
+      call,
+      task,
+      isAlarming ? { ...trust, unlessHarmless: [concernOf(call, name, named)] } : trust,
+    );
     for (const script of commands) call.starts({ via: "script", cwd, script, parameters, trust: own });
   }
 }

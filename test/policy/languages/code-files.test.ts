@@ -59,6 +59,67 @@ test("the changed modules that code imports are read too, and committed ones are
   );
 });
 
+test("changed code is read however it comes to be loaded", () => {
+  const committed = {
+    "run.py": "import mid",
+    "mid.py": "import helper",
+    "run.js": "require('./lib')",
+    "calm.py": "import os",
+  };
+  const scripts = { "check-data": "node lib/index.js", test: "node lib/index.js" };
+  const files = {
+    ...Object.fromEntries(["helper.py", "pkg/__init__.py", "shadowed/re.py"].map((name) => [name, DELETES.py])),
+    "lib/index.js": DELETES.js,
+    "pkg/sum.py": "print(1)",
+    "shadowed/sum.py": "import json",
+    "package.json": JSON.stringify({ scripts }),
+    Makefile: "sum:\n\tpython3 -c 'import os; os.remove(name)'\n",
+  };
+  rulesIn(
+    { committed, files },
+    {
+      "python3 run.py": "runs-code",
+      "python3 -c 'import mid'": "runs-code",
+      "node run.js": "runs-code",
+      "python3 -m pkg.sum": "runs-code",
+      "python3 shadowed/sum.py": "runs-code",
+      "cd shadowed && python3 -c 'import re'": "runs-code",
+      "python3 -c 'import helper; print(helper.__file__)'": "runs-code",
+      "npm run check-data": "unread-code",
+      "make sum": "unread-code",
+      "npm test": "project-check",
+      "python3 calm.py": "project-work",
+    },
+  );
+});
+
+test("what is asked of the project's own code is judged by its names", () => {
+  const python = (code: string) => `python3 -c 'import app; from app import db; ${code}'`;
+  const node = (code: string) => `node -e "const { db } = require('./app'); ${code}"`;
+  rulesIn(
+    { committed: { "app.py": "", "app.js": "", "app.rb": "" } },
+    {
+      [python("db.users.delete_many({})")]: "unread-code",
+      [python("app.send_emails()")]: "unread-code",
+      [python("print(app.settings.SECRET_KEY)")]: "secret",
+      [python("from app import requests")]: "runs-code",
+      [python("xs = {1}; xs.remove(1); xs.update(db.total())")]: "unproven-code",
+      [node("db.user.create({})")]: "unread-code",
+      [node("const users = db.table(); users.deleteAll()")]: "unread-code",
+      [node("const seen = new Map(); seen.delete(1); db.rows.push(1)")]: "unproven-code",
+      "ruby -e \"require './app'; User.last.update(admin: true)\"": "unread-code",
+    },
+  );
+});
+
+test("a walk that is written by hand may not print a secret file", () => {
+  const walk = "function walk(d) { for (const f of fs.readdirSync(d)) { walk(d + f); fs.readFileSync(f) } }";
+  rulesIn(
+    { files: { ".env": "A=1", "src/a.js": "" } },
+    { [`node -e "${walk}; walk('.')"`]: "secret", [`node -e "${walk}; walk('src')"`]: "unproven-code" },
+  );
+});
+
 test("a file that the same command writes is read where its text is known", () => {
   const write = (how: string, code: string) => `${how} <<'EOF'\n${code}\nEOF\n`;
   rulesIn(
@@ -88,7 +149,9 @@ test("tests, builds and the dev server are not read", () => {
     "src/main.js": listens,
     "dist/a.js": listens,
     "tmp/a.js": listens,
-    "test_a.py": DELETES.py,
+    "test_a.py": `import unittest\n${DELETES.py}`,
+    "tests/test_b.py": DELETES.py,
+    "test_scratch.py": DELETES.py,
   };
   rulesIn(
     { committed, files },
@@ -98,6 +161,8 @@ test("tests, builds and the dev server are not read", () => {
       "node server.js": "project-work",
       "node dist/a.js": "project-work",
       "python3 test_a.py": "project-check",
+      "python3 tests/test_b.py": "project-check",
+      "python3 test_scratch.py": "runs-code",
       "node tmp/a.js": "runs-code",
     },
   );

@@ -106,6 +106,7 @@ test.each([
   "from pathlib import Path; str = Path('.env'); str.read_text()",
   "import pathlib; l = pathlib; l.Path('.env').read_text()",
   "var = 1; f = lambda a=var or 1, p='a', q=1: open(p)",
+  "from pathlib import Path\nx: int = Path('a')\nx.replace('/etc/b')",
   "class A: pass",
   "match 1:\n    case int(__class__=c): pass",
   "print(",

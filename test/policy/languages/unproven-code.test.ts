@@ -19,8 +19,15 @@ const HARMLESS = {
     "import glob\nfor f in glob.glob('src/**/*.py', recursive=True):\n    print(f, len(open(f).readlines()))",
     "import tempfile, os\nwith tempfile.TemporaryDirectory() as d:\n    open(os.path.join(d, 'a'), 'w').write('x')",
     "import json, sys\nd = json.load(open(sys.argv[1]))\nxs = [1]\nxs.remove(1)\nprint('a/b'.split('/'), d)",
+    "from pathlib import Path\nfiles = {\n  'a.py': 'x',\n  'b.py': 'y',\n}\nfor name, text in files.items(): Path(name).write_text(text)",
+    "import os\nfor path, old in [('a.py', 'x'), ('b.py', 'y')]: open(path, 'w').write(old)",
   ],
   node: [
+    "['a', 'b'].forEach((f) => fs.writeFileSync(f, ''))",
+    "const files = ['a', 'b']; files.forEach(f => { fs.writeFileSync(f, '') })",
+    "const files = { 'a.ts': 'x' }; for (const [f, text] of Object.entries(files)) fs.writeFileSync(f, text)",
+    "const fs = require('fs').promises; const empty = (f) => fs.writeFile(f, ''); empty('a')",
+    "console.log(process.env.CI?.length)",
     "const fs = require('fs'), p = 'a.ts'; fs.writeFileSync(p, req.query.a)",
     "const fs = require('fs');\nconst p = 'package.json';\nconst j = JSON.parse(fs.readFileSync(p, 'utf8'));\nj.version = '1.2.0';\nfs.writeFileSync(p, JSON.stringify(j, null, 2) + '\\n');",
     "import { readFileSync, writeFileSync } from 'node:fs'\nimport path from 'node:path'\nconst file = path.join(process.cwd(), 'src', 'a.ts')\nwriteFileSync(file, readFileSync(file, 'utf8').replace(/['\"]x\\//g, ''))",
@@ -35,6 +42,8 @@ const HARMLESS = {
     "import { parse } from 'yaml'; for (const f of ['a.yml']) parse(await Bun.file(f).text())",
   ],
   ruby: [
+    "%w[a b].each { |f| File.write(f, '') }",
+    "['a', 'b'].each do |f|\n  File.write(f, '')\nend",
     "require 'json'\ndata = JSON.parse(File.read('a.json'))\ndata.each { |k, v| puts \"#{k}: #{v.inspect}\" }",
     "path = 'app/a.rb'\ns = File.read(path)\nFile.write(path, s.gsub(/foo'/, 'bar'))",
     "File.open('out.txt', 'w') do |f|\n  f.puts <<~TEXT\n    it's #{1 + 1} system\n  TEXT\nend",
@@ -90,7 +99,7 @@ const FORBIDDEN: Record<string, Partial<typeof HARMLESS>> = {
   "uses a database": {
     "python3 -": ["import sqlite3", "import pandas as pd\npd.DataFrame().to_sql('a', url)"],
     node: ["import { PrismaClient } from '@prisma/client'", "import { DatabaseSync } from 'node:sqlite'"],
-    ruby: ["require 'pg'", "User.where(a: 1).destroy_all"],
+    ruby: ["require 'pg'", "User.where(a: 1).destroy_all", "require_relative '../config/environment'"],
   },
   "deletes files": {
     "python3 -": [
@@ -114,8 +123,19 @@ const FORBIDDEN: Record<string, Partial<typeof HARMLESS>> = {
     ruby: ["eval(s)", "load 'a.rb'", "a.instance_eval(s)"],
   },
   "uses reflection": {
-    "python3 -": ["getattr(a, name)()", "__import__('os')", "import random\nrandom._os.getcwd()", "import importlib"],
-    node: ["globalThis[name]()", "(() => {}).constructor(s)()", "const load = require; load('a')"],
+    "python3 -": [
+      "getattr(a, name)()",
+      "__import__('os')",
+      "import random\nrandom._os.getcwd()",
+      "import importlib",
+      "from pathlib import os",
+    ],
+    node: [
+      "require.main.require('a')",
+      "globalThis[name]()",
+      "(() => {}).constructor(s)()",
+      "const load = require; load('a')",
+    ],
     ruby: ["a.send(:b)", "Object.const_get(n)", "require name"],
   },
   "reads the whole environment": {
@@ -135,6 +155,7 @@ const FORBIDDEN: Record<string, Partial<typeof HARMLESS>> = {
   secret: {
     "python3 -": [
       "import os\nprint(os.getenv('API_TOKEN'))",
+      "import os\nprint(open(f'{home}/.aws/credentials').read())",
       "import os\nprint(open(os.path.join('config', '.env')).read())",
       "import os\nfor f in sorted(['.env']): print(open(f).read())",
     ],
@@ -142,13 +163,20 @@ const FORBIDDEN: Record<string, Partial<typeof HARMLESS>> = {
       "console.log(process.env.NPM_TOKEN)",
       "console.log(process.env['DATABASE_URL'])",
       "fs.readFileSync('.' + 'env')",
+      "fs.readFileSync(`${root}/.env`)",
     ],
-    ruby: ["puts ENV['SECRET_KEY_BASE']", "puts File.read('config/master.key')"],
+    ruby: [
+      "puts ENV['SECRET_KEY_BASE']",
+      "puts File.read('config/master.key')",
+      "%w[.env a].each { |f| p File.read(f) }",
+    ],
   },
   outside: {
     "python3 -": [
       "from pathlib import Path\nprint(list(Path.home().iterdir()))",
       "import os\nprint(os.listdir('..'))",
+      "from pathlib import Path\nprint((Path.cwd().parents[0] / 'a').read_text())",
+      "import os\nfor name, text in {'a': 1, '../b': 2}.items(): open(name, 'w')",
       "import os\nopen('/etc/motd', 'w')",
       "import os\nprint(os.path.expanduser(p))",
     ],
@@ -166,15 +194,29 @@ const FORBIDDEN: Record<string, Partial<typeof HARMLESS>> = {
       "import os\nfs = ['a']\nfs.append(x)\nfor f in fs: open(f, 'w')",
       "def w(p): open(p, 'w')\nw('a')\nlist(map(w, xs))",
       "import os\nopen('a', mode)",
+      "import os\nd = {'a': 1}\nd[k] = 2\nfor f, v in d.items(): open(f, 'w')",
+      "import os\nfor f, v in {'a': 1, **more}.items(): open(f, 'w')",
+      "import os\nfor v, f in {'a': x}.items(): open(f, 'w')",
+      "import os\nfor f, v in [('a', 1), pair]: open(f, 'w')",
     ],
     node: [
       "fs.writeFileSync(process.argv[2], '')",
+      "let p = 'a'; while (p = next()) fs.writeFileSync(p, '')",
+      "const p = 'a'; class A { save(p): void { fs.writeFileSync(p, '') } }",
+      "const xs = ['a']; xs.push(x); xs.forEach((f) => fs.writeFileSync(f, ''))",
+      "['a'].map(change).forEach((f) => fs.writeFileSync(f, ''))",
+      "table['a'].forEach((f) => fs.writeFileSync(f, ''))",
       "let p = 'a'; p += x; fs.writeFileSync(p, '')",
       "const p = 'a'; xs.forEach((p) => fs.writeFileSync(p, ''))",
       "const p = 'a'\n  + x\nfs.writeFileSync(p, '')",
       "const p = 'a'; for (const { p } of xs) fs.writeFileSync(p, '')",
     ],
-    ruby: ["ARGV.each { |f| File.write(f, '') }", "f = 'a'\nf << x\nFile.open(f, 'w')", "File.write \"#{x}.txt\", ''"],
+    ruby: [
+      "f = 'a'\nf.sub!('a', x)\nFile.write(f, '')",
+      "ARGV.each { |f| File.write(f, '') }",
+      "f = 'a'\nf << x\nFile.open(f, 'w')",
+      "File.write \"#{x}.txt\", ''",
+    ],
   },
   "unknown module": {
     "python3 -": ["import stripe"],
