@@ -2,6 +2,7 @@
 
 import { relaysTurns } from "../base/config/config.ts";
 import type { Home } from "../base/config/home.ts";
+import { attempt } from "../base/errors.ts";
 import type { Mask } from "../policy/secrets/mask.ts";
 import type { Finding } from "../policy/verdict.ts";
 import type { Change } from "../undo/changes.ts";
@@ -10,11 +11,13 @@ import { diffFiles } from "../undo/diff.ts";
 import { overviewOf } from "../undo/diff-text.ts";
 import { changesOf, latestTurn } from "../undo/history.ts";
 import { outgoingOf } from "../undo/outgoing.ts";
+import { keepSecretHashes } from "../undo/secret-hashes.ts";
 import type { Changed } from "../wire/events.ts";
 
 /** The agent is waiting. */
 const COUNTING_MS = 300;
 const MAY_GROW = "and whatever this command changes first";
+const NO_DIFF = "No diff: tapgate cannot tell what this would send";
 
 /** Undefined where the session's latest turn changed nothing, or its end could not be noted. */
 export function changedByTurn(home: Home, session: string, mask: Mask): Changed | undefined {
@@ -26,9 +29,12 @@ export function changedByTurn(home: Home, session: string, mask: Mask): Changed 
 /** What a command would commit or push is kept, so that Diff shows what the card counted. */
 export function changedByCommand(home: Home, findings: Finding[], mask: Mask): Changed | undefined {
   const effects = findings.flatMap((finding) => finding.effects ?? []);
-  const outgoing =
-    effects.some(({ kind }) => kind === "commit" || kind === "push") && relaysTurns(home) && outgoingOf(home, effects);
-  if (!outgoing || outgoing.changes.length === 0) return undefined;
+  if (!effects.some(({ kind }) => kind === "commit" || kind === "push") || !relaysTurns(home)) return undefined;
+  const outgoing = attempt(() => outgoingOf(home, effects));
+  const sends = effects.some((effect) => effect.kind === "push" && !effect.dryRun);
+  if (!outgoing) return sends ? { id: "", files: [NO_DIFF] } : undefined;
+  if (outgoing.changes.length === 0) return undefined;
+  keepSecretHashes(home, mask.values());
   const files = overview(home, outgoing.project, outgoing.changes, mask);
   return { id: keepValue(home, outgoing), files: outgoing.mayGrow ? [...files, MAY_GROW] : files };
 }

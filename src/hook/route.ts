@@ -20,6 +20,10 @@ export async function route(event: AgentEvent, given: Omit<Surroundings, "mask">
     await (await import("./prompts/dialogs.ts")).settleDialogs(event, surroundings).catch(() => {});
   }
   if (movesCheckpoints(event)) (await import("./checkpoints.ts")).keepCheckpoints(event, surroundings);
+  if (["turn-start", "turn-end", "turn-failure"].includes(event.type)) {
+    const { keepSecretHashes } = await import("../undo/secret-hashes.ts");
+    attempt(() => keepSecretHashes(surroundings.home, surroundings.mask.values()));
+  }
   const answer = await answerTo(event, surroundings);
   if (!hasCallNotes(surroundings.home, event.session, "undos")) return answer;
   const { withUndoNews } = await import("./undo-news.ts");

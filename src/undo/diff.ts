@@ -1,8 +1,10 @@
 import { dirname, relative } from "node:path";
+import { parseEnv } from "node:util";
 import type { StructuredPatchHunk } from "diff";
 import type { Home } from "../base/config/home.ts";
 import { attempt } from "../base/errors.ts";
 import { isSecretFile } from "../policy/classify-file.ts";
+import { secretValues, type Variable } from "../policy/secrets/known-values.ts";
 import type { Mask } from "../policy/secrets/mask.ts";
 import type { Change, FileChange } from "./changes.ts";
 import { contentReader } from "./contents.ts";
@@ -39,7 +41,11 @@ export function diffFiles(home: Home, changes: Change[], { project, maskIn, time
   const secret = countsOnly ? [] : files.filter(({ name }) => isSecretFile(home, name, project));
   // A secret file that was moved or copied is as secret under its new name.
   const secretIds = new Set(secret.flatMap(idsOf));
-  const hide = maskIn(project).text;
+  // Its values may have been taken out of it, or it may have been edited as well as moved.
+  const valuesIn = secretValues(
+    secret.flatMap(({ before, after }) => [before, after].map(bytesOf).flatMap(variablesIn)),
+  );
+  const hide = maskIn(project).with(valuesIn).text;
   const shown = (path: string) => hide(isWithin(path, project) ? relative(project, path) : path);
   const moves = movesAmong(files);
   const movedAway = new Set(moves.values());
@@ -47,7 +53,7 @@ export function diffFiles(home: Home, changes: Change[], { project, maskIn, time
 
   const masks = new Map<string, Mask>();
   function maskFor(folder: string): Mask {
-    const mask = masks.get(folder) ?? maskIn(folder);
+    const mask = masks.get(folder) ?? maskIn(folder).with(valuesIn);
     masks.set(folder, mask);
     return mask;
   }
@@ -103,6 +109,16 @@ function filesAmong(changes: Change[]): FileChange[] {
     .map((change) => ({ ...change, before: plain(change.before), after: plain(change.after) }))
     .filter(({ name, before, after }) => (before || after) && !isInGitFolder(name))
     .sort((a, b) => (a.name < b.name ? -1 : 1));
+}
+
+/** A secret file may hold settings, or nothing but a key. */
+function variablesIn(bytes: Buffer | undefined): Variable[] {
+  const text = new TextDecoder().decode(bytes?.subarray(0, LARGEST_FILE));
+  const words = text.split(/[\s"',]+/).map((word): Variable => ["", word]);
+  return [
+    ...Object.entries(attempt(() => parseEnv(`${text}\n`)) ?? {}),
+    ...words.filter(([, word]) => !word?.includes("=")),
+  ];
 }
 
 function idsOf({ before, after }: FileChange): string[] {

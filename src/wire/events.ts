@@ -23,7 +23,7 @@ export const step = z.object({
   detail: z.optional(z.string()),
 });
 
-/** What a turn changed, or a commit or push would. `id` finds it again on its machine. */
+/** What a turn changed, or a commit or push would. `id` finds it again on its machine, and is empty where that is not known. */
 export const changed = z.object({
   id: z.string(),
   /** The total, and lines for the first few files. Empty where only git's refs or index changed. */

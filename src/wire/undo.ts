@@ -6,6 +6,7 @@ import { newId } from "../base/ids.ts";
 import { visibleLine } from "../base/visible.ts";
 import { projectMask } from "../policy/facts/project-mask.ts";
 import { type Undone, undo } from "../undo/restore.ts";
+import { hashedSecrets } from "../undo/secret-hashes.ts";
 import { describeSteps, summarize } from "../undo/summary.ts";
 import { callNotes } from "./call-notes.ts";
 import { appendToSpool } from "./spool.ts";
@@ -17,7 +18,7 @@ export function undoOnRecord(home: Home, id: string, fingerprint: string, by: st
   const undone = undo(home, id, fingerprint);
   if (!undone.undoId) return undone;
   const { kind, label, session, project } = undone.checkpoint;
-  const steps = describeSteps(summarize(undone), { done: true, maxRows: NAMES_TOLD, hide: maskIn(project).text });
+  const steps = describeSteps(summarize(undone), { done: true, maxRows: NAMES_TOLD, hide: maskIn(home, project).text });
   const quoted = JSON.stringify(visibleLine(label, 200));
   const news = `tapgate: At ${new Date().toLocaleTimeString("en-GB")} the owner undid ${WHAT[kind]} ${quoted}. Read these again before you rely on them, and do not redo it unasked.`;
   // A turn's label is its prompt, which `relay` may keep from the record.
@@ -28,6 +29,6 @@ export function undoOnRecord(home: Home, id: string, fingerprint: string, by: st
   return undone;
 }
 
-export function maskIn(project: string, folder = project) {
-  return projectMask({ startDir: project, cwd: folder }, process.env);
+export function maskIn(home: Home, project: string, folder = project) {
+  return projectMask({ startDir: project, cwd: folder }, process.env).with(hashedSecrets(home));
 }

@@ -1,4 +1,6 @@
 // Seeing what changed from the phone.
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { until } from "../support/sandbox.ts";
 import { bashPayload, startHook } from "../support/service.ts";
@@ -28,6 +30,31 @@ test.each([false, true])(
     expect(agent.heard()).toEqual([]);
   },
 );
+
+test("a diff masks what only the agent's environment holds, and what .env held before the turn", async () => {
+  const [exported, old] = [["plum", "Tart", "7193x"].join(""), ["pear", "Flan", "2846y"].join("")];
+  const { box } = await atWork();
+  sh(box, `echo .env >> .gitignore; echo DB_PASSWORD=${old} > .env; echo 'open("${old}")' > db.js`);
+  const send = (hook_event_name: string, more: object) => {
+    const payload = { hook_event_name, session_id: "other", cwd: box.project, ...more };
+    return startHook(box, payload, [], { env: { SHOP_PASSWORD: exported } }).answer;
+  };
+  await send("UserPromptSubmit", { prompt: "Rotate it" });
+  sh(box, `echo DB_PASSWORD= > .env; echo 'open("${exported}")' > db.js`);
+  await send("Stop", { last_assistant_message: "Done." });
+
+  const { stdout } = await box.cli(["diff"]);
+  expect(stdout).toContain('-open("[masked]")\n+open("[masked]")');
+  expect(stdout).not.toContain(old);
+  expect(readdirSync(join(box.home.undo, "secret-hashes")).join()).not.toMatch(/plum|pear/);
+});
+
+test("a push whose content cannot be told says so, and has no Diff", async () => {
+  const { ask } = await atWork();
+  const { card } = await ask("git push --tags");
+  expect(card.text).toContain("📝 No diff: tapgate cannot tell what this would send");
+  expect(buttonsOf(card).join()).not.toContain("Diff");
+});
 
 test("the card of a push lists what would be sent, and Diff shows that without answering it", async () => {
   const { box, telegram, ask } = await atWork();

@@ -64,6 +64,15 @@ test("secret files are named and left out, also as copies, and their values are 
   expect(JSON.stringify(files)).not.toMatch(new RegExp(`${value}|north`));
 });
 
+test("the values of a secret file stay masked once it is moved and edited", () => {
+  const [value, key] = [["plum", "Tart", "7193x"].join(""), ["9f3a7c1e", "5b2d8046", "c7e19a3f"].join("")];
+  const { files } = turn(
+    `mkdir config; echo DB_PASSWORD=${value} > config/.env.local; echo ${key} > config/master.key`,
+    `echo 'connect("${value}")' > db.js; rm config/.env.local; mv config/master.key notes; echo more >> notes`,
+  );
+  expect(files.map(({ diff }) => diff).join()).toMatch(/connect\("\[masked\]"\).*\+\[masked\]\n\+more/s);
+});
+
 test("a key is masked where the hunk shows neither its start nor its end", () => {
   const marker = (word) => `-----${word} ${["PRIVATE", "KEY"].join(" ")}-----`;
   const body = "for n in $(seq 10 30); do echo MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7VJTUt9Us8c$n; done";

@@ -15,9 +15,8 @@ function listed(box, command: string) {
     command,
     box.project,
   );
-  return changedByCommand(box.home, findings, new Mask(() => []))
-    ?.files.slice(1)
-    .map((row) => row.split(" ")[0]);
+  const changed = changedByCommand(box.home, findings, new Mask(() => []));
+  return changed?.id ? changed.files.slice(1).map((row) => row.split(" ")[0]) : changed?.files[0].split(":")[0];
 }
 
 test.each([
@@ -34,9 +33,11 @@ test.each([
   ["git push backup main", ["src/b", "src/a", ".gitignore", "done"]],
   ["touch more && git commit -m x", ["src/a", "and"]],
   ["git push origin other", undefined],
-  ["git switch -c topic other && git push origin topic", undefined],
-  ["git pull && git push", undefined],
-  ["git push --all", undefined],
+  ["git switch -c topic other && git push origin topic", "No diff"],
+  ["git pull && git push", "No diff"],
+  ["git push --all", "No diff"],
+  ["git push --tags", "No diff"],
+  ["git push --dry-run", undefined],
 ])("the card of `%s` lists %j", (command, files) => {
   expect(listed(project(PROJECT), command)).toEqual(files);
 });

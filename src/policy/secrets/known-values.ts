@@ -13,22 +13,36 @@ const HOST_OR_PATH = /^(?:[a-z\d-]+\.)+(?:[a-z]{2,}|\d+)(?::\d+)?$|^[\w.-]+(?:\/
 const IDENTIFIER = /(?:^|_)(?:ID|UUID|SHA|COMMIT|REF|REVISION|VERSION|BRANCH|HOST|HOSTNAME|NAME|BUCKET|DIR|PATH)$/i;
 /** Each costs a pass over the text. */
 const MAX_VALUES = 2000;
+export const SHORTEST_VALUE = 6;
+
+/** Each with what a text must show for it to be worth trying. */
+const ENCODINGS: [sign: RegExp, encode: (value: string) => string][] = [
+  [/^/, (value) => value],
+  [/%/, (value) => attempt(() => encodeURIComponent(value)) ?? value],
+  [/\\/, (value) => JSON.stringify(value).slice(1, -1)],
+  [/[A-Z]\S{0,20}[A-Z]/, (value) => Buffer.from(value).toString("base64").replaceAll("=", "")],
+];
 
 export type Variable = [name: string, value?: string];
 
-/** Gives the secrets among some variables that stand in a text, as they are or in an address, JSON or base64. */
-export function secretValues(variables: Variable[]): (text: string) => string[] {
+/**
+ * Gives the secrets among some variables that stand in a text, as they are or in an address, JSON or base64.
+ * Without a text, it gives them all.
+ */
+export function secretValues(variables: Variable[]): (text?: string) => string[] {
   const values = variables.flatMap(([name, whole = ""]) => {
     const isCompound = whole.includes("://") || whole.includes("\n");
     return (isCompound ? credentialsIn(whole) : [whole]).map((value) => ({ name, value, isCompound }));
   });
-  const candidates = values.filter(({ value }) => value.length >= 6).slice(0, MAX_VALUES);
+  const candidates = values.filter(({ value }) => value.length >= SHORTEST_VALUE).slice(0, MAX_VALUES);
   // Few texts hold any value, so whether one is a secret is asked last.
   return (text) => {
-    const encodings = encodingsIn(text);
+    const encodings = ENCODINGS.filter(([sign]) => text === undefined || sign.test(text));
     return candidates.flatMap(({ name, value, isCompound }) => {
-      if (value.length > text.length) return [];
-      const present = encodings.map((encode) => encode(value)).filter((spelling) => text.includes(spelling));
+      if (text !== undefined && value.length > text.length) return [];
+      const present = encodings
+        .map(([, encode]) => encode(value))
+        .filter((spelling) => text?.includes(spelling) ?? true);
       return present.length > 0 && (isCompound || isSecret(name, value)) && canBeHidden(value)
         ? [...new Set(present)]
         : [];
@@ -54,16 +68,6 @@ function canBeHidden(value: string): boolean {
   if (looksGenerated(value)) return !isLocation(value);
   if (isHarmless(value) || isPlaceholder(value) || COMMON.test(value) || HOST_OR_PATH.test(value)) return false;
   return looksLikePassword(value) || (value.length >= 8 && !/(?:^|\s)[-./~]|\s[|&;<>]/.test(value));
-}
-
-/** The encodings that a text shows signs of. */
-function encodingsIn(text: string): ((value: string) => string)[] {
-  const encodings = [(value: string) => value];
-  if (text.includes("%")) encodings.push((value) => attempt(() => encodeURIComponent(value)) ?? value);
-  if (text.includes("\\")) encodings.push((value) => JSON.stringify(value).slice(1, -1));
-  if (text.match(/[A-Za-z\d+/]{8,}/g)?.some((run) => /[A-Z].{0,20}[A-Z]/.test(run)))
-    encodings.push((value) => Buffer.from(value).toString("base64").replaceAll("=", ""));
-  return encodings;
 }
 
 export function findValues(text: string, values: string[]): Span[] {

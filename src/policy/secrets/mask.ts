@@ -26,7 +26,20 @@ const MAX_QUOTED_SECRETS = 200;
 export class Mask {
   readonly #valuesIn: Partial<Record<Reach, (text: string) => string[]>> = {};
 
-  constructor(private readonly readVariables: (reach: Reach) => Variable[]) {}
+  constructor(
+    private readonly readVariables: (reach: Reach) => Variable[],
+    private readonly otherValuesIn: (text: string) => string[] = () => [],
+  ) {}
+
+  /** One that also hides the values that `valuesIn` finds in a text. */
+  with(valuesIn: (text: string) => string[]): Mask {
+    return new Mask(this.readVariables, (text) => [...this.otherValuesIn(text), ...valuesIn(text)]);
+  }
+
+  /** Every spelling of the secrets among its variables. */
+  values(): string[] {
+    return secretValues(this.readVariables("project"))();
+  }
 
   /** For text that nothing will run. */
   readonly text: Hide = (text) => covered(text, this.#secretsIn(text));
@@ -76,7 +89,7 @@ export class Mask {
 
   #known(text: string, reach: Reach = "project"): string[] {
     this.#valuesIn[reach] ??= secretValues(this.readVariables(reach));
-    return this.#valuesIn[reach](text);
+    return [...this.#valuesIn[reach](text), ...this.otherValuesIn(text)];
   }
 }
 

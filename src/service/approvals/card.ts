@@ -215,7 +215,7 @@ export function undoButtons(checkpoint: string | undefined, outcome: DecisionOut
 }
 
 function workButtons({ changed, checkpoint, settlement }: ApprovalRequest): CardButton[][] {
-  const diff: CardButton[] = changed ? [{ icon: "📝", label: "Diff", answer: { choice: "diff-call" } }] : [];
+  const diff: CardButton[] = changed?.id ? [{ icon: "📝", label: "Diff", answer: { choice: "diff-call" } }] : [];
   return inRows([...diff, ...undoButtons(checkpoint, settlement?.outcome)]);
 }
 

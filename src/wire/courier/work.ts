@@ -30,7 +30,7 @@ export function diffOf(
   target: DiffOrder["target"] | { project: string; session?: string },
 ): ResultOf<DiffOrder> {
   const filesOf = (project: string, changes: Change[]) => {
-    return diffFiles(home, changes, { project, maskIn: (folder) => maskIn(project, folder), timeMs: DIFF_MS });
+    return diffFiles(home, changes, { project, maskIn: (folder) => maskIn(home, project, folder), timeMs: DIFF_MS });
   };
   if ("outgoing" in target) {
     const { project, changes } = readValue<Outgoing>(home, target.outgoing);
@@ -59,7 +59,7 @@ function carryOutUndo(home: Home, { target, confirmed }: UndoOrder): ResultOf<Un
     kind,
     ageMs: Date.now() - at,
     label: kind === "call" || relaysTurns(home) ? label : "",
-    steps: describeSteps(summarize(plan), { done: !!undone, maxRows: NAMES_SHOWN, hide: maskIn(project).text }),
+    steps: describeSteps(summarize(plan), { done: !!undone, maxRows: NAMES_SHOWN, hide: maskIn(home, project).text }),
     fingerprint: plan.steps.length > 0 ? plan.fingerprint : undefined,
     undoId: undone?.undoId,
     hasFailed: plan.left.some(({ why }) => why === "failed"),
