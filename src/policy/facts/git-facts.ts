@@ -22,7 +22,8 @@ export function gitFacts(disk: Disk): GitFacts {
   /** What git prints. Undefined where it says no, fails or takes too long. */
   function run(checkout: string, args: string[], input = "", timeout = TIME_LIMIT_MS): string | undefined {
     const git = systemGit(disk.userHome);
-    if (!git) return undefined;
+    // A folder that is not known until the command runs holds a NUL, at which Node would throw.
+    if (!git || checkout.includes("\0")) return undefined;
     // Most commands never get here, and loading this module would add to each start of the hook.
     const { spawnSync } = process.getBuiltinModule("node:child_process");
     const { status, stdout } = spawnSync(git.file, [...git.flags, ...args], {

@@ -61,6 +61,7 @@ test.each([
   'python3 "$JOB"',
   'rm "$FILE"',
   "git switch side && git commit -am two",
+  'git -C "$DIR" push',
   "scp -r . db1:app",
 ])("none can be taken of `%s`", async (command) => expect(await project().fingerprint(command)).toBe(NO_FINGERPRINT));
 
