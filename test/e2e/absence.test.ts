@@ -41,13 +41,14 @@ test("the wait is spent once: later asks are blocked at once, each with one sile
 });
 
 test("a headless, relayed or scheduled prompt is no sign of the owner, and a typed one is", async () => {
-  const { box, agent, run, ask } = await asleep();
+  const { box, telegram, agent, run, ask } = await asleep();
   await (await startSession(box, { session: "script", headless: true })).type("Run the nightly job");
   await agent.finish("Blocked.");
   await agent.send("UserPromptSubmit", { prompt: "Check on the build" });
   expect((await run("npm install express").answer).reason).toContain("owner is away");
   await agent.type("I am back");
   expect((await ask("npm install express")).card.silent).toBe(false);
+  expect((await telegram.ask("hello")).text.match(/npm install express/g)).toHaveLength(1);
 });
 
 test("a grant works during an absence, and a card that the owner passed over starts none", async () => {

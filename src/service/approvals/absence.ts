@@ -26,6 +26,7 @@ const missedSchema = z.object({
   id: z.string(),
   at: z.number(),
   askedAt: z.number(),
+  digest: z.string(),
   fingerprint: z.optional(z.string()),
   subject: z.string(),
   machine: z.string(),

@@ -20,7 +20,9 @@ export function waitingEntries({ approvals, absence }: Pick<Core, "approvals" | 
     const subject = KIND_MARKS[request.kind] + briefSubject(request, 80);
     return entry(request.id, subject, [describePlace(request), describeTask(request), describeTimeLeft(request)]);
   });
-  const missed = absence.missed().map((request) => {
+  const askedAgain = new Set(approvals.pending().map(({ digest }) => digest));
+  const unasked = absence.missed().filter(({ digest }) => !askedAgain.has(digest));
+  const missed = unasked.map((request) => {
     const when = `missed ${describeSpan(Date.now() - request.at)} ago`;
     return entry(request.id, `⌛ ${request.subject}`, [describePlace(request), describeTask(request), when]);
   });
