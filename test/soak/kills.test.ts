@@ -40,7 +40,11 @@ test(`${KILLS} random kills lose no request, settle none twice and allow none wi
 
   const answers = [];
   for (const each of rounds) {
-    const { answer, child } = run(each.command, {}, ["--max-wait", each.owner === "silence" ? "8" : "600"]);
+    // In one session, a silence would have the next rounds blocked at once.
+    const { answer, child } = run(each.command, { session_id: each.command }, [
+      "--max-wait",
+      each.owner === "silence" ? "8" : "600",
+    ]);
     answers.push(answer);
     const reached = {
       start: async () => (await service.status()).pending > 0,
