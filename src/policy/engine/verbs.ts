@@ -56,3 +56,8 @@ export function losesData(text: string): boolean {
     /\.(drop(Database)?|delete(Many|_all)|destroy_all|flush(all|db))\b(?![./-])|(\.|::)(delete|truncate)\(/,
   ].some((form) => form.test(text));
 }
+
+/** A shell command that deletes files, discards work or pushes. */
+export function losesFiles(text: string): boolean {
+  return /(^|[\s;&|])(rm\s+-\w*[rf]|git\s+(push|clean|reset\s+--hard)\b)/.test(text);
+}

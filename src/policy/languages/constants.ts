@@ -12,6 +12,8 @@ export interface Whereabouts {
   cwd: string;
   /** Absent for inline code. */
   file?: string;
+  /** Other code may call its functions. */
+  isImported?: boolean;
 }
 
 const MAX_TEXTS = 50;
@@ -155,7 +157,7 @@ export class Constants {
       const args = this.#code.argumentsOf(call)?.slice(0, at + 1);
       return args?.some((each) => is(each, "* ...")) ? undefined : this.valueAt(args?.[at]);
     });
-    return calls.length > 0 ? union(passed) : undefined;
+    return calls.length > 0 && !this.#place.isImported ? union(passed) : undefined;
   }
 }
 

@@ -17,7 +17,7 @@ export const JAVASCRIPT: Language = {
   },
   names: {
     deletes: "fs.{rm unlink rmdir truncate} Deno.remove .{rm rmSync unlink unlinkSync rmdir rmdirSync}",
-    starts: `child_process cluster worker_threads Worker execa zx process.kill test.run Bun.{spawn $} bun.{spawn $} Deno.Command
+    starts: `child_process cluster worker_threads Worker execa zx process.kill Bun.{spawn $} bun.{spawn $} Deno.Command
       .{execSync execFile execFileSync spawn spawnSync}`,
     network: `fetch WebSocket XMLHttpRequest EventSource http https http2 net tls dgram dns inspector axios undici express
       Bun.serve Deno.serve .{listen connect fetch sendBeacon}`,

@@ -1,9 +1,9 @@
 // The project's committed code is not read, so what is asked of it is judged by its names.
 import { harmOfVerb } from "../alarming-words.ts";
-import { isSecretVariable } from "../secrets/names.ts";
+import { secrecyOf } from "../secrets/names.ts";
 import { brief, isListed, wordsOf } from "../wording.ts";
-import { type Import, type Language, type Role, roleOf } from "./language.ts";
-import type { Reading } from "./read-code.ts";
+import { type Import, type Language, type Role, roleOf, rolesOf } from "./language.ts";
+import { isHazard, type Reading } from "./read-code.ts";
 import { is } from "./tokens.ts";
 
 const CHANGES_DATA = "create insert update upsert save remove put patch";
@@ -27,17 +27,18 @@ export function judgeUseOfProject({ code, members, doubts, variables }: Reading,
     if (isCalled && !isBuiltIn && (changesData || isAlarming(member.text)))
       doubts.push(`calls ${brief(member.text)}, which may do harm`);
   }
-  variables.push(...imported.filter((name) => /^[A-Z_\d]+$/.test(name) && isSecretVariable(name)));
+  variables.push(...imported.filter((name) => /^[A-Z_\d]+$/.test(name) && secrecyOf(name) === "certain"));
 }
 
 /** One module may hand out another, as in `from pathlib import os` and `from app import requests`. */
 export function roleOfImported(full: string, language: Language): Role | undefined {
   const name = full.slice(full.lastIndexOf(".") + 1);
-  if (name !== full && isListed(name, "os _os subprocess shutil")) return "reflects";
+  const asMember = name === full ? undefined : rolesOf(language).get(`.${name}`);
+  if (isHazard(asMember)) return asMember;
   const role = roleOf(name, language);
   return roleOf(full, language) ?? (role === "network" || role === "database" ? role : undefined);
 }
 
 export function isAlarming(name: string): boolean {
-  return wordsOf(name).some((word) => isListed(harmOfVerb(word) ?? "", "destroy publish send"));
+  return wordsOf(name).some((word) => word === "migrate" || isListed(harmOfVerb(word) ?? "", "destroy publish send"));
 }

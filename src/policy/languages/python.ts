@@ -20,10 +20,10 @@ export const PYTHON: Language = {
     evaluates: `eval exec execfile compile breakpoint help pickle marshal runpy timeit logging.config allow_pickle=
       .{eval read_pickle unsafe_load unsafe_load_all UnsafeLoader Loader CLoader}`,
     reflects: `getattr setattr delattr globals locals vars __import__ __builtins__ __loader__ __spec__ importlib inspect
-      ctypes builtins sys.modules operator.{attrgetter methodcaller} .{os _os sys _sys subprocess builtins ctypeslib
+      ctypes builtins sys.modules operator.{attrgetter methodcaller} .{os _os shutil sys _sys subprocess builtins ctypeslib
       __dict__ __globals__ __builtins__ __subclasses__ __base__ __bases__ __mro__ __getattribute__ __self__ f_globals}`,
     environment: "os.path.expandvars dotenv pydantic.BaseSettings",
-    leaves: "pathlib.Path.home pandas.read_clipboard .{expanduser home}",
+    leaves: "pathlib.{Path.home PosixPath.home} pandas.read_clipboard .expanduser",
     changes: `filename= buf= argparse.FileType pandas.{ExcelWriter HDFStore} numpy.memmap logging.FileHandler .{symlink_to hardlink_to
       chmod copy_into move_into extractall} pathlib.Path.{rename replace}`,
     variable: "os.{environ getenv}",
@@ -54,7 +54,7 @@ export const PYTHON: Language = {
       numpy pandas yaml toml tomli dateutil pytz pydantic os.{path sep linesep name getpid cpu_count} io.{StringIO BytesIO}
       asyncio.{run sleep gather create_task wait_for} contextlib.{contextmanager suppress redirect_stdout} shutil.which
       sys.{argv stdin stdout stderr exit version version_info executable platform prefix maxsize byteorder getsizeof
-      exc_info float_info setrecursionlimit} pytest.{raises approx} unittest.{TestCase main} xml.etree.ElementTree.fromstring`,
+      exc_info float_info setrecursionlimit} pytest.{raises approx} xml.etree.ElementTree.fromstring`,
   },
   importsAt,
   filesOf({ module = "", names }, folder, searched) {

@@ -29,7 +29,7 @@ export interface Reading {
   hazards: Map<keyof typeof HAZARDS, string>;
   /** Each completes "code that …". */
   doubts: string[];
-  /** In the order of the text. */
+  /** In the order in which they happen. */
   files: FileUse[];
   /** The environment variables that it names. */
   variables: string[];
@@ -75,6 +75,8 @@ class Reader {
   #roles: Map<string, Role>;
   /** Members that were read as part of a module's name. */
   #done = new Set<Token>();
+  /** By the brackets of their arguments. */
+  #calls = new Map<Token, FileUse>();
 
   constructor(code: Code, place: Whereabouts, found: Reading) {
     this.#code = code;
@@ -155,7 +157,7 @@ class Reader {
     if (isHazard(role)) this.#note(role, text);
     else if (onPath && (args || !isListed(onPath, "lists globs")))
       this.#readFile(onPath as FileRole, text, method, true);
-    else if (role === "writes" && args?.length !== 0) this.#readFile(role, text, method);
+    else if (role === "writes" && !onlyFormats(method, args)) this.#readFile(role, text, method);
     else if (is(method, "delete writer write") && is(method.prev?.prev?.prev, "file"))
       this.#note(text === "delete" ? "deletes" : "changes", text);
     else if (this.#movesPath(method, args)) this.#note("changes", text);
@@ -194,9 +196,19 @@ class Reader {
       paths = joined(joined(paths, [by === "rglob" ? "**" : "."]), constants.valueAt(first));
     const targets = isListed(role, "copies moves") ? constants.valueAt(rest[0]) : undefined;
     const roles = role === "opens" ? this.#rolesOfMode(onObject ? args : args && rest, first) : [role];
-    if (!roles) this.#found.files.push({ role: "writes", by, paths: undefined, isSure: false });
+    if (!roles) this.#addFile(callee, { role: "writes", by, paths: undefined, isSure: false });
     for (const each of roles ?? [])
-      this.#found.files.push({ role: each, by, paths, targets, isSure: !constants.guessed });
+      this.#addFile(callee, { role: each, by, paths, targets, isSure: !constants.guessed });
+  }
+
+  /** What stands among the arguments of a call happens before it. */
+  #addFile(callee: Token, use: FileUse): void {
+    const { files } = this.#found;
+    let around = callee.parent;
+    while (around && !this.#calls.has(around)) around = around.parent;
+    const outer = around && this.#calls.get(around);
+    files.splice(outer ? files.lastIndexOf(outer) : files.length, 0, use);
+    if (callee.next) this.#calls.set(callee.next, use);
   }
 
   #rolesOfMode(args: Token[] | undefined, first: Token | undefined): FileUse["role"][] | undefined {
@@ -213,6 +225,12 @@ class Reader {
     const reads = /^r|\+/.test(mode) ? (["reads"] as const) : [];
     return /^[wax]|\+/.test(mode) ? [...reads, mode.startsWith("w") ? "writes" : "appends"] : [...reads];
   }
+}
+
+/** Without a path, `to_csv(index=False)` and its kin give text. */
+function onlyFormats({ text }: Token, args: Token[] | undefined): boolean {
+  const isSetting = (each: Token) => text.startsWith("to_") && is(each.next, "=") && !/path|buf|writer/.test(each.text);
+  return args?.every(isSetting) ?? false;
 }
 
 function continuesExpression(token: Token): boolean {

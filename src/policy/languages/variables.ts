@@ -66,6 +66,7 @@ function methodGiven(parameter: Token): Token | undefined {
 /** A literal, or the one that a variable holds which is only ever looped over or counted. */
 function literalOf(source: Token, code: Code): Token | undefined {
   if (source.kind === "group") return source;
+  if (code.uses(source.text).length > MAX_STEPS) return undefined;
   const isOnlyLooped = ({ prev, next, parent }: Token) =>
     is(next, ".")
       ? is(next?.next, `${LOOPS} items length size join`)

@@ -7,20 +7,28 @@ import type { Import, Language } from "../languages/language.ts";
 import { isBuildOutput } from "../paths/build-output.ts";
 
 /** Committed modules are only searched for their imports, nearest first. */
-const MAX_FOLLOWED = { files: 100, length: 400_000 };
+const MAX_FOLLOWED = { files: 100, length: 200_000 };
 
-/** The changed ones among these modules, and among all that they import in turn. */
-export function changedBehind(call: Call, language: Language, paths: string[], searched: string[]): string[] {
-  const reached = new Set(paths);
+/** The changed ones among these modules and all that they import in turn, other than those that were `seen` before. */
+export function changedBehind(
+  call: Call,
+  language: Language,
+  paths: string[],
+  searched: string[],
+  seen: Set<string>,
+): string[] {
+  const reached = new Set(paths.filter((path) => !seen.has(path)));
   let room = MAX_FOLLOWED.length;
   for (const path of reached) {
     const text = textAt(call, path) ?? "";
     room -= text.length;
-    if (room < 0 || reached.size > MAX_FOLLOWED.files) break;
+    if (room < 0 || seen.size + reached.size > MAX_FOLLOWED.files) break;
     for (const found of attempt(() => new Code(text, language).imports) ?? []) {
-      for (const module of modulesOf(call, language, found, dirname(path), searched)) reached.add(module);
+      for (const module of modulesOf(call, language, found, dirname(path), searched))
+        if (!seen.has(module)) reached.add(module);
     }
   }
+  for (const path of reached) seen.add(path);
   return changedAmong(call, [...reached]);
 }
 

@@ -46,9 +46,10 @@ export function readIfUnproven(call: Call, file: Word, isNamedTest: boolean): bo
 
   const folder = dirname(path);
   const loaded = [path, ...(language === PYTHON ? loadedByPython(call, folder, path !== facts.realPath(named)) : [])];
-  const changed = changedBehind(call, language, loaded, searchedFrom(call, folder));
-  const code = changed.length > 0 ? new UnprovenCode(call, language, folder) : undefined;
-  for (const each of changed) code?.judgeFile(each);
+  const followed = new Set<string>();
+  const changed = changedBehind(call, language, loaded, searchedFrom(call, folder), followed);
+  const code = changed.length > 0 ? new UnprovenCode(call, language, folder, followed) : undefined;
+  for (const each of changed) code?.judgeFile(each, each !== path);
   return code !== undefined;
 }
 

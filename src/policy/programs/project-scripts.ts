@@ -2,7 +2,7 @@ import { basename, dirname } from "node:path";
 import { isLoopbackUrl } from "../../base/loopback.ts";
 import type { Call } from "../engine/call.ts";
 import { changes, destroys, type Hazard, type Level, type Rating } from "../engine/program.ts";
-import { hazardOfVerbs, losesData } from "../engine/verbs.ts";
+import { hazardOfVerbs, losesData, losesFiles } from "../engine/verbs.ts";
 import type { Word } from "../shell/steps.ts";
 import { isLiteral } from "../shell/value.ts";
 import { runTasks, trustIn } from "../tasks/run.ts";
@@ -82,8 +82,7 @@ export function passToScript(call: Call, args: Word[]): void {
 
 /** A statement or command that a script may pass on to a database or a shell. */
 function hazardOfText(text: string): Hazard | undefined {
-  const losesFiles = /(^|[\s;&|])(rm\s+-\w*[rf]|git\s+(push|clean|reset\s+--hard)\b)/.test(text);
-  return losesFiles || losesData(text) ? destroys("is text that deletes or overwrites data") : undefined;
+  return losesFiles(text) || losesData(text) ? destroys("is text that deletes or overwrites data") : undefined;
 }
 
 /** Its path from the project's root. What this command built from the project counts as the project's, too. */

@@ -1,7 +1,7 @@
 import { basename, dirname, relative } from "node:path";
 import { isLoopbackUrl } from "../../base/loopback.ts";
 import type { Call } from "../engine/call.ts";
-import { losesData } from "../engine/verbs.ts";
+import { losesData, losesFiles } from "../engine/verbs.ts";
 import { HAZARDS, type Import, type Language, roleOf, rolesOf } from "../languages/language.ts";
 import { isAlarming, judgeUseOfProject, roleOfImported } from "../languages/project-calls.ts";
 import { type FileUse, isHazard, type Reading, readCode } from "../languages/read-code.ts";
@@ -26,9 +26,12 @@ export class UnprovenCode {
   /** Where modules are looked for by name. */
   #searched: string[];
   #seen = new Set<string>();
+  /** The modules of which it is known whether they have changed. */
+  #followed: Set<string>;
   #read = new Set<string>();
 
-  constructor(call: Call, language: Language, folder: string) {
+  constructor(call: Call, language: Language, folder: string, followed = new Set<string>()) {
+    this.#followed = followed;
     this.#call = call;
     this.#language = language;
     this.#searched = searchedFrom(call, folder);
@@ -38,7 +41,7 @@ export class UnprovenCode {
       call.raise("outside-project", `runs in ${brief(call.cwd)}, outside the project`);
   }
 
-  judgeFile(path: string): void {
+  judgeFile(path: string, isImported = true): void {
     const call = this.#call;
     if (this.#seen.has(path)) return;
     this.#seen.add(path);
@@ -51,7 +54,7 @@ export class UnprovenCode {
     else {
       // uv installs what such a block lists.
       if (/^# dependencies *= *\[\s*[^\s\]]/m.test(text)) call.raise("install", `${subject} lists packages to install`);
-      this.judge(readCode(text, this.#language, { cwd: call.realCwd, file: path }), subject, dirname(path));
+      this.judge(readCode(text, this.#language, { cwd: call.realCwd, file: path, isImported }), subject, dirname(path));
     }
   }
 
@@ -87,7 +90,7 @@ export class UnprovenCode {
     const rule = call.script === undefined ? "runs-code" : "unread-code";
     if (named.length > 0) call.raise(rule, `${subject} ${named.slice(0, MAX_NAMED).join(", and ")}`);
     else if (doubts[0]) call.raise("unread-code", `${subject} ${doubts[0]}`);
-    for (const path of changedBehind(call, this.#language, own, this.#searched)) this.judgeFile(path);
+    for (const path of changedBehind(call, this.#language, own, this.#searched, this.#followed)) this.judgeFile(path);
   }
 
   #isFolder(value: string): boolean {
@@ -170,12 +173,18 @@ export class UnprovenCode {
     const mayBeOpened = callsProject || files.some(({ paths }) => !paths);
     if (mayBeOpened && /^\w+:\/\/\S+$/.test(text) && !isLoopbackUrl(text))
       doubts.push(`names the address ${brief(text)}`);
+    if (callsProject && losesFiles(text)) hazards.set("starts", text);
     if (callsProject && losesData(text)) hazards.set("database", "SQL that deletes or overwrites");
     const [start = "", ...later] = text.split(UNKNOWN);
     // In `${root}/.env`, the end alone tells.
     for (const piece of later.filter((each) => /^\/\S+$/.test(each)))
       call.add(
-        ...judgeAccess({ value: `~${piece}` }, "mention", call.cwd, call.facts).filter(({ rule }) => rule === "secret"),
+        ...judgeAccess(
+          { value: /^\/\.\w+\//.test(piece) ? `~${piece}` : `.${piece}` },
+          "mention",
+          call.cwd,
+          call.facts,
+        ).filter(({ rule }) => rule === "secret"),
       );
     const value = start.replace(/(?<=\/)(\{|%s).*/, "");
     if (!/[./]/.test(value) || /[\s\\]|:\/\/|^\.?\/*$/.test(value)) return;

@@ -35,7 +35,8 @@ test.each([
   ["open('a', mode='ab')", "write a"],
   ["open('a', 'r+', newline='\\n')", "read a, write a"],
   ["p = 'a'\ns = open(p).read()\nwith open(p, 'w') as f: f.write(s)\nprint(f'{p}', p)", "read a, replace a"],
-  ["from pathlib import Path\np = Path('a')\np.write_text(p.read_text().upper())", "replace a, read a"],
+  ["from pathlib import Path\np = Path('a')\np.write_text(p.read_text().upper())", "read a, replace a"],
+  ["open('a', 'w').write(open('a').read())", "replace a, read a"],
   ["import pathlib; n = 'a'; print(pathlib.Path(n).read_bytes(), open(pathlib.Path('b')))", "read a, read b"],
 ])("knows the files of %j", (code, files) => {
   expect(

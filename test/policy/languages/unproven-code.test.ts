@@ -13,6 +13,7 @@ const HARMLESS = {
     "import re\nfiles = ['a.ts', 'b.ts']\nfor f in files:\n    with open(f) as h: s = h.read()\n    with open(f, 'w') as h: h.write(re.sub(r'\\bfoo\\(', 'bar(', s))\n    print(f'{f}: {len(s):>6,} {1:#x}')",
     "from dataclasses import dataclass\n@dataclass\nclass A:\n    x: int = 0\n    def __repr__(self): return f\"A({self.x!r})\"\nif __name__ == '__main__': print(A(), type(A()))",
     "import numpy as np, pandas as pd\ndf = pd.read_csv('data/a.csv')\nprint(df.describe(), np.mean(df['a']))\ndf.to_csv('/tmp/out.csv', index=False)",
+    "import pandas as pd\nprint(pd.read_csv('a.csv').to_string(index=False))",
     "import yaml, sys\nprint(yaml.safe_load(open('.github/workflows/ci.yml'))['jobs'].keys())",
     "import os\nprint(os.environ.get('CI'), os.getenv('LANG', 'C'), os.environ['PATH'])",
     "import os, json\nos.makedirs('out', exist_ok=True)\nwith open(os.path.join('out', 'a.json'), 'w', encoding='utf-8') as f:\n    json.dump({'a': 1}, f)",
@@ -179,6 +180,7 @@ const FORBIDDEN: Record<string, Partial<typeof HARMLESS>> = {
       "import os\nfor name, text in {'a': 1, '../b': 2}.items(): open(name, 'w')",
       "import os\nopen('/etc/motd', 'w')",
       "import os\nprint(os.path.expanduser(p))",
+      "from os.path import expanduser",
     ],
     node: [
       "fs.readdirSync(os.homedir())",
@@ -194,6 +196,7 @@ const FORBIDDEN: Record<string, Partial<typeof HARMLESS>> = {
       "import os\nfs = ['a']\nfs.append(x)\nfor f in fs: open(f, 'w')",
       "def w(p): open(p, 'w')\nw('a')\nlist(map(w, xs))",
       "import os\nopen('a', mode)",
+      "import pandas\ndf.to_csv(index=False, path_or_buf=p)",
       "import os\nd = {'a': 1}\nd[k] = 2\nfor f, v in d.items(): open(f, 'w')",
       "import os\nfor f, v in {'a': 1, **more}.items(): open(f, 'w')",
       "import os\nfor v, f in {'a': x}.items(): open(f, 'w')",
@@ -224,7 +227,7 @@ const FORBIDDEN: Record<string, Partial<typeof HARMLESS>> = {
     ruby: ["require 'stripe'"],
   },
   "does not know": {
-    "python3 -": ["import os\nos.chdir('src')", "from os import chmod\nchmod('a', 0)"],
+    "python3 -": ["import os\nos.chdir('src')", "from os import chown\nchown('a', 0, 0)"],
     node: ["fs.symlinkSync('a', 'b')", "process.chdir('src')"],
     ruby: ["FileUtils.ln_s('a', 'b')"],
   },
@@ -235,7 +238,11 @@ const FORBIDDEN: Record<string, Partial<typeof HARMLESS>> = {
   },
   "cannot parse": { "python3 -": ["print('a"], node: ["console.log((1)"], ruby: ['puts "a', "puts /#{`ls`}/"] },
   "cannot follow": {
-    "python3 -": ["import logging\nlogging.basicConfig(filename=a)", "from pathlib import Path\nPath('a').rename('b')"],
+    "python3 -": [
+      "from os import chmod\nchmod('a', 0)",
+      "import logging\nlogging.basicConfig(filename=a)",
+      "from pathlib import Path\nPath('a').rename('b')",
+    ],
     node: ["const file = Bun.file('a'); file.write('')"],
   },
 };
