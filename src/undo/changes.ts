@@ -1,6 +1,7 @@
 import { relative } from "node:path";
 import { sharedGitFolder } from "../policy/facts/project.ts";
-import { type Entry, foldersAbove, isWithin, sameEntry } from "./entries.ts";
+import { isWithin } from "../policy/paths/places.ts";
+import { type Entry, foldersAbove, sameEntry } from "./entries.ts";
 import type { Git } from "./git.ts";
 import { indexEntry, type Repository, readTree, SUBMODULE, TREE, type TreeEntry } from "./repository.ts";
 import { isInGitFolder, type Scan } from "./scan.ts";

@@ -22,6 +22,8 @@ const schema = z.object({
   before: z.optional(z.string()),
   /** The copy that holds its list of `Change`, once its end is noted. */
   changes: z.optional(z.string()),
+  /** The copies that hold, as packs, what it made unreachable in git. */
+  objects: z.optional(z.array(z.object({ checkout: z.string(), copy: z.string() }))),
   endedAt: z.optional(z.number()),
   /** For an undo, the checkpoints that it took back. */
   undoes: z.optional(z.array(z.string())),

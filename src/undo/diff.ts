@@ -4,12 +4,13 @@ import type { StructuredPatchHunk } from "diff";
 import type { Home } from "../base/config/home.ts";
 import { attempt } from "../base/errors.ts";
 import { isSecretFile } from "../policy/classify-file.ts";
+import { isWithin } from "../policy/paths/places.ts";
 import { secretValues, type Variable } from "../policy/secrets/known-values.ts";
 import type { Mask } from "../policy/secrets/mask.ts";
 import type { Change, FileChange } from "./changes.ts";
 import { contentReader } from "./contents.ts";
 import type { FileDiff } from "./diff-text.ts";
-import { type Entry, isWithin } from "./entries.ts";
+import type { Entry } from "./entries.ts";
 import { countsOf, hunksOf, maskedLines } from "./hunks.ts";
 import { isInGitFolder } from "./scan.ts";
 

@@ -48,10 +48,6 @@ export function bornAt({ birthtimeMs, mtimeMs }: Stats): number {
   return Math.floor(Math.min(birthtimeMs || mtimeMs, mtimeMs));
 }
 
-export function isWithin(path: string, folder: string): boolean {
-  return path === folder || path.startsWith(`${folder}/`);
-}
-
 /** The folders above a path, nearest first, as far as but without `top`. */
 export function foldersAbove(path: string, top = "/"): string[] {
   const parent = dirname(path);

@@ -15,6 +15,8 @@ export interface Reach {
   changes: Targets;
   /** It destroys files that are not known until it runs. */
   isOpenEnded: boolean;
+  /** Beside what it names, it may change files that cannot be foreseen. */
+  mayChangeMore: boolean;
   /** The commits that it takes off a branch live on in others, or in the files. */
   keepsChanges: boolean;
 }
@@ -24,7 +26,8 @@ export function reachOf(parts: Part[], isExpendable = (_path: string) => false):
   const destroys: Targets[] = [];
   const others: Targets[] = [];
   let isOpenEnded = false;
-  const removesAny = parts.some((part) => effectsOfKind(part, "remove").length > 0);
+  const has = (...kinds: Effect["kind"][]) => parts.some((part) => effectsOfKind(part, ...kinds).length > 0);
+  const removesAny = has("remove");
   for (const { effects = [], dirs = [] } of parts) {
     const isStash = effects.some(({ kind }) => kind === "stash");
     for (const effect of effects) {
@@ -39,7 +42,9 @@ export function reachOf(parts: Part[], isExpendable = (_path: string) => false):
   }
   const refChanges = parts.flatMap((part) => effectsOfKind(part, "rewrite", "branch", "tag"));
   const keepsChanges = refChanges.every((change) => change.keepsChanges);
-  return { destroys: joined(destroys), changes: joined([...destroys, ...others]), isOpenEnded, keepsChanges };
+  const changes = joined([...destroys, ...others]);
+  if (has("unknown", "edit", "stash", "discard")) changes.ignoredIn = changes.checkouts ?? [];
+  return { destroys: joined(destroys), changes, isOpenEnded, mayChangeMore: has("unknown"), keepsChanges };
 }
 
 export function isEmpty(targets: Targets): boolean {

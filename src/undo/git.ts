@@ -13,7 +13,7 @@ export class Git {
     private readonly deadline = Number.POSITIVE_INFINITY,
   ) {}
 
-  run(args: string[], input = ""): Buffer {
+  run(args: string[], input: string | Buffer = ""): Buffer {
     const git = systemGit(process.env.HOME);
     if (!git) throw failure("it is not installed");
     const timeout = Math.ceil(Math.min(this.deadline - Date.now(), 600_000));

@@ -5,9 +5,11 @@ import { attempt } from "../base/errors.ts";
 import { type Effect, effectsOfKind, type RefChange } from "../policy/effects.ts";
 import { OUTSIDE_A_SESSION, type SessionWork, type Stakes } from "../policy/facts/facts.ts";
 import { gitFolder, sharedGitFolder } from "../policy/facts/project.ts";
+import { isData, isLog } from "../policy/paths/build-output.ts";
+import { isWithin } from "../policy/paths/places.ts";
 import { type Checkpoint, listed, readCheckpoints } from "./checkpoints.ts";
 import { readValue } from "./copies.ts";
-import { bornAt, isWithin, modifiedAt } from "./entries.ts";
+import { bornAt, modifiedAt } from "./entries.ts";
 import { reachOf } from "./from-effects.ts";
 import { Git } from "./git.ts";
 import { LIMITS } from "./limits.ts";
@@ -18,6 +20,14 @@ import { checkoutOf } from "./targets.ts";
 
 /** All the questions about one command may take as long as this many checkpoints. */
 const CHECKPOINTS_OF_TIME = 2;
+/** The agent's own hooks, such as a formatter, may go on writing for this long after a call. */
+const AFTERMATH_MS = 3000;
+/** A file's time can lag a little behind the clock. */
+const CLOCK_LAG_MS = 10;
+
+type Span = { from: number; to: number };
+
+const isDuring = (spans: Span[], time: number) => spans.some(({ from, to }) => from < time && time <= to);
 
 /** Tells the owner's work from the session's, for one command. On any doubt or fault it is the owner's. */
 export function sessionWork(home: Home, session: string): SessionWork {
@@ -30,13 +40,16 @@ export function sessionWork(home: Home, session: string): SessionWork {
   };
 }
 
-/** What was uncommitted, unmerged, stashed or ignored when the session began, and what changed between its turns. */
+/** What was uncommitted, unmerged, stashed or ignored when the session began, and what changed while it made no call. */
 class OwnersWork implements SessionWork {
   readonly #deadline = Date.now() + CHECKPOINTS_OF_TIME * LIMITS.checkpointMs;
   readonly #startedAt: number;
+  readonly #project: string;
   readonly #repository: Checkout | undefined;
   /** The times when the agent was not at work. */
-  readonly #pauses: { from: number; to: number }[] = [];
+  readonly #pauses: Span[] = [];
+  /** The times within a turn when no call was changing files, though a check or a server may have been. */
+  readonly #lulls: Span[] = [];
   /** The files that hold changes of the owner's. */
   readonly #changed = new Set<string>();
   /** An edit often puts a new file in the old one's place, but the call's checkpoint knows the old one's age. */
@@ -45,10 +58,12 @@ class OwnersWork implements SessionWork {
 
   constructor(home: Home, session: string) {
     const checkpoints = readCheckpoints(listed(home, session)).reverse();
-    const start = checkpoints.find(({ kind }) => kind === "session");
+    // Where the session's own was pruned or never made, all that came before its earliest turn is the owner's.
+    const start = checkpoints.find(({ kind }) => kind === "session" || kind === "turn");
     if (!start?.before) throw new Error("The session has no checkpoint from its start.");
     const { checkouts, files } = readValue<Snapshot>(home, start.before);
     this.#startedAt = start.at;
+    this.#project = start.project;
     this.#repository = checkouts[0];
     const { staged = {}, unstaged = [], untracked = [] } = this.#repository ?? {};
     for (const path of [...Object.keys(staged), ...unstaged, ...untracked]) this.#changed.add(path);
@@ -64,21 +79,41 @@ class OwnersWork implements SessionWork {
       if (kind === "turn") this.#pauses.push({ from: lastAtWork, to: at });
       if (kind !== "undo") lastAtWork = Math.max(lastAtWork, endedAt);
     }
+    let lullFrom = Infinity;
+    for (const { kind, at, endedAt = Infinity } of checkpoints) {
+      if (kind === "turn" || kind === "call") this.#lulls.push({ from: lullFrom, to: at - CLOCK_LAG_MS });
+      if (kind === "turn") lullFrom = at;
+      if (kind === "call") lullFrom = Math.max(lullFrom, endedAt + AFTERMATH_MS);
+    }
+    this.#lulls.push({ from: lullFrom, to: Infinity });
     for (const id of new Set(checkpoints.flatMap(({ before }) => before ?? []))) {
       for (const [path, entry] of Object.entries(readValue<Snapshot>(home, id).files)) {
         if (entry?.kind !== "file" || entry.git) continue;
-        if ((entry.born ?? Infinity) <= this.#startedAt) this.#old.add(path);
-        if (this.#isInPause(modifiedAt(entry))) this.#changed.add(path);
+        this.#noteTimes(path, entry.born ?? Infinity, modifiedAt(entry));
       }
     }
+  }
+
+  #noteTimes(path: string, born: number, modified: number): void {
+    if (born <= this.#startedAt) this.#old.add(path);
+    if (isDuring(this.#pauses, modified)) this.#changed.add(path);
+    // A server goes on writing to a file that a call made for it.
+    const isMadeByCall = !this.#old.has(path) && !isDuring(this.#lulls, born);
+    if (!isMadeByCall && isDuring(this.#lulls, modified) && this.#mayBeByHand(path)) this.#changed.add(path);
+  }
+
+  /** Servers and checks write logs and databases, and the agent makes worktrees with a tool of its own. */
+  #mayBeByHand(path: string): boolean {
+    const project = this.#project;
+    if (!isWithin(path, project) || isLog(path) || isData(path, project)) return false;
+    return checkoutOf(path) === checkoutOf(project);
   }
 
   ownersAmong(paths: string[]): string[] {
     const repository = this.#repository;
     for (const path of paths) {
       const stats = lstatSync(path, { throwIfNoEntry: false });
-      if (stats && bornAt(stats) <= this.#startedAt) this.#old.add(path);
-      if (stats && this.#isInPause(stats.mtimeMs)) this.#changed.add(path);
+      if (stats) this.#noteTimes(path, bornAt(stats), stats.mtimeMs);
     }
     const old = paths.filter((path) => this.#old.has(path) && !this.#changed.has(path));
     const inside = old.filter((path) => repository && isWithin(path, repository.checkout));
@@ -146,13 +181,10 @@ class OwnersWork implements SessionWork {
       const args = ["rev-list", "--ignore-missing", "--timestamp", "--stdin", ...more];
       return this.#git(checkout).list(args, "\n", `${revisions.join("\n")}\n`);
     };
+    const idle = [...this.#pauses, ...this.#lulls];
     // Git keeps whole seconds.
-    const isOwn = (line: string) => ![0, 999].every((ms) => this.#isInPause(Number.parseInt(line, 10) * 1000 + ms));
+    const isOwn = (line: string) => ![0, 999].every((ms) => isDuring(idle, Number.parseInt(line, 10) * 1000 + ms));
     return times([...range, ...older], "--not", "--remotes").filter(isOwn).length === times(range).length;
-  }
-
-  #isInPause(time: number): boolean {
-    return this.#pauses.some(({ from, to }) => from < time && time <= to);
   }
 
   #isSameRepository(checkout: string): boolean {

@@ -12,14 +12,14 @@ import { Scan } from "./scan.ts";
 
 export interface LeftAlone {
   change: Change;
-  why: "changed-since" | "not-saved" | "cannot-save" | "failed";
+  why: "changed-since" | "not-saved" | "cannot-save" | "only-copy" | "failed";
   detail?: string;
 }
 
 export interface Plan {
   checkpoint: Checkpoint;
-  /** For a turn, the ids of its calls. */
-  calls: string[];
+  /** For a turn, its calls. */
+  calls: Checkpoint[];
   /** Each goes from `after`, which is how it stands now, back to `before`. */
   steps: Change[];
   left: LeftAlone[];
@@ -51,12 +51,14 @@ function plan(home: Home, checkpoint: Checkpoint): Plan {
   const files = changes.filter((change) => change.kind === "file");
   const inGit = changes.filter((change) => change.kind !== "file");
   const checkouts = [...new Set(inGit.map(({ checkout }) => checkout))];
-  const verdicts = [...planFiles(files, scan), ...checkouts.flatMap((checkout) => planGit(checkout, inGit, scan))];
+  const ofFiles = planFiles(files, scan, checkpoint.at);
+  const keepsStashes = ofFiles.some((verdict) => "why" in verdict);
+  const verdicts = [...ofFiles, ...checkouts.flatMap((checkout) => planGit(checkout, inGit, scan, keepsStashes))];
   const steps = verdicts.filter((verdict) => "kind" in verdict);
   const essence = (value: Entry | string) => (typeof value === "object" && value?.kind === "file" ? value.id : value);
   return {
     checkpoint,
-    calls: calls.map((call) => call.id),
+    calls,
     steps,
     left: verdicts.filter((verdict) => "why" in verdict),
     certain,
@@ -66,7 +68,7 @@ function plan(home: Home, checkpoint: Checkpoint): Plan {
   };
 }
 
-function planFiles(changes: FileChange[], scan: Scan): Verdict[] {
+function planFiles(changes: FileChange[], scan: Scan, savedAt: number): Verdict[] {
   const left: LeftAlone[] = [];
   const steps = new Map<string, FileChange>();
   const leave = (change: FileChange, why: LeftAlone["why"]) => {
@@ -85,6 +87,16 @@ function planFiles(changes: FileChange[], scan: Scan): Verdict[] {
     else steps.set(name, { ...change, after: now });
   }
 
+  // A file that is older than the checkpoint was moved here, perhaps from a place that was not saved.
+  if (left.some(({ why }) => why === "not-saved")) {
+    const returning = new Set(changes.map(({ before }) => before?.kind === "file" && before.id));
+    for (const step of steps.values()) {
+      const isOld = (scan.stat(step.name)?.birthtimeMs ?? 0) < savedAt;
+      if (step.after?.kind === "file" && isOld && !step.before && !returning.has(step.after.id))
+        leave(step, "only-copy");
+    }
+  }
+
   const goes = (path: string) => steps.get(path)?.before === null || path.endsWith(`/${DRAFT}`);
   for (const step of [...steps.values()].reverse()) {
     const removesFolder = step.after?.kind === "folder" && step.before?.kind !== "folder";
@@ -98,7 +110,8 @@ function planFiles(changes: FileChange[], scan: Scan): Verdict[] {
   return [...steps.values(), ...left];
 }
 
-function planGit(checkout: string, all: GitChange[], scan: Scan): Verdict[] {
+/** A stash has to stay while a file that it may hold is not put back. */
+function planGit(checkout: string, all: GitChange[], scan: Scan, keepsStashes: boolean): Verdict[] {
   const changes = all.filter((change) => change.checkout === checkout);
   if (!existsSync(join(checkout, ".git"))) return changes.map((change) => ({ change, why: "changed-since" }));
   const repository = readRepository(scan.git(checkout));
@@ -112,6 +125,7 @@ function planGit(checkout: string, all: GitChange[], scan: Scan): Verdict[] {
     const branch = change.name === "HEAD" ? change.before : change.name;
     const isInUse = change.kind === "ref" && repository.elsewhere.includes(branch ?? "");
     if (isInUse || !isNoChange({ ...change, before: now })) return { change, why: "changed-since" };
+    if (keepsStashes && change.kind === "stash" && !change.before) return { change, why: "only-copy" };
     return { ...change, after: now };
   });
 }

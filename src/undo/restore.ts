@@ -9,6 +9,7 @@ import { contentReader } from "./contents.ts";
 import { keepCopy, keepValue, readCopy } from "./copies.ts";
 import { type Entry, type FileEntry, linklessStat, realPath, stampOf } from "./entries.ts";
 import { beforeUndoing } from "./limits.ts";
+import { restoreObjects } from "./objects.ts";
 import { DRAFT, type LeftAlone, type Plan, planUndo } from "./plan.ts";
 import { type Attempt, restoreGit } from "./restore-git.ts";
 
@@ -32,6 +33,7 @@ export function undo(home: Home, id: string, fingerprint?: string): Undone {
   };
   const files = plan.steps.filter((step) => step.kind === "file");
   const inGit = plan.steps.filter((step) => step.kind !== "file");
+  for (const { objects } of [plan.checkpoint, ...plan.calls]) restoreObjects(home, objects);
   restoreFiles(home, files, attempt);
   restoreGit(inGit, attempt);
 
@@ -49,7 +51,8 @@ function saveUndo(home: Home, { checkpoint, calls, steps }: Plan): string {
   }
   const reversed = steps.map((step) => ({ ...step, before: step.after, after: step.before }));
   const { session, project, label } = checkpoint;
-  const record = { id, at, endedAt: at, session, project, label, notes: [], undoes: [checkpoint.id, ...calls] };
+  const undoes = [checkpoint, ...calls].map((each) => each.id);
+  const record = { id, at, endedAt: at, session, project, label, notes: [], undoes };
   writeCheckpoint(home, { ...record, kind: "undo", changes: keepValue(home, reversed) });
   return id;
 }
@@ -63,7 +66,8 @@ function markUndone(home: Home, { checkpoint, calls }: Plan): void {
       mark(each.undoes, !undone);
     }
   };
-  mark([checkpoint.id, ...calls], true);
+  const ids = [checkpoint, ...calls].map(({ id }) => id);
+  mark(ids, true);
 }
 
 /** The steps are sorted by name, so that a folder comes before what it holds. */

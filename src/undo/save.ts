@@ -7,6 +7,7 @@ import { type Checkpoint, fileNamePart, type Listed, listed, readCheckpoint, wri
 import { keepValue, readValue } from "./copies.ts";
 import { realPath } from "./entries.ts";
 import { LIMITS, type Limits, type Problem, problemFrom } from "./limits.ts";
+import { keepObjects } from "./objects.ts";
 import { pruneIfDue } from "./prune.ts";
 import { Scan } from "./scan.ts";
 import { type Snapshot, snapshotBefore } from "./snapshot.ts";
@@ -121,10 +122,11 @@ function noteEnd(home: Home, checkpoint: Checkpoint | undefined, limits: Limits)
   return attempt(() => {
     if (!checkpoint?.before) return undefined;
     const before = readValue<Snapshot>(home, checkpoint.before);
-    const changes = keepValue(home, changesSince(before, checkpoint.at, new Scan(home, limits, before.files)));
+    const changes = changesSince(before, checkpoint.at, new Scan(home, limits, before.files));
+    const end = { changes: keepValue(home, changes), objects: attempt(() => keepObjects(home, before, changes)) };
     // The next call's hook may have noted it meanwhile, and then this look may hold that call's work.
     if (checkpoint.kind === "turn" || isOpen(home, checkpoint))
-      writeCheckpoint(home, { ...checkpoint, changes, endedAt: Date.now() });
+      writeCheckpoint(home, { ...checkpoint, ...end, endedAt: Date.now() });
     return checkpoint.id;
   });
 }

@@ -3,11 +3,19 @@ import { basename, dirname, join } from "node:path";
 import type { Home } from "../base/config/home.ts";
 import { attempt } from "../base/errors.ts";
 import { readRegularFile } from "../base/regular-file.ts";
-import { listFolder } from "../policy/facts/machine-facts.ts";
+import { isCompiled, listFolder } from "../policy/facts/machine-facts.ts";
 import { findCheckout, sharedGitFolder } from "../policy/facts/project.ts";
-import { dataInOutput, isData, isToolsOwn, mayBeOutput, SCRATCH_FOLDER } from "../policy/paths/build-output.ts";
+import {
+  dataInOutput,
+  holdsOnlyResults,
+  isData,
+  isToolsOwn,
+  mayBeOutput,
+  SCRATCH_FOLDER,
+} from "../policy/paths/build-output.ts";
+import { isWithin } from "../policy/paths/places.ts";
 import { contentId, keepCopy, renewCopy } from "./copies.ts";
-import { bornAt, type Entry, type FileEntry, foldersAbove, isWithin, linklessStat, stampOf } from "./entries.ts";
+import { bornAt, type Entry, type FileEntry, foldersAbove, linklessStat, stampOf } from "./entries.ts";
 import { Git } from "./git.ts";
 import { type Limits, outOfTime, type Problem } from "./limits.ts";
 import { commitOf, readTree, type TreeEntry } from "./repository.ts";
@@ -16,6 +24,7 @@ import { commitOf, readTree, type TreeEntry } from "./repository.ts";
 const SMALL_FILE_BYTES = 1024 * 1024;
 /** The coarsest step of a file system's clock. */
 const SETTLED_MS = 2000;
+const DISK = { list: listFolder, isCompiled };
 
 /** What the last commit holds of the files that are being read. */
 export interface Committed {
@@ -86,7 +95,7 @@ export class Scan {
   #walk(path: string, roots: string[], committed?: Committed): void {
     if (this.#isBuildOutput(path, committed)) {
       this.files[path] ??= { kind: "unsaved", why: "build-output" };
-      for (const data of dataInOutput(path, { list: listFolder })) this.#walk(data, roots, committed);
+      for (const data of dataInOutput(path, DISK)) this.#walk(data, roots, committed);
       return;
     }
     if (this.add(path, committed)?.kind === "folder") {
@@ -110,7 +119,7 @@ export class Scan {
   #isBuildOutput(path: string, committed?: Committed): boolean {
     if (committed?.tree.has(path) || isInGitFolder(path)) return false;
     const name = basename(path);
-    if (!isToolsOwn(name) && (!mayBeOutput(name) || SCRATCH_FOLDER.test(name))) return false;
+    if (!looksLikeOutput(path)) return false;
     const stats = this.stat(path);
     if (!stats || stats.isSymbolicLink() || existsSync(join(path, ".git"))) return false;
     if (isToolsOwn(name)) return true;
@@ -157,6 +166,12 @@ export class Scan {
     if (this.home) keepCopy(this.home, bytes, id);
     return entry;
   }
+}
+
+/** By its name and what it holds, without asking git. */
+export function looksLikeOutput(path: string): boolean {
+  const name = basename(path);
+  return mayBeOutput(name) && !SCRATCH_FOLDER.test(name) && !holdsOnlyResults(path, DISK);
 }
 
 function liesInOutput(path: string, { checkout, tree }: Committed): boolean {

@@ -2,7 +2,9 @@ import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { gitFolder, sharedGitFolder } from "../policy/facts/project.ts";
 import { isLog, isToolsOwn } from "../policy/paths/build-output.ts";
-import { type Entry, foldersAbove, isWithin, realPath, stampOf, withRealParent } from "./entries.ts";
+import { isWithin } from "../policy/paths/places.ts";
+import { namesIn } from "./checkpoints.ts";
+import { type Entry, foldersAbove, realPath, stampOf, withRealParent } from "./entries.ts";
 import {
   indexBytes,
   type Repository,
@@ -14,11 +16,15 @@ import {
   TREE,
   trustedFiles,
 } from "./repository.ts";
-import type { Committed, Scan } from "./scan.ts";
+import { type Committed, looksLikeOutput, type Scan } from "./scan.ts";
 import { type Scope, scopeOf, type Targets } from "./targets.ts";
 
 /** With a larger index, of some 20,000 files, a look at each committed file would cost more than `git status`. */
 const SMALL_INDEX_BYTES = 2 * 1024 * 1024;
+/** The room for ignored files that a call does not name, and what each takes of it at least. */
+const SMALL_IGNORED_BYTES = 4 * 1024 * 1024;
+const LEAST_BYTES = 16 * 1024;
+const SPARE_MS = 500;
 /** Where git keeps a merge or rebase that has stopped halfway. */
 const UNFINISHED = `rebase-merge rebase-apply sequencer MERGE_HEAD MERGE_MSG MERGE_MODE REBASE_HEAD CHERRY_PICK_HEAD
   REVERT_HEAD`.split(/\s+/);
@@ -41,7 +47,37 @@ export interface Snapshot {
 
 export function snapshotBefore(targets: Targets, scan: Scan): Snapshot {
   const discarded = (targets.discards ?? []).map(({ path }) => withRealParent(path));
-  return takeSnapshot(scopeOf(targets, scan), scan, (path) => discarded.some((root) => isWithin(path, root)));
+  const snapshot = takeSnapshot(scopeOf(targets, scan), scan, (path) => discarded.some((root) => isWithin(path, root)));
+  if (targets.ignoredIn?.length) addSmallIgnored(scan);
+  return snapshot;
+}
+
+/** Saves the ignored files, and then the folders, that fit whole. Logs, output and tools' hidden folders stay out. */
+function addSmallIgnored(scan: Scan): void {
+  let room = SMALL_IGNORED_BYTES;
+  const isFolder = (path: string) => scan.stat(path)?.isDirectory() === true;
+  const isLeftOut = (path: string) =>
+    isLog(path) ||
+    isToolsOwn(basename(path)) ||
+    (isFolder(path) && (basename(path).startsWith(".") || looksLikeOutput(path)));
+  const ignored = Object.entries(scan.files).flatMap(([path, entry]) =>
+    entry?.kind === "unsaved" && entry.why === "ignored" && !isLeftOut(path) ? path : [],
+  );
+  for (const root of ignored.sort((a, b) => Number(isFolder(a)) - Number(isFolder(b)))) {
+    const paths = [root];
+    let size = 0;
+    for (const path of paths) {
+      size += Math.max(scan.stat(path)?.size ?? 0, LEAST_BYTES);
+      if (size > room) break;
+      const inside = isFolder(path) ? namesIn(path).map((name) => join(path, name)) : [];
+      for (const each of inside) if (!isLeftOut(each)) paths.push(each);
+    }
+    // These are a bonus, for which the checkpoint must not run out of time.
+    if (size > room || scan.deadline - Date.now() < SPARE_MS) continue;
+    room -= size;
+    delete scan.files[root];
+    for (const path of paths) scan.add(path);
+  }
 }
 
 /** Looks again at all that `before` covers. */

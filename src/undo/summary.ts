@@ -1,8 +1,8 @@
 import { relative } from "node:path";
 import { counted, grouped } from "../base/figures.ts";
 import { visibleLine } from "../base/visible.ts";
+import { isWithin } from "../policy/paths/places.ts";
 import type { Change } from "./changes.ts";
-import { isWithin } from "./entries.ts";
 import type { LeftAlone, Plan } from "./plan.ts";
 import { parseStash } from "./repository.ts";
 
@@ -23,6 +23,7 @@ const REASONS = {
   "changed-since": "changed since",
   "not-saved": "was not saved",
   "cannot-save": "cannot be saved first",
+  "only-copy": "may be the only copy",
   failed: "failed",
 };
 

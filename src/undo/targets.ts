@@ -6,6 +6,7 @@ import { listFolder } from "../policy/facts/machine-facts.ts";
 import { findCheckout, findProject, gitFolder } from "../policy/facts/project.ts";
 import { isToolsOwn, mayHoldData } from "../policy/paths/build-output.ts";
 import { couldMatch } from "../policy/paths/globs.ts";
+import { isIgnoreFile } from "../policy/paths/undoable.ts";
 import { foldersAbove, realPath, withRealParent } from "./entries.ts";
 import { outOfTime } from "./limits.ts";
 import { commitOf, indexBytes, pathspec } from "./repository.ts";
@@ -34,6 +35,8 @@ export interface Targets {
   brings?: { dir: string; revision: string }[];
   /** Folders whose checkout may change in any other way: its index, its refs, or by code that cannot be read. */
   checkouts?: string[];
+  /** Those of them where it may reach ignored files too. The small ones are saved, in case. */
+  ignoredIn?: string[];
 }
 
 export interface Scope {
@@ -49,7 +52,11 @@ export function checkoutOf(path: string): string | undefined {
 
 /** Finds what a sweep would take, and leaves a folder of many committed files to git, which need not open them. */
 export function narrowed({ sweeps = [], ...targets }: Targets, scan: Scan): Targets {
-  const { removes = [], discards = [], cleans = [] } = targets;
+  const { removes = [], discards = [] } = targets;
+  const cleans = (targets.cleans ?? []).map(({ path, ignored }) => ({
+    path,
+    ignored: ignored || changesIgnoreRules(targets, path, scan),
+  }));
   const named = [...removes, ...sweeps.flatMap(({ path, names }) => filesNamedLike(names, path, scan))];
   const large = new Set(named.filter((path) => isLargeAndTracked(path, scan)));
   return {
@@ -58,6 +65,15 @@ export function narrowed({ sweeps = [], ...targets }: Targets, scan: Scan): Targ
     discards: [...discards, ...[...large].map((path) => ({ path, staged: true }))],
     cleans: [...cleans, ...[...large].map((path) => ({ path, ignored: true }))],
   };
+}
+
+/** Then `git clean` may take what git ignores now. */
+function changesIgnoreRules({ removes = [], writes = [], discards = [] }: Targets, path: string, scan: Scan): boolean {
+  if ([...removes, ...writes].some(isIgnoreFile)) return true;
+  const checkout = discards.length > 0 ? checkoutOf(path) : undefined;
+  if (!checkout) return false;
+  const git = scan.git(checkout);
+  return git.list([...git.withoutFilters(), "status", "-z", "-uno", "--", ":(glob)**/.gitignore"]).length > 0;
 }
 
 function filesNamedLike(names: string[], path: string, scan: Scan, isFolder = true): string[] {

@@ -1,5 +1,5 @@
 // What every agent must do with no service running.
-import { mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { decisions } from "../support/service.ts";
@@ -63,6 +63,22 @@ describe.each(Object.keys(programs))("%s", (name) => {
     await run([create(join(box.project, "marker"), "text"), create(join(box.project, ".tapgate.json"), "{}")]);
     await expectOutcomes("unreachable");
     expect([made(), made(".tapgate.json")]).toEqual([true, false]);
+  });
+
+  test("what its shell and its file tool overwrite comes back with `tapgate undo`", async () => {
+    const { box, shell, create, run, hooksEnded } = await gatedAgent(name, { profile: "relaxed" });
+    const notes = join(box.project, "notes");
+    await run([shell("echo first > notes"), shell("echo second > notes"), create(join(box.project, "new"), "text")]);
+    await hooksEnded();
+    const seen = [];
+    for (let step = 0; step < 2; step++) {
+      expect((await box.cli(["undo", "--yes"])).stdout).not.toContain("cannot know");
+      seen.push([readFileSync(notes, "utf8"), existsSync(join(box.project, "new"))]);
+    }
+    expect(seen).toEqual([
+      ["second\n", false],
+      ["first\n", false],
+    ]);
   });
 
   test("a command and a new file are rewritten", async () => {

@@ -3,9 +3,10 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { defaultConfig } from "../../src/base/config/config.ts";
 import { createClassifier } from "../../src/policy/classify.ts";
+import { listed } from "../../src/undo/checkpoints.ts";
 import { LIMITS, UNHURRIED } from "../../src/undo/limits.ts";
 import { sessionWork } from "../../src/undo/owners-work.ts";
-import { noteTurnEnd, saveSessionStart, saveTurnStart } from "../../src/undo/save.ts";
+import { dropCheckpoint, noteTurnEnd, saveSessionStart, saveTurnStart } from "../../src/undo/save.ts";
 import { COMMITTED, project } from "./project.ts";
 
 // A busy machine must not run a checkpoint out of time.
@@ -83,12 +84,57 @@ test("what changes between two turns is the owner's", async () => {
   const box = await session("true", "true");
   saveTurnStart(box.home, box.origin);
   await sleep(20);
-  box.sh("echo x | tee made src/a");
+  box.call("echo x | tee made src/a", { checkouts: [box.project] });
   noteTurnEnd(box.home, "s");
   await sleep(20);
   box.sh("echo mine | tee notes src/b");
   saveTurnStart(box.home, box.origin);
   box.expectVerdicts("rm made ;; git restore src/a", "rm notes ;; echo > notes ;; git restore src/b");
+});
+
+test("what changes within a turn, but during no call, is the owner's", async () => {
+  const box = await session("true", "true");
+  saveTurnStart(box.home, box.origin);
+  await sleep(20);
+  box.sh("echo mine | tee notes src/b app.db");
+  await sleep(40);
+  box.call("echo x | tee made src/a server.out", { checkouts: [box.project] });
+  box.sh("touch -t 209901010000 server.out");
+  box.expectVerdicts(
+    "rm made ;; git restore src/a ;; rm app.db ;; rm server.out",
+    "rm notes ;; echo > notes ;; git restore src/b ;; git reset --hard",
+  );
+  box.sh("GIT_COMMITTER_DATE=2099-01-01T00:00:00 git commit -qm theirs --allow-empty");
+  box.expectVerdicts("", "git commit --amend -m x");
+});
+
+test("a session whose first checkpoint was pruned goes by its earliest turn", async () => {
+  const box = await session("true", "echo x > earlier");
+  dropCheckpoint(box.home, "s", listed(box.home)[0].id);
+  saveTurnStart(box.home, box.origin);
+  await sleep(20);
+  box.call("echo x > made", { checkouts: [box.project] });
+  box.expectVerdicts("rm made", "rm earlier");
+});
+
+test("an earlier part of a command counts only where it can put the owner's work in the way", async () => {
+  const box = await session("mkdir data; echo mine | tee data/x notes", "echo x | tee made src/b");
+  box.expectVerdicts(
+    `rm made && git checkout -- src/b ;; sed -i s/1/2/ src/a; cat src/a; git restore src/a
+     mkdir w && echo x > w/a && mv w/a w/b && rm -r w ;; git checkout -- . && git clean -fd made`,
+    "mv data d && echo x > d/x ;; mv notes a && mv a b && echo x > b ;; mv notes a && mv a b && rm b",
+  );
+  box.sh("echo notes >> .gitignore");
+  box.expectVerdicts("", "git checkout -- . && git clean -fd");
+});
+
+test("results in a folder that is named like output are the owner's", async () => {
+  const box = await session(
+    `printf 'out\\noutput\\nbuild\\n' >> .gitignore; mkdir out output build
+     echo x | tee out/a.js out/logo.png output/plot.png build/a.o build/thesis.docx`,
+    "true",
+  );
+  box.expectVerdicts("rm -r out ;; rm build/a.o", "rm -r output ;; rm output/plot.png ;; rm -r build");
 });
 
 test("a stored grant keeps what it promised, and a pattern what it spells out", async () => {

@@ -26,7 +26,7 @@ test("saving writes nothing to the project, and runs none of its hooks, filters 
 
 test("a content is copied once and privately, and neither what git has nor build output is", () => {
   const box = project(`${COMMITTED}; echo out >> .gitignore; mkdir src/node_modules src/out
-    echo dependency > src/node_modules/x; echo built > src/out/x; echo mine | tee src/one src/two.env`);
+    echo dependency > src/node_modules/x; echo built > src/out/x.js; echo mine | tee src/one src/two.env`);
   box.save({ removes: [box.at("src")] });
   expect(copies(box).filter((text) => !text.startsWith("{"))).toEqual(["mine\n"]);
   const modes = Object.values(filesIn(box.home.dir)).map((entry) => entry.split(" ")[0]);

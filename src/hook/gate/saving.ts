@@ -8,13 +8,15 @@ import { type Effect, effectsOfKind } from "../../policy/effects.ts";
 import type { Facts } from "../../policy/facts/facts.ts";
 import { machineFacts } from "../../policy/facts/machine-facts.ts";
 import { findProject } from "../../policy/facts/project.ts";
-import { isLog, mayBeOutput } from "../../policy/paths/build-output.ts";
-import { isScratch, ownSegments } from "../../policy/paths/places.ts";
+import { isLog } from "../../policy/paths/build-output.ts";
+import { isScratch } from "../../policy/paths/places.ts";
 import type { Finding, Verdict } from "../../policy/verdict.ts";
+import { foldersAbove } from "../../undo/entries.ts";
 import { isEmpty, type Part, type Reach, reachOf } from "../../undo/from-effects.ts";
 import { LIMITS, type Problem } from "../../undo/limits.ts";
 import { losesNothing, previewLoss } from "../../undo/loss.ts";
 import { draftCall, dropCheckpoint, noteLastCallEnd, type Origin, openCall, saveCall } from "../../undo/save.ts";
+import { looksLikeOutput } from "../../undo/scan.ts";
 import { type AskRequest, NOT_SAVED } from "../../wire/request.ts";
 import { recorded } from "./record.ts";
 import type { Surroundings } from "./surroundings.ts";
@@ -107,7 +109,7 @@ export class Saving {
   }
 }
 
-/** A check pays for no checkpoint, unless it is seen to replace a file that is not its own output. */
+/** A check pays for no checkpoint, unless it is seen to replace, move or remove a file that is not its own output. */
 function partOf({ rule, effects = [], cwd }: Finding, call: CallEvent, project: string, facts: Facts): Part {
   const dirs = [project, cwd ?? folderOf(call)];
   if (call.tool.kind === "powershell") return { effects: [{ kind: "unknown" }], dirs };
@@ -117,12 +119,13 @@ function partOf({ rule, effects = [], cwd }: Finding, call: CallEvent, project: 
   if (rule !== "project-check") return { effects: effects.map(withoutBinaries), dirs };
 
   const isOutput = (path: string) =>
-    isLog(path) || isScratch(path, facts) || ownSegments({ path, real: true }, facts).some(mayBeOutput);
-  const writes = effectsOfKind({ effects }, "overwrite", "edit").map((effect) => {
-    const paths = effect.paths.filter((path) => facts.exists(path) && isSource(path) && !isOutput(path));
-    return { ...effect, paths, within: [], unknown: false };
+    isLog(path) || isScratch(path, facts) || [path, ...foldersAbove(path, facts.projectOf(path))].some(looksLikeOutput);
+  const isWork = (path: string) => facts.exists(path) && isSource(path) && !isOutput(path);
+  const changes = effectsOfKind({ effects }, "overwrite", "edit", "remove").map((effect) => {
+    return { ...effect, paths: effect.paths.filter(isWork), within: [], unknown: false };
   });
-  return { effects: writes };
+  const moves = effectsOfKind({ effects }, "move").filter(({ from }) => from && isWork(from));
+  return { effects: [...changes, ...moves] };
 }
 
 function effectsOfFileTool({ paths, patch, input }: Tool & { kind: "read" | "write" }, cwd: string): Effect[] {

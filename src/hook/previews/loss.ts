@@ -2,8 +2,9 @@ import { statSync } from "node:fs";
 import { relative } from "node:path";
 import { attempt } from "../../base/errors.ts";
 import { counted } from "../../base/figures.ts";
+import { isWithin } from "../../policy/paths/places.ts";
 import { fingerprintOf } from "../../undo/copies.ts";
-import { isWithin, realPath } from "../../undo/entries.ts";
+import { realPath } from "../../undo/entries.ts";
 import { isEmpty } from "../../undo/from-effects.ts";
 import { type LostFile, previewLoss } from "../../undo/loss.ts";
 import type { Saving } from "../gate/saving.ts";
@@ -19,7 +20,7 @@ export interface LossPreview {
 }
 
 export function describeLoss({ reach, origin, replaced, problem: failure }: Saving): LossPreview {
-  const { destroys, isOpenEnded, keepsChanges } = reach;
+  const { destroys, isOpenEnded, mayChangeMore, keepsChanges } = reach;
   const project = realPath(origin.project);
   const shown = (path: string) => (isWithin(path, project) ? relative(project, path) || "." : path);
   const loss = previewLoss(destroys);
@@ -47,6 +48,8 @@ export function describeLoss({ reach, origin, replaced, problem: failure }: Savi
   if (obstacle) return { lines: losses, obstacle, fingerprint };
   if (isOpenEnded) return { lines: ["May not be undoable: its files are known only when it runs", ...losses] };
   if (isEmpty(destroys) || (!losesWork && output.length > 0)) return { lines: losses, fingerprint };
+  if (mayChangeMore)
+    return { lines: [...losses, "May not all be undoable: it can change other files too"], fingerprint };
   return { lines: [...losses, promise(losesWork || loss.files.length > 0, origin.notes)], fingerprint };
 }
 

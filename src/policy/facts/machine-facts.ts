@@ -60,13 +60,17 @@ export function machineFacts({ gateHome, userHome, project, work = OUTSIDE_A_SES
       return stats?.isFile() && stats.size <= MAX_TEXT_BYTES ? attempt(() => readTextFile(path)) : undefined;
     }),
     isEmpty: (path) => statsOf(path)?.size === 0,
-    isCompiled: (path) => statsOf(path)?.isFile() === true && COMPILED.test(attempt(() => firstBytes(path)) ?? ""),
+    isCompiled,
     work,
     git: gitFacts({ userHome, kindOf, list }),
     list,
     packageAt,
     isExported: (name) => Object.hasOwn(process.env, name),
   };
+}
+
+export function isCompiled(path: string): boolean {
+  return attempt(() => lstatSync(path).isFile() && COMPILED.test(firstBytes(path))) ?? false;
 }
 
 export function listFolder(dir: string): FolderEntry[] {

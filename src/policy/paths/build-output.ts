@@ -3,7 +3,7 @@ import type { Removal } from "../effects.ts";
 import type { Facts } from "../facts/facts.ts";
 import { isSecretName } from "../secrets/file-names.ts";
 import { isListed } from "../wording.ts";
-import { filesBeneath } from "./globs.ts";
+import { type FoundFile, filesBeneath } from "./globs.ts";
 import { isInCheckout, segmentsOf } from "./places.ts";
 
 /** Folders that only tools fill. */
@@ -21,6 +21,9 @@ const OUTPUT_EXTENSION = /\.(o|pyc|class|tsbuildinfo|egg-info|lcov|gcda|gcno|pro
 const REPORT_NAME = /^(\.coverage|\.eslintcache|lcov\.info|(c|cover)\.out|(coverage|junit)\.(out|xml|html|json|txt))$/;
 const LOG_NAME = /\.log(\.\d+)?$|^nohup\.out$/;
 const DATA = /\.(db|sqlite3?|duckdb|rdb|mdb)$|\/(uploads|backups)(\/|$)/i;
+/** Builds use these names, but so do people for what they have worked out or written. */
+const RESULT_FOLDERS = "out output reports artifacts";
+const DOCUMENT = /\.(csv|tsv|xlsx?|docx?|pptx?|od[tsp]|psd|ipynb|parquet|jsonl|np[yz]|pkl|h5|pth?|ckpt|safetensors)$/i;
 /** People and programs keep things there that no build makes again. */
 export const SCRATCH_FOLDER = /^\.?te?mp$/;
 export const MAX_REMOVED = 40;
@@ -71,9 +74,19 @@ export function isToolsOwn(name: string): boolean {
   return TOOL_FOLDERS.includes(name) || OUTPUT_EXTENSION.test(name) || REPORT_NAME.test(name);
 }
 
-/** A database, an upload or a key, which no build makes again. Only the part of the path below `top` counts. */
+/** A database, an upload, a key or a result, which no build makes again. Only the part of the path below `top` counts. */
 export function isData(path: string, top: string): boolean {
-  return DATA.test(path.slice(top.length)) || isSecretName(path);
+  const below = path.slice(top.length);
+  const [folder = ""] = segmentsOf(below);
+  const isResult = DOCUMENT.test(below) && (folder === "build" || isListed(folder, RESULT_FOLDERS));
+  return isResult || DATA.test(below) || isSecretName(path);
+}
+
+/** It is named like output, but nothing in it looks built. */
+export function holdsOnlyResults(folder: string, disk: Pick<Facts, "list" | "isCompiled">): boolean {
+  const files = isListed(basename(folder), RESULT_FOLDERS) ? filesBeneath(folder, disk, true) : [];
+  const isBuilt = ({ name, path }: FoundFile) => COMPILED_CODE.test(name) || isToolsOwn(name) || disk.isCompiled(path);
+  return files.length > 0 && !files.some(isBuilt);
 }
 
 /** Tools keep their caches in databases, but a folder such as `out` may hold the application's. */
@@ -94,7 +107,8 @@ const answers = new WeakMap<Facts, Map<string, boolean>>();
 function gitConfirmsOutput(folder: string, project: string, facts: Facts): boolean {
   const known = answers.get(facts) ?? new Map<string, boolean>();
   const isUsual = isListed(folder.slice(project.length + 1), USUAL_FOLDERS);
-  const answer = known.get(folder) ?? (facts.git.ignores(folder) || (isUsual && holdsNothingTracked(folder, facts)));
+  const isIgnored = () => facts.git.ignores(folder) && !holdsOnlyResults(folder, facts);
+  const answer = known.get(folder) ?? (isIgnored() || (isUsual && holdsNothingTracked(folder, facts)));
   answers.set(facts, known.set(folder, answer));
   return answer;
 }

@@ -1,4 +1,4 @@
-import { relative } from "node:path";
+import { basename, dirname, join, relative } from "node:path";
 import { type Effect, effectsOfKind } from "../effects.ts";
 import type { Concern } from "../engine/concerns.ts";
 import type { Facts } from "../facts/facts.ts";
@@ -28,7 +28,10 @@ export class LostWork {
 
   /** What an invocation or a redirect would lose by these effects. */
   of(effects: readonly Effect[], inScript: boolean): Concern[] {
-    for (const { kind } of effects) this.seen.add(kind);
+    // To move what this command has made puts no older work in a later part's way.
+    const movesNothingOld = (effect: Effect) =>
+      effect.kind === "move" && effect.from && !this.#facts.kindOf(effect.from);
+    for (const effect of effects) if (!movesNothingOld(effect)) this.seen.add(effect.kind);
     const overwrites = effectsOfKind({ effects }, "overwrite");
     const concerns = this.#replacing(
       overwrites.flatMap(({ paths }) => paths),
@@ -40,20 +43,27 @@ export class LostWork {
     for (const move of effectsOfKind({ effects }, "move")) {
       if (move.keepsExisting) continue;
       const [from, to] = [this.#facts.realPath(move.from ?? UNKNOWN), this.#facts.realPath(move.to)];
-      const earlier = this.#moved.get(to) ?? from;
-      if (earlier !== from)
+      const origin = this.#originOf(from);
+      if ((this.#moved.get(to) ?? origin) !== origin)
         concerns.push(loses(`More than one file is moved onto ${this.#shown(to)}, and only the last is left.`));
       this.#moved.delete(from);
-      this.#moved.set(to, from);
+      this.#moved.set(to, origin);
     }
     return concerns;
+  }
+
+  /** Where a file lies now that will be at this path after the moves so far. */
+  #originOf(path: string): string {
+    const folder = dirname(path);
+    if (this.#moved.size === 0 || folder === path) return path;
+    return this.#moved.get(path) ?? join(this.#originOf(folder), basename(path));
   }
 
   /** A project's script may replace any file that git ignores: that is where its own output goes. */
   #replacing(paths: string[], inScript: boolean): Concern[] {
     const facts = this.#facts;
     const files = paths
-      .map((path) => this.#moved.get(path) ?? path)
+      .map((path) => this.#originOf(path))
       .filter((path) => hasContent(path, facts) && holdsWork(path, facts));
     if (files.length === 0 || facts.git.canRestore(files)) return [];
     const atRisk = facts.work.ownersAmong(files);

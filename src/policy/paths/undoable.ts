@@ -15,10 +15,13 @@ const HARMLESS: Kind[] = ["stage", "commit", "switch", "merge"];
 /** Facts are read before the command runs. An earlier part that does one of these may put the owner's work in the way. */
 const OUTDATED_BY: Partial<Record<Kind, Kind[]>> = {
   remove: ["move", "stash"],
-  discard: ["move", "stash", "stage", "commit", "switch", "merge", "rewrite", "remove", "overwrite", "edit"],
+  discard: ["move", "stash", "stage", "commit", "switch", "merge", "rewrite"],
   rewrite: ["stash", "switch", "merge", "rewrite", "branch"],
   branch: ["commit", "merge", "rewrite", "branch"],
 };
+
+/** These may change what git ignores, and so what `git clean` takes. */
+const CHANGE_FILES: Kind[] = ["remove", "overwrite", "edit"];
 
 /** The same concerns, with `undoable` in place of a loss that a checkpoint can make good and that is not the owner's. */
 export function withUndoable(
@@ -36,8 +39,7 @@ export function withUndoable(
 
 function isUndoable(effects: readonly Effect[], earlier: ReadonlySet<Kind>, facts: Facts): boolean {
   const losses = effects.filter(({ kind }) => !HARMLESS.includes(kind));
-  const isForeseen = (effect: Effect) =>
-    OUTDATED_BY[effect.kind]?.every((kind) => !earlier.has(kind)) && staysInBounds(effect, facts);
+  const isForeseen = (effect: Effect) => !isOutdated(effect, earlier, facts) && staysInBounds(effect, facts);
   if (losses.length === 0 || !losses.every(isForeseen) || !facts.work.stakesOf([])) return false;
 
   const stakes = facts.work.stakesOf(
@@ -49,6 +51,19 @@ function isUndoable(effects: readonly Effect[], earlier: ReadonlySet<Kind>, fact
     .flatMap(({ paths, within }) => [...paths, ...within.filter((folder) => isScratch(folder, facts))])
     .filter((path) => (facts.projectOf(path) ?? path) === path);
   return stakes?.isUndoable === true && !stakes.reached.some(isSettings) && facts.work.ownersAmong(whole).length === 0;
+}
+
+function isOutdated(effect: Effect, earlier: ReadonlySet<Kind>, facts: Facts): boolean {
+  if (OUTDATED_BY[effect.kind]?.some((kind) => earlier.has(kind)) ?? true) return true;
+  if (effect.kind !== "discard" || effect.of === "changes") return false;
+  if (CHANGE_FILES.some((kind) => earlier.has(kind))) return true;
+  if (!earlier.has("discard") || !effect.dir) return false;
+  const rules = facts.git.tracked(facts.checkoutOf(effect.dir) ?? effect.dir)?.filter(isIgnoreFile);
+  return !rules || (rules.length > 0 && !facts.git.canRestore(rules));
+}
+
+export function isIgnoreFile(path: string): boolean {
+  return path.endsWith("/.gitignore");
 }
 
 function staysInBounds(effect: Effect, facts: Facts): boolean {

@@ -164,6 +164,8 @@ export const files = () => [
     judge(call, { operands }) {
       const target = operands.length > 1 ? operands.at(-1) : undefined;
       if (target) call.touch(target, "replace");
+      // Through a new link, the rest of the command reaches files that it does not name.
+      if (call.name !== "install") call.yields({ kind: "unknown" });
     },
     asks: ["ln -s ~/x y", "install -m 755 app /usr/local/bin"],
   }),

@@ -93,7 +93,10 @@ function transfers(call: Call, options: Options, access: "read" | "read-tree" | 
     const found = call.entries([source]);
     const isPickedLater = found.within.length > 0 || found.unknown;
     if (access === "write-tree" && (isNamedLater || isPickedLater)) yieldRemoval(call, options, [source], true);
-    if (isPickedLater && intoFolder && !isNamedLater) call.yields({ kind: "edit", ...someWithin(path) });
+    // An earlier part of the command may make the folder or the matches that are copied.
+    const isMadeLater = (source.glob || isContents) && !found.paths.some(call.facts.exists);
+    if ((isPickedLater || isMadeLater) && intoFolder && !isNamedLater)
+      call.yields({ kind: "edit", ...someWithin(path) });
     if (isNamedLater) return [];
     // A glob that matches nothing now stands for what it will match.
     return (found.paths.length > 0 ? found.paths : [call.pathOf(source)]).map((from) => {

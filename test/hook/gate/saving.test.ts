@@ -103,6 +103,7 @@ test("a card names what each kind of call would lose", async () => {
   );
   expect(await cardFor("rm src/b")).toContain("→ Loses no uncommitted work. Can be undone\n");
   expect(await cardFor('rm "./$NAME"')).toContain("→ May not be undoable");
+  expect(await cardFor("rm notes && git gc --prune=now")).toContain("→ May not all be undoable");
 });
 
 test("what cannot be saved asks and says so, but not where nothing of it is lost", async () => {

@@ -15,7 +15,7 @@ import { observe, sh, tryCommand } from "./project.ts";
 LIMITS.checkpointMs = UNHURRIED.checkpointMs;
 
 /** Takes a command through the gate's own judging and saving, runs it as if approved, and gives its checkpoint. */
-async function runSaved(box: Sandbox, command: string, callId: string) {
+export async function runSaved(box: Sandbox, command: string, callId: string) {
   const place = { agent: "claude", session: "s", cwd: box.project, startDir: box.project };
   const call = { ...place, callId, tool: claude.readTool("Bash", { command }) };
   const surroundings = { home: box.home, agent: claude, mask: projectMask(place, {}) };
