@@ -31,7 +31,7 @@ const commands: Record<string, () => Promise<Record<string, Command>>> = {
 };
 
 const program = new Command("tapgate")
-  .description("Answer whatever a coding agent waits for from your phone.")
+  .description("Saves your work before a coding agent changes it, and asks your phone about what cannot be undone.")
   .version(VERSION)
   .option("--home <dir>", "tapgate's folder (default: $TAPGATE_HOME or ~/.tapgate)")
   .configureHelp({ showGlobalOptions: true });

@@ -30,7 +30,7 @@ test("pause denies what would ask, across a restart, until resume", async () => 
   expect(await run(INSTALL).answer).toMatchObject({ code: 2, reason: expect.stringContaining("paused") });
   expect((await run("ls").answer).decision).toBe("allow");
   expect((await telegram.ask("status")).text).toMatch(
-    new RegExp(`paused\nLast good poll: \\d+ s ago.*• ${hostname()}, away`, "s"),
+    new RegExp(`paused\nLast good poll: \\d+ s ago.*• ${hostname()}, presence away`, "s"),
   );
   await telegram.ask("resume");
   expect((await ask(INSTALL)).card.text).toContain(INSTALL);
@@ -57,6 +57,7 @@ test("a flooding session is denied its excess, the owner hears once, and sending
   await telegram.card();
   for (const command of ["frob 3", "frob 4"]) expect((await run(command).answer).reason).toMatch(/too many requests/);
   await ask("frob 5", { session_id: "calm" });
+  await telegram.message(/rate limited/);
   expect(telegram.messages.filter(({ text }) => text.includes("rate limited"))).toHaveLength(1);
   expect(telegram.calls.filter(({ status }) => status === 429)).toEqual([]);
 });

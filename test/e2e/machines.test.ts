@@ -45,7 +45,7 @@ test("a joined machine decides locally, asks through the one service, and is nam
 
   const { answer } = server.run(INSTALL);
   const card = await telegram.card("on server");
-  expect((await telegram.ask("status")).text).toContain("server, away, waiting now");
+  expect((await telegram.ask("status")).text).toContain("server, presence away, waiting now");
   await telegram.tap(card, "Approve");
   expect((await answer).decision).toBe("allow");
   await server.run("pwd").answer;

@@ -18,7 +18,7 @@ const SESSION_COMMANDS = ["stop", "resume", "undo", "diff"];
 const NOT_A_CARD = "That is not a card that still waits for an answer, so nothing changed.";
 const NOT_AN_ANSWER = 'Nothing changed. Only a plain "yes" approves. To deny it and say why, start with "no".';
 const NOT_UNDERSTOOD =
-  'Nothing changed. Only a plain "yes" approves, and "no" denies. To talk to an agent, reply to its message under "sessions". "help" lists the rest.';
+  'Nothing changed. To talk to an agent, reply to its message under "sessions". To answer a card, send a plain "yes" or "no". "help" lists the rest.';
 
 type TextMessage = Message & { text: string; from: User };
 

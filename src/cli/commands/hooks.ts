@@ -55,7 +55,7 @@ function filterCommand(
 }
 
 export const command = new Command("hooks")
-  .description("list and time the hooks, or try a rewrite")
+  .description("list and time the gate's steps, rewrites and plugins, or try a rewrite")
   .addCommand(list)
   .addCommand(stats)
   .addCommand(remove)

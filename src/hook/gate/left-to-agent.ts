@@ -54,7 +54,10 @@ export function asksAfterRefusal(call: ToolEvent, surroundings: Surroundings) {
   const earlier = refusalNotes(home, call.session)
     .all()
     .filter((note) => note.digest === digest);
-  return earlier.map(({ reason }) => ({ hook: "auto-mode", message: `Auto mode refused this before: ${reason}` }));
+  return earlier.map(({ reason }) => ({
+    hook: "auto-mode",
+    message: `The agent's auto mode refused this before: ${reason}`,
+  }));
 }
 
 function isInAutoMode({ mode }: CallEvent, { agent }: Surroundings): boolean {

@@ -69,8 +69,8 @@ export function controlCommands(deps: Dependencies): CommandSet {
         return textView(when ? `🔕 ${when} ${WHILE_QUIET}` : `🔔 Cards and notices come with a sound. ${HOW_TO_QUIET}`);
       },
     },
-    presenceCommand("auto", "Ask in the terminal and here, at once unless you just typed there", (where) => {
-      return `Auto on ${where}. The terminal asks too, and gets a head start only if you have just typed there.`;
+    presenceCommand("auto", "Pick desk or away by your typing (not Claude Code's auto mode)", (where) => {
+      return `Presence on ${where} follows your typing: the terminal asks too, and goes first if you have just typed there. This is not Claude Code's auto mode, and approves nothing.`;
     }),
     presenceCommand("desk", "Let Claude Code ask in its terminal first", (where) => {
       return `At the desk on ${where}. Claude Code asks there first, and the card follows if you do not answer.`;

@@ -34,7 +34,7 @@ export function statusCommand({ currentLog, approvals, switches, status }: Depen
       `Rate limits: ${limitedLastDay} in the past day${latest}`,
       seen.size > 0 ? "Machines seen:" : "Machines seen: none yet",
       ...[...seen].slice(0, MACHINES_SHOWN).map(([machine, when]) => {
-        return `• ${visibleLine(machine, 64)}, ${switches.presence(machine)}, ${when}`;
+        return `• ${visibleLine(machine, 64)}, presence ${switches.presence(machine)}, ${when}`;
       }),
     ];
   }

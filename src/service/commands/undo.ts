@@ -111,7 +111,7 @@ export function undoCommands(deps: WorkDependencies): CommandSet {
 
   function present(title: string, outcome: Outcome, place: Place, buttons: Button[][]): Notice {
     const { kind, label, ageMs, steps, undoId } = outcome;
-    const back = undoId ? [["To take it back there: ", code(`tapgate undo ${undoId}`)]] : [];
+    const back = undoId ? [["To take this back, run on that machine: ", code(`tapgate undo ${undoId}`)]] : [];
     const blocks: Block[] = [
       line(bold(title)),
       ...(label ? [line(code(visibleLine(label, 160)))] : []),

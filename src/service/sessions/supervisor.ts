@@ -178,7 +178,7 @@ export class Supervisor {
     const session = this.deps.sessions.find(request);
     if (!session || session.gone || this.deps.stops.on(request)) return undefined;
     const what = JSON.stringify(visibleLine(summaryOf(request), 200));
-    const fate = request.refusal === undefined ? "got no answer" : "auto mode refused";
+    const fate = request.refusal === undefined ? "got no answer" : "your auto mode refused";
     const words = `I have now approved the request that ${fate}: ${what}. Retry it, exactly as it was.`;
     return this.tell(request, words, by);
   }

@@ -87,7 +87,7 @@ test("auto mode checks unproven code, and a late approval of its refusal lets on
   expect((await stats()).counts).toMatchObject({ allowed: 1, left: 0, blocked: 1, approved: 1 });
 
   const again = send(call(code, "auto"));
-  await telegram.tap(await telegram.card("Auto mode refused this before"), "Deny");
+  await telegram.tap(await telegram.card("The agent's auto mode refused this before"), "Deny");
   expect((await again).decision).toBe("deny");
 });
 

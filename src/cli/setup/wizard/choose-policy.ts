@@ -12,10 +12,10 @@ import { profileTable } from "../../rules/describe.ts";
 import { addRules } from "../../rules/owner-rule.ts";
 import { answered } from "./answered.ts";
 
-const WHEN_UNSURE = `Where that is a command's only fault, Claude Code can decide
-by its allow rules, its sandbox or its auto mode. If it would
-prompt, you get the usual card. Known hazards and secrets always
-come to you, and so does all this where it allows the whole shell.
+const WHEN_UNSURE = `tapgate can leave these to Claude Code's own allow rules, sandbox
+or auto mode. If Claude Code would prompt, you get the usual card.
+Known hazards and secrets always come to you. Nothing is left to a
+Claude Code that allows every shell command.
 In config.json this is "whenUnsure": "agent".`;
 
 /** Setup can be started anywhere, so it reads no project's settings. */
@@ -25,7 +25,7 @@ export async function offerImport(home: Home): Promise<void> {
     log.message(describePlan(plan));
     if (await answered(confirm({ message: "Take these rules over from Claude Code?" }))) addRules(home, plan.rules);
   }
-  log.info("To take over what you have allowed in a project, run `tapgate import` there.");
+  log.info("To reuse a project's Claude Code permissions, run `tapgate import` there.");
 }
 
 function planOrWarn(home: Home): ImportPlan | undefined {

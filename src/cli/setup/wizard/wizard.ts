@@ -18,7 +18,8 @@ import { sendTestCard } from "./test-card.ts";
 const PERMISSION_MODES = `To walk away, start Claude Code with
   claude --permission-mode acceptEdits
 Edits then need no prompt, and tapgate decides the shell commands.
-Bypass mode works too, but then nothing stands behind tapgate.`;
+Claude Code's auto mode works too, and so does its bypass mode,
+in which tapgate is the only check.`;
 
 /** For the first start of the service. */
 export async function offerSetup(home: Home, dotenv?: string): Promise<{ serviceRuns: boolean }> {
@@ -72,7 +73,7 @@ async function offerAutoContinue(): Promise<void> {
 }
 
 function offerServiceUnit(home: Home, dotenv?: string): Promise<boolean> {
-  return offer("Start the service at every login? Without it, asks are blocked after a reboot.", () => {
+  return offer("Start the service at every login? While it is down, whatever needs you is blocked.", () => {
     // A service that the system starts has neither this shell's environment nor `dotenv`.
     saveVariables(home.env, readServiceVariables(home, dotenv));
     log.info(`Its settings are in ${home.env}.`);
