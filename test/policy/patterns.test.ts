@@ -32,15 +32,15 @@ test.each([
   ["Bash", "frob", "ask"],
   ["~/bin/frob *", "~/bin/frob a", "allow"],
 
-  ["CFLAGS=-O2 cargo check", "CFLAGS=-O2 cargo check", "allow"],
+  ["LDFLAGS=-s cargo check", "LDFLAGS=-s cargo check", "allow"],
   ["A='b c' B=1 frob *", 'A="b c" B=1 /usr/bin/frob x', "allow"],
-  ["Bash(CFLAGS=-O2 frob:*)", "bash -c 'CFLAGS=-O2 frob x'", "allow"],
-  ["CFLAGS=-O2 cargo check", "CFLAGS=-O3 cargo check", "ask"],
-  ["CFLAGS=-O2 cargo check", "CFLAGS=-O2 cargo test", "ask"],
-  ["CFLAGS=-O2 cargo check", "export CFLAGS=-O2; cargo check", "ask"],
-  ["CFLAGS=-O2 *", "CFLAGS=-O2 LD_PRELOAD=x cargo check", "ask"],
-  ["* cargo check", "CFLAGS=-O2 cargo check", "ask"],
-  ["CFLAGS=-O2 frob *", "CFLAGS=-O2 frob .env", "ask"],
+  ["Bash(LDFLAGS=-s frob:*)", "bash -c 'LDFLAGS=-s frob x'", "allow"],
+  ["LDFLAGS=-s cargo check", "LDFLAGS=-r cargo check", "ask"],
+  ["LDFLAGS=-s cargo check", "LDFLAGS=-s cargo test", "ask"],
+  ["LDFLAGS=-s cargo check", "export LDFLAGS=-s; cargo check", "ask"],
+  ["LDFLAGS=-s *", "LDFLAGS=-s LD_PRELOAD=x cargo check", "ask"],
+  ["* cargo check", "LDFLAGS=-s cargo check", "ask"],
+  ["LDFLAGS=-s frob *", "LDFLAGS=-s frob .env", "ask"],
 ])("with the allow rule %j, %j is %s", (rule, command, decision) => {
   expect(judge(command, { allow: [rule] }).decision).toBe(decision);
 });

@@ -1,7 +1,7 @@
 import type { Call } from "../engine/call.ts";
 import { changes, installs, type Program, program, runs } from "../engine/program.ts";
 import type { Word } from "../shell/steps.ts";
-import { isNumeric } from "../shell/value.ts";
+import { isLiteral, isNumeric } from "../shell/value.ts";
 import { bare, checks, reads, readsFiles, rewrites } from "./entry-kinds.ts";
 import { ratingOfName, runTask } from "./task-names.ts";
 
@@ -28,10 +28,22 @@ export const c = () => [
     uses: "-I -L -isystem",
     writes: "-o",
     argumentFiles: true,
+    operands: "text",
+    judge(call, { operands }) {
+      for (const word of operands) {
+        const isScratch = isOwnScratchSource(call, word);
+        if (isScratch) call.raiseRoutine("project-work", "compiles this session's scratch file");
+        call.touch(word, isScratch ? "read" : "use");
+      }
+    },
     compiles: true,
     only: { gfortran: { compiles: false } },
     allows: ["gcc -Wall -fsanitize=address -Iinclude -c a.c", "gcc -print-search-dirs"],
+    relaxes: ["echo x > /tmp/a.c && gcc -o /tmp/a /tmp/a.c && /tmp/a"],
     asks: [
+      "gcc /tmp/a.c",
+      "echo x > /tmp/a.o && gcc /tmp/a.o",
+      "echo x > /tmp/a.c && gcc /tmp/a*.c",
       "gcc -wrapper x a.c",
       "gcc -fplugin=a.so a.c",
       "gcc a.c -o ~/bin/a",
@@ -241,6 +253,13 @@ export const c = () => [
     asks: ["zig build install --prefix /usr", "zig fetch a", "zig test @flags"],
   }),
 ];
+
+/** It counts as it would in the project. Any other file in the temp folder may be a stranger's. */
+function isOwnScratchSource(call: Call, word: Word): boolean {
+  if (!isLiteral(word) || word.glob || !/\.(c|cc|cpp)$/.test(word.value) || !call.isInTemp(word)) return false;
+  const path = call.pathOf(word);
+  return call.facts.exists(path) ? call.facts.work.ownersAmong([path]).length === 0 : call.earlier.wroteFile(path);
+}
 
 function buildTarget(call: Call, target: Word): void {
   if (target.value.startsWith("-")) call.unclear(target);

@@ -15,6 +15,9 @@ const SWITCHES =
 const INSTALLED_JDK =
   /^\/(usr\/lib\/jvm|Library\/Java\/JavaVirtualMachines|(opt\/homebrew|usr\/local)\/opt\/openjdk(@\d+)?|Applications\/Android Studio\.app)(\/\w[\w.+-]*)*\/?$|^$/;
 
+/** Optimising, debugging, warnings, the standard and sanitizers. A comma would hand flags to the linker. */
+const PLAIN_C_FLAGS = /^(-(O\w?|g\d?|W[\w=-]+|std=[\w+]+|fsanitize=[a-z,]+|D\w+)( |$))*$/;
+
 /** Variables that are harmless with these values only. */
 function harmlessValues(name: string): RegExp | undefined {
   if (isListed(name, SWITCHES) || /^LC_[A-Z]+$/.test(name)) return /^(?!.*\.\.)(?![/~])[\w.,:*=/@+-]*$/;
@@ -26,6 +29,7 @@ function harmlessValues(name: string): RegExp | undefined {
   if (name === "NODE_OPTIONS")
     return /^(--(max[-_]old[-_]space[-_]size=\d+|experimental-vm-modules|no-warnings|enable-source-maps|no-deprecation)( |$))+$/;
   if (name === "RUSTFLAGS" || name === "RUSTDOCFLAGS") return /^-[DWA] ?[\w:-]+$/;
+  if (name === "CFLAGS" || name === "CXXFLAGS") return PLAIN_C_FLAGS;
   if (name === "DJANGO_SETTINGS_MODULE") return /^(?!.*prod)[\w.]+$/;
   if (name === "JAVA_HOME") return INSTALLED_JDK;
   return undefined;
