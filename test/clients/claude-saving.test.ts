@@ -48,15 +48,17 @@ describe.runIf("claude" in programs)("saving", () => {
     expect([made("scratch"), made("notes")]).toEqual([false, true]);
   });
 
-  test("an edit script runs with no card, and one that deletes asks", async () => {
-    const { telegram, run, shell, create, at, read } = await project();
+  test("an edit script runs with no card and can be undone, and one that deletes asks", async () => {
+    const { telegram, run, shell, create, at, read, undo } = await project();
     const edit = `node -e "fs.writeFileSync('notes', fs.readFileSync('notes', 'utf8').toUpperCase())"`;
-    const session = run([shell(edit), create(at("tidy.cjs"), "require('fs').rmSync('notes')"), shell("node tidy.cjs")]);
+    const session = run([create(at("tidy.cjs"), "require('fs').rmSync('notes')"), shell(edit), shell("node tidy.cjs")]);
     const card = await telegram.card("node tidy.cjs");
     expect(card.text).toContain("deletes files");
     await telegram.tap(card, "Deny");
     await session;
     expect(read("notes")).toBe("MINE\n");
+    await undo();
+    expect(read("notes")).toBe("mine\n");
   });
 
   test("what is typed while the terminal's dialog is open comes back too", async () => {

@@ -93,7 +93,7 @@ test.each([
   ["allow", "docker compose up *"],
   ["allow", "python -c *"],
   ["allow", "git commit -m 'a b'"],
-  ["allow", "CFLAGS=-O2 cargo check"],
+  ["allow", "LDFLAGS=-s cargo check"],
   ["allow", "Bash(./scripts/:*)"],
   ["allow", "Bash(rm out/*)"],
   ["allow", "rm *.log"],
