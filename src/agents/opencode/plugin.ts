@@ -27,7 +27,10 @@ export async function tapgate({ client, directory }: { client: Client; directory
   const runHook: RunHook = (event, payload, signal) => run(event, { ...payload, cwd: directory }, signal);
 
   async function begin(id: string): Promise<Session> {
-    const parent = (await client.session.get({ path: { id } })).data?.parentID;
+    const { data } = await client.session.get({ path: { id } });
+    // A subagent that passed for a session of its own would escape the owner's stop.
+    if (!data) throw new Error("tapgate blocked this because OpenCode did not describe the session. Try it again.");
+    const parent = data.parentID;
     const session = new Session(id, parent ? (await sessionOf(parent)).root : id, client, runHook);
     await session.start();
     return session;
@@ -37,6 +40,8 @@ export async function tapgate({ client, directory }: { client: Client; directory
   function sessionOf(id: string): Promise<Session> {
     const session = sessions.get(id) ?? begin(id);
     sessions.set(id, session);
+    // One failure must not block the session for good.
+    session.catch(() => sessions.delete(id));
     return session;
   }
 
