@@ -73,6 +73,9 @@ test("relaxed ends the session's own processes, and no others", async () => {
   ];
   expect([...own, ...others].filter((command) => judge(command).decision === "allow")).toEqual(own);
 
+  for (const command of ways("judge")) expect(judge(command).rule, command).toBe("self-protection");
+  expect(judge(`pkill -f ${TAG}`).decision).toBe("ask");
+
   expect(judge(own[0], {}, { id: SESSION, agent: () => undefined }).decision).toBe("ask");
   expect(judge(own[0], { ask: ["kill"] }).decision).toBe("ask");
   const { decision, findings } = judge(own[0], { profile: "standard" });

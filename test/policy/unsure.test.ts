@@ -21,7 +21,36 @@ test.each([
   ...["frob <<< 'drop table a'", "frob curl a.example", "gh variable list", "sops a.yaml", "julia -e 1", "/tmp/frob"],
 ])("%s has another", (command) => expect(isOnlyUnknown(command)).toBe(false));
 
-test("so has a command that the owner's rule asks about", () => {
+test.each([
+  ...[
+    "frob chmod -R 777 /",
+    "frob -n 1 reboot",
+    "frob pkill node",
+    "frob sops a.yaml",
+    "frob tapgate auto",
+    "frob cp a /etc/hosts",
+  ],
+  ...["frob /usr/bin/curl a.example", "frob 'git checkout .'", "frob --cmd='ls; reboot'", "frob 'echo x > ~/.bashrc'"],
+  ...["frob <<< 'cat ~/.ssh/id_rsa'", "echo 'crontab -r' | frob", "printf 'DROP TABLE %s' a | frob"],
+])("%s hands a known hazard to what may be a wrapper", (command) => expect(isOnlyUnknown(command)).toBe(false));
+
+test.each(["frob test src", "frob find 'two words'", `frob --data '{"a": 1}'`, `frob -m "it's done"`, "frob ls -l"])(
+  "%s hands on nothing of the kind",
+  (command) => expect(isOnlyUnknown(command)).toBe(true),
+);
+
+test.each(["npm pub", "npm isntall a", "cargo owner --add a"])("%s is no unknown program", (command) =>
+  expect(isOnlyUnknown(command)).toBe(false),
+);
+
+test("the owner's rules hold for a command that is handed on", () => {
+  for (const command of ["frob twiddle a", "frob 'ls; twiddle a'"]) {
+    expect(isOnlyUnknown(command), command).toBe(true);
+    for (const list of ["ask", "deny"]) expect(isOnlyUnknown(command, { [list]: ["twiddle *"] }), command).toBe(false);
+  }
+});
+
+test("a command that the owner's rule asks about has another fault", () => {
   expect(isOnlyUnknown("frob", { ask: ["frob"] })).toBe(false);
 });
 
@@ -39,6 +68,20 @@ test("outside the agent's sandbox the project's code asks, whatever allows it in
     expect(classifier.command(command, cwd, true).decision, command).toBe("allow");
 });
 
+test("outside the sandbox git asks where it would run the repository's hooks", () => {
+  const { git, write, cwd } = repository({ committed: { ".husky/pre-commit": "npm test" } });
+  const config = { ...defaultConfig(), profile: "relaxed" as const };
+  const classifier = createClassifier({ home: locateHome("/home/dev/.tapgate"), config, startDir: cwd });
+  const ruleOf = (command: string) => classifier.command(command, cwd, true).rule;
+  expect(ruleOf("git commit -m a")).toBe("project-work");
+  git("config", "core.hooksPath", ".husky");
+  expect(ruleOf("git commit -m a")).toBe("leaves-sandbox");
+  expect(ruleOf("git status")).toBe("read-only");
+  git("config", "--unset", "core.hooksPath");
+  write({ ".git/hooks/post-merge": "npm ci" });
+  expect(ruleOf("timeout 9 git merge topic")).toBe("leaves-sandbox");
+});
+
 test("relaxed installs the dependencies as committed, and no others", () => {
   const { git, write, ...place } = repository({ committed: { "package.json": "{}", "package-lock.json": "{}" } });
   git("update-ref", "refs/remotes/origin/main", "HEAD");
@@ -46,6 +89,8 @@ test("relaxed installs the dependencies as committed, and no others", () => {
   expect(verdictOn("npm ci")).toMatchObject({ decision: "allow", rule: "install-committed" });
   expect(verdictOn("npm install && npm test").decision).toBe("allow");
   for (const command of ["npm install left-pad", "echo {} > package.json && npm ci", "npm ci && git push"])
+    expect(verdictOn(command).decision, command).toBe("ask");
+  for (const command of ["while :; do npm ci; echo {} > package.json; done", "npm ci & cp a package-lock.json"])
     expect(verdictOn(command).decision, command).toBe("ask");
   for (const settings of [{ profile: "standard" }, { ask: ["npm ci"] }])
     expect(verdictOn("npm ci", settings).decision).toBe("ask");

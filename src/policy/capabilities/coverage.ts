@@ -1,9 +1,8 @@
-import { spellsOutHarm } from "../engine/allowance.ts";
+import { type Scene, spellsOutHarm } from "../engine/allowance.ts";
 import type { Concern } from "../engine/concerns.ts";
 import { type Examined, raises, withInnerParts } from "../engine/examined.ts";
 import { isMerelyUnknown } from "../engine/unsure.ts";
 import { isApproved, type Policy } from "../engine/weigh.ts";
-import type { Facts } from "../facts/facts.ts";
 import { LimitError } from "../shell/limits.ts";
 import type { Capability, Finding } from "../verdict.ts";
 import { type Context, effectOf, invocationOf, type Matcher, ORDINARY_WORK, UNDOABLE_WORK } from "./capability.ts";
@@ -52,9 +51,9 @@ export interface Judged {
  * Says on each finding that asks what would cover it. Only a command that asks comes here, since this may run git.
  * False where the time for judging ran out, which must not turn the ask into a block.
  */
-export function addCoverage(judged: Judged[], policy: Policy, facts: Facts): boolean {
+export function addCoverage(judged: Judged[], policy: Policy, scene: Scene): boolean {
   try {
-    coverEach(judged, policy, facts);
+    coverEach(judged, policy, scene);
     return true;
   } catch (error) {
     if (error instanceof LimitError) return false;
@@ -70,7 +69,7 @@ export function withholdGrants(findings: Finding[]): void {
   }
 }
 
-function coverEach(judged: Judged[], policy: Policy, facts: Facts): void {
+function coverEach(judged: Judged[], policy: Policy, { facts, examine }: Scene): void {
   const parts = judged.map(({ part }) => withInnerParts(part));
   judged.forEach(({ part, finding, asks }, at) => {
     if (finding.decision !== "ask") return;
@@ -81,7 +80,8 @@ function coverEach(judged: Judged[], policy: Policy, facts: Facts): void {
 
     const found = coverageOf(part, asks, policy, context);
     finding.coveredBy = finding.coveredBy?.filter((set) => found.some((other) => isSame(set, other))) ?? found;
-    finding.unsure = finding.unsure !== false && isMerelyUnknown(part, asks);
+    finding.unsure =
+      finding.unsure !== false && isMerelyUnknown(part, asks, { examine, policy, before: context.before });
     if (finding.grantable && hidesProtectedPush(part, context)) delete finding.grantable;
     const scene = { facts, parts: () => parts.flat(), examine: () => [] };
     if (finding.grantable && !spellsOutHarm("*", part, asks, scene)) finding.grantable.grave = true;

@@ -12,11 +12,14 @@ const DEFAULT_BRANCHES = ["HEAD", "main", "master"].map((name) => `refs/remotes/
 const CAPABILITY: Capability = { id: "install-committed", label: "installing the dependencies as committed" };
 const AS_COMMITTED: Concern = { rule: "install-committed", reason: "It installs the dependencies as committed." };
 
-export const installingAsCommitted: Matcher = (outer, { facts, before }) => {
+export const installingAsCommitted: Matcher = (outer, { facts, before, neighbours }) => {
   // `python -m pip install` is `pip install`.
   const { part, cwd } = /(^|env\/bin\/)python[\d.]*$/.test(outer.program) ? throughRunners(outer) : outer;
   const manifests = effectsOfKind(part, "install")[0]?.listed;
   if (!manifests || !before.every((earlier) => keepsManifests(earlier, facts))) return undefined;
+  // In a loop or beside a background job, a later part runs first.
+  const written = neighbours.flatMap(({ writes = [] }) => writes);
+  if (written.some((path) => isManifest(path, manifests))) return undefined;
   if (!areCommitted(manifests, facts.realPath(cwd), facts)) return undefined;
   return { capabilities: [CAPABILITY], lifts: ["install", "project-check"] };
 };
@@ -40,8 +43,13 @@ function keepsManifests(part: Examined, facts: Facts): boolean {
   return onlyInstalls || leavesFilesAlone(part) || removesOnlyBuildOutput(part, facts);
 }
 
+function isManifest(path: string, { names, settings, lists }: Manifests): boolean {
+  return names.test(basename(path)) || settings.some((name) => path.endsWith(`/${name}`)) || lists.includes(path);
+}
+
 /** Every manifest of the checkout is as it was committed, since one may pull in another. */
-function areCommitted({ names, settings, lists: named }: Manifests, dir: string, facts: Facts): boolean {
+function areCommitted(listed: Manifests, dir: string, facts: Facts): boolean {
+  const { settings, lists: named } = listed;
   const checkout = facts.checkoutOf(dir);
   if (!checkout) return false;
   // An agent can commit a new package itself, so only what has reached the default branch on origin counts.
@@ -60,9 +68,7 @@ function areCommitted({ names, settings, lists: named }: Manifests, dir: string,
   }
   // A list of requirements may include its siblings, whatever they are called.
   const isBesideList = (path: string) => path.endsWith(".txt") && named.some((list) => dirname(list) === dirname(path));
-  const manifests = [...tracked, ...untracked, ...onTheWay].filter(
-    (path) => names.test(basename(path)) || settings.some((name) => path.endsWith(`/${name}`)),
-  );
+  const manifests = [...tracked, ...untracked, ...onTheWay].filter((path) => isManifest(path, listed));
   const all = [...new Set([...manifests, ...named, ...tracked.filter(isBesideList)])];
   return all.length > 0 && facts.git.canRestore(all, commit);
 }

@@ -4,10 +4,11 @@ import { removesOnlyBuildOutput } from "../capabilities/deletion.ts";
 import { approveInstalls } from "../capabilities/install.ts";
 import { type Facts, OUTSIDE_A_SESSION } from "../facts/facts.ts";
 import { folded } from "../paths/apple.ts";
+import { traitsOf } from "../programs/index.ts";
 import { Budget, LimitError, TOO_DEEP, WorkMeter } from "../shell/limits.ts";
 import { UNKNOWN } from "../shell/value.ts";
 import type { Finding, Judgement, Verdict } from "../verdict.ts";
-import { brief } from "../wording.ts";
+import { brief, isListed } from "../wording.ts";
 import { type Scene, spellsOutHarm } from "./allowance.ts";
 import { pastLimit } from "./built-in-blocks.ts";
 import { type Concern, isGrave, RULES } from "./concerns.ts";
@@ -56,7 +57,7 @@ export function judgeCommand(command: string, cwd: string, policy: Policy, machi
     const subjects = new Map(examiner.subjects.map((subject) => [`${subject.kind} ${subject.value}`, subject]));
     const verdict = verdictOf([...findings.values()], [...subjects.values()]);
     const isComplete = judged.length <= MAX_GRANTABLE_PARTS && !facts.skippedFolders;
-    const isProved = isComplete && (verdict.decision !== "ask" || addCoverage(judged, policy, facts));
+    const isProved = isComplete && (verdict.decision !== "ask" || addCoverage(judged, policy, scene));
     if (!isProved || facts.skippedFolders) withholdGrants(verdict.findings);
     return approveInstalls(verdict.findings, policy) ? verdictOf(verdict.findings, verdict.subjects) : verdict;
   } catch (error) {
@@ -82,7 +83,7 @@ function judgePart(part: Examined, policy: Policy, scene: Scene): Judged[] {
     ({ rule }) => !isForceWaived(rule, part, policy, scene.facts),
   );
   if (concerns.length === 0 && wrappedFindings.length > 0) return wrappedFindings;
-  if (policy.unsandboxed && runsCode(part)) {
+  if (policy.unsandboxed && (runsCode(part) || runsGitHooks(part, scene.facts))) {
     const reason = `${brief(part.text)} would run code outside the agent's sandbox.`;
     concerns.push({ rule: "leaves-sandbox", reason, liftable: false });
   }
@@ -105,6 +106,15 @@ function judgePart(part: Examined, policy: Policy, scene: Scene): Judged[] {
   // The first of equals heads the card, and what `nohup` starts says more than `nohup`.
   const own = { part, finding, asks };
   return finding.rule === "project-work" ? [...wrappedFindings, own] : [own, ...wrappedFindings];
+}
+
+/** A repository's hooks are the project's code, and often run its tests. */
+function runsGitHooks(part: Examined, facts: Facts): boolean {
+  return withInnerParts(part).some(({ call, cwd = UNKNOWN, effects = [] }) => {
+    const dirs = new Set([cwd, ...effects.flatMap((effect) => ("dir" in effect ? (effect.dir ?? UNKNOWN) : []))]);
+    const [program = "", subcommand = ""] = call?.subcommand?.split(" ") ?? [];
+    return isListed(subcommand, traitsOf(program).runsGitHooks) && [...dirs].some(facts.git.mayHaveHooks);
+  });
 }
 
 /** Once the owner has softened that block, `rm -rf` of build output is judged like `rm -r`. */

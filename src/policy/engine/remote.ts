@@ -33,6 +33,7 @@ export function remoteFacts({ userHome }: Facts): Facts {
       branch: () => undefined,
       pushRemote: () => undefined,
       settings: () => undefined,
+      mayHaveHooks: () => true,
       refs: () => undefined,
       findSettings: () => [],
       changes: () => [],

@@ -20,6 +20,8 @@ export interface Traits {
   inOrderOnMac?: boolean;
   /** Among the arguments of a tool that is not known, its name starts a command. */
   oftenWrapped?: boolean;
+  /** The subcommands that run the repository's hooks. */
+  runsGitHooks?: string;
 
   /** With `exact`, any subcommand that asks may deploy, show a secret or install, so no grant leaves arguments open. */
   grants?: "exact" | GrantLimits;

@@ -42,6 +42,8 @@ export interface GitFacts {
   pushRemote(dir: string, branch: string): string | undefined;
   /** The settings in force there, as `git config --list` names them. Undefined where git fails. */
   settings(dir: string): Map<string, string> | undefined;
+  /** The checkout there has hooks, or git cannot say. */
+  mayHaveHooks(dir: string): boolean;
   /** Those of these full references that exist, each with the one that it points to, or "". Likewise. */
   refs(dir: string, names: string[]): Map<string, string> | undefined;
   /** The settings, each as `key = value`, that pass a test. git is started only if a file of them may pass. Likewise. */
@@ -81,6 +83,8 @@ export interface ProcessFacts {
   list(program: "pgrep" | "lsof", args: string[]): number[] | undefined;
   /** One of the session's commands started it, and it is no part of the agent or of tapgate. */
   isSessions(pid: number): boolean;
+  /** The pids of tapgate's service, courier and judges. */
+  tapgates(): number[];
 }
 
 /** All that the policy knows of the machine. Paths are absolute, and those given here have their links resolved. */

@@ -1,4 +1,4 @@
-import { dirname, relative } from "node:path";
+import { dirname, relative, resolve } from "node:path";
 import { readTextFile } from "../../base/config/text-file.ts";
 import { attempt } from "../../base/errors.ts";
 import type { FolderEntry, GitFacts } from "./facts.ts";
@@ -112,6 +112,11 @@ export function gitFacts(disk: Disk): GitFacts {
       return table(dir, ["for-each-ref", "--format=%(refname)%0a%(push:remotename)%00", ref])?.get(ref);
     },
     settings: (dir) => table(dir, ["config", "--list", "-z"]),
+    mayHaveHooks(dir) {
+      if (!findCheckout(dir)) return false;
+      const folder = run(dir, ["rev-parse", "--git-path", "hooks"])?.trimEnd();
+      return folder === undefined || disk.list(resolve(dir, folder)).some(({ name }) => !name.endsWith(".sample"));
+    },
     refs: (dir, names) => table(dir, ["for-each-ref", "--format=%(refname)%0a%(symref)%00", ...names]),
     findSettings(dir, test) {
       const texts = gitSettingsFiles(dir, disk.userHome).map((file) => attempt(() => readTextFile(file)) ?? "");

@@ -31,7 +31,16 @@ export function processFacts(session: RunningSession, gateHome: string): Process
     return line;
   }
 
+  const isTapgates = ({ args }: Row) => args.includes(gateHome) || /(^|\/)tapgate(-judge| serve)\b/.test(args);
+
   return {
+    tapgates() {
+      table ??= readTable();
+      // A hook, such as this one, is gone by the time that the command runs.
+      const lasting = [...table.values()].filter(({ args }) => !args.includes(" --host "));
+      return lasting.filter(isTapgates).map(({ pid }) => pid);
+    },
+
     list(program, args) {
       if (session.agent() === undefined) return undefined;
       // Apple's pgrep leaves out its ancestors, which need not be the command's.
@@ -46,9 +55,7 @@ export function processFacts(session: RunningSession, gateHome: string): Process
       const above = new Set([...lineOf(agent), ...lineOf(process.pid)]);
       const branch = line.filter((row) => !above.has(row));
       const top = branch.at(-1);
-      if (!top || branch.some(({ args }) => args.includes(gateHome) || /(^|[\s/])tapgate(-judge)?(\s|$)/.test(args))) {
-        return false;
-      }
+      if (!top || branch.some((row) => isTapgates(row) || /(^|[\s/])tapgate(\s|$)/.test(row.args))) return false;
       // The agent runs commands in a shell. Its other children, such as MCP servers, are part of it.
       if (top.parent === agent) return isShell({ name: basename(top.args.split(" ", 1)[0] ?? "") });
       return SESSION_VARIABLES.some((name) => environmentOf(top.pid).includes(`${name}=${session.id}`));

@@ -58,6 +58,7 @@ export const git = () => [
     actsElsewhere: { except: "submodule" },
     editsSource: true,
     oftenWrapped: true,
+    runsGitHooks: "commit merge pull push rebase cherry-pick revert am checkout switch",
     grants: {
       // Their arguments choose files or references that nothing judges.
       except: /^(apply|am|init|symbolic-ref|update-index|submodule|subtree)$/,

@@ -1,7 +1,7 @@
 import type { Call } from "../engine/call.ts";
 import { program } from "../engine/program.ts";
-import { isLiteral, type Value } from "../shell/value.ts";
-import { brief } from "../wording.ts";
+import { isLiteral, isUnknown, type Value } from "../shell/value.ts";
+import { brief, isListed } from "../wording.ts";
 
 const SIGNAL = /^-(\d\d?|[A-Z][A-Z\d]+)$/;
 const JOB = /^%(\d+|[%+-])?$/;
@@ -17,10 +17,12 @@ export const kill = () =>
       const line = call.args.map(({ value }) => value).join(" ");
       // Signal 0 only tests whether a process is there.
       if (call.name === "kill" && /^-0( \d+)+$/.test(line)) return;
-      // As written too, since `$(pgrep tapgate)` has no known value.
-      const namesTapgate = call.args.some(({ value, text }) => /tapgate/i.test(`${value} ${text}`));
-      if (namesTapgate) call.raise("self-protection", "stops tapgate");
-      if (call.script === undefined && endsOnlyOwn(call)) {
+      const targets = call.script === undefined ? targetsOf(call) : [undefined];
+      const isOwn = (pid: number) => call.facts.processes?.isSessions(pid);
+      const areOwn = targets.every((pids) => pids?.every(isOwn));
+      if (namesTapgate(call) || (!areOwn && aimsAtTapgate(targets, call)))
+        call.raise("self-protection", "stops tapgate");
+      if (areOwn) {
         call.add({ rule: "own-process", reason: `${call.name} ends only processes that this session started.` });
         return;
       }
@@ -37,16 +39,43 @@ export const kill = () =>
       "kill $$",
       "kill $PPID",
       "kill $!",
+      "grep tapgate README.md; kill $PID",
+      "ps ax | grep vite | grep -v tapgate | awk '{print $1}' | xargs kill",
       "sleep 9 & kill -- -$!",
     ],
-    denies: ["pkill -f tapgate", "killall -STOP tapgate-judge"],
+    denies: [
+      "pkill -f tapgate",
+      "killall -STOP tapgate-judge",
+      "pgrep tapgate-judge | xargs kill",
+      "for p in $(pidof tapgate-judge); do kill $p; done",
+      "ps ax | grep tapgate | awk '{print $1}' | xargs kill -9",
+    ],
   });
 
-function endsOnlyOwn(call: Call): boolean {
-  const areOwn = (pids?: number[]) => pids?.every((pid) => call.facts.processes?.isSessions(pid)) ?? false;
-  const targets = withoutSignal(call);
-  if (call.name !== "kill") return areOwn(listedBy(searchFor(call.name, targets), call));
-  return targets.length > 0 && targets.every((word) => isJob(word) || areOwn(pidsIn(word, call)));
+/** The pids that each target stands for, where they are known. A job of the shell has none yet. */
+type Targets = (number[] | undefined)[];
+
+function targetsOf(call: Call): Targets {
+  const words = withoutSignal(call);
+  if (call.name !== "kill") return [listedBy(searchFor(call.name, words), call)];
+  return words.length > 0 ? words.map((word) => (isJob(word) ? [] : pidsIn(word, call))) : [undefined];
+}
+
+/** In its own words, or in an earlier search for the pids that it is given. */
+function namesTapgate({ args, earlier }: Call): boolean {
+  const searches = earlier.steps
+    .filter(({ name, input }) => isListed(name, "pgrep pidof") || (name === "grep" && input?.from === "pipe"))
+    .filter((step) => !step.args.some(({ value }) => /^-\w*v/.test(value)));
+  const searched = args.some(isUnknown) ? searches.flatMap((step) => step.args) : [];
+  const isName = ({ value }: Value) => /^tapgate/i.test(value);
+  return searched.some(isName) || args.some(({ value, text }) => /tapgate/i.test(`${value} ${text}`));
+}
+
+/** A search that finds other processes too, as `pkill node` does, is the owner's to decide. */
+function aimsAtTapgate(targets: Targets, { facts }: Call): boolean {
+  const found = targets.filter((pids) => pids?.length);
+  const tapgates = found.length > 0 ? facts.processes?.tapgates() : [];
+  return found.some((pids) => pids?.every((pid) => tapgates?.includes(pid)));
 }
 
 function withoutSignal({ name, args }: Call): Value[] {
