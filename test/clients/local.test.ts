@@ -2,6 +2,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { built } from "../support/sandbox.ts";
 import { decisions } from "../support/service.ts";
 import { judgeOf } from "../support/warm-judge.ts";
 import { gatedAgent } from "./agent.ts";
@@ -115,4 +116,19 @@ test.runIf("claude" in programs)("the result of a headless run's last call is on
   const { run, touch, lastTrail } = await gatedAgent("claude", { allow: ["touch marker"] });
   await run([touch]);
   expect(await lastTrail()).toMatchObject({ outcome: "allowed", result: { ok: true } });
+});
+
+test.runIf("claude" in programs)("the README's entry by hand allows and blocks", async () => {
+  const config = { allow: ["touch allowed"], deny: ["touch marker"] };
+  const { box, run, shell, touch, made, expectOutcomes } = await gatedAgent("claude", config);
+  const readme = readFileSync(new URL("../../README.md", import.meta.url), "utf8");
+  const settings = /```json\n(.*?)```/s
+    .exec(readme)[1]
+    .replace("/path/to/node", process.execPath)
+    .replace("/path/to/tapgate/dist/hook.cjs", built("hook.cjs"))
+    .replace("/path/to/.tapgate", box.home.dir);
+  box.write(join(box.userHome, ".claude/settings.json"), settings);
+  await run([shell("touch allowed"), touch]);
+  await expectOutcomes("allowed", "blocked");
+  expect([made("allowed"), made()]).toEqual([true, false]);
 });
