@@ -130,7 +130,7 @@ describe("import", () => {
     const terminal = atTerminal(box, ["setup"]);
     await terminal.sees(/Take these rules over/);
     terminal.type("y");
-    await terminal.sees(/readonly +standard +relaxed.*relaxed \(recommended for walking away/s);
+    await terminal.sees(/readonly +standard +relaxed.*relaxed \(recommended: it saves first/s);
     expect(loadConfig(box.home)).toMatchObject({ allow: ["Bash(frob:*)"] });
     expect(loadConfig(box.home).projects).toBeUndefined();
   });
