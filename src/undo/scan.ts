@@ -7,7 +7,7 @@ import { isCompiled, listFolder } from "../policy/facts/machine-facts.ts";
 import { findCheckout, sharedGitFolder } from "../policy/facts/project.ts";
 import {
   dataInOutput,
-  holdsOnlyResults,
+  holdsNothingBuilt,
   isData,
   isToolsOwn,
   mayBeOutput,
@@ -171,7 +171,7 @@ export class Scan {
 /** By its name and what it holds, without asking git. */
 export function looksLikeOutput(path: string): boolean {
   const name = basename(path);
-  return mayBeOutput(name) && !SCRATCH_FOLDER.test(name) && !holdsOnlyResults(path, DISK);
+  return mayBeOutput(name) && !SCRATCH_FOLDER.test(name) && !holdsNothingBuilt(path, DISK);
 }
 
 function liesInOutput(path: string, { checkout, tree }: Committed): boolean {

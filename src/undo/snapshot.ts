@@ -43,13 +43,16 @@ export interface Snapshot {
   roots: string[];
   checkouts: Checkout[];
   files: Record<string, Entry>;
+  /** It holds the small ignored files too. */
+  withIgnored?: boolean;
 }
 
 export function snapshotBefore(targets: Targets, scan: Scan): Snapshot {
   const discarded = (targets.discards ?? []).map(({ path }) => withRealParent(path));
   const snapshot = takeSnapshot(scopeOf(targets, scan), scan, (path) => discarded.some((root) => isWithin(path, root)));
-  if (targets.ignoredIn?.length) addSmallIgnored(scan);
-  return snapshot;
+  if (!targets.ignoredIn?.length) return snapshot;
+  addSmallIgnored(scan);
+  return { ...snapshot, withIgnored: true };
 }
 
 /** Saves the ignored files, and then the folders, that fit whole. Logs, output and tools' hidden folders stay out. */
@@ -68,9 +71,10 @@ function addSmallIgnored(scan: Scan): void {
     let size = 0;
     for (const path of paths) {
       size += Math.max(scan.stat(path)?.size ?? 0, LEAST_BYTES);
+      const names = isFolder(path) && size <= room ? namesIn(path) : [];
+      if (names.length * LEAST_BYTES > room) size = Infinity;
       if (size > room) break;
-      const inside = isFolder(path) ? namesIn(path).map((name) => join(path, name)) : [];
-      for (const each of inside) if (!isLeftOut(each)) paths.push(each);
+      paths.push(...names.map((name) => join(path, name)).filter((each) => !isLeftOut(each)));
     }
     // These are a bonus, for which the checkpoint must not run out of time.
     if (size > room || scan.deadline - Date.now() < SPARE_MS) continue;
@@ -84,6 +88,7 @@ function addSmallIgnored(scan: Scan): void {
 export function snapshotAfter(before: Snapshot, scan: Scan): Snapshot {
   const checkouts = before.checkouts.map(({ checkout }) => checkout).filter((dir) => existsSync(join(dir, ".git")));
   const after = takeSnapshot({ roots: before.roots, checkouts }, scan);
+  if (before.withIgnored) addSmallIgnored(scan);
   for (const [path, entry] of Object.entries(before.files)) {
     const now = after.files[path];
     if (entry?.kind === "unsaved" && !entry.stamp && scan.stat(path)) after.files[path] ??= entry;
@@ -91,7 +96,7 @@ export function snapshotAfter(before: Snapshot, scan: Scan): Snapshot {
     else if (entry?.kind !== "unsaved" && now?.kind === "unsaved" && now.why === "ignored") delete after.files[path];
     scan.add(path);
   }
-  return after;
+  return { ...after, withIgnored: before.withIgnored };
 }
 
 /** The mode that git gives a file or folder that it checks out. */

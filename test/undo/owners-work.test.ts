@@ -130,11 +130,11 @@ test("an earlier part of a command counts only where it can put the owner's work
 
 test("results in a folder that is named like output are the owner's", async () => {
   const box = await session(
-    `printf 'out\\noutput\\nbuild\\n' >> .gitignore; mkdir out output build
-     echo x | tee out/a.js out/logo.png output/plot.png build/a.o build/thesis.docx`,
+    `printf 'out\\noutput\\nbuild\\nlib\\n' >> .gitignore; mkdir out output build lib
+     echo x | tee out/a.js out/logo.png output/plot.png build/a.o build/thesis.docx lib/own.py`,
     "true",
   );
-  box.expectVerdicts("rm -r out ;; rm build/a.o", "rm -r output ;; rm output/plot.png ;; rm -r build");
+  box.expectVerdicts("rm -r out ;; rm build/a.o", "rm -r output ;; rm output/plot.png ;; rm -r build ;; rm -r lib");
 });
 
 test("a stored grant keeps what it promised, and a pattern what it spells out", async () => {

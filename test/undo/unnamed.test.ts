@@ -17,6 +17,7 @@ test.each([
   ["mkdir -p new/data; echo y > new/data/x; cp -r new/* .", "true"],
   ["tar xf old.tar", "tar cf old.tar data; echo later > data/x"],
   ["git add -f data && git reset --hard", "true"],
+  ["git stash pop", "git stash -qa"],
   ["rm .gitignore && git clean -fd", "true"],
   ["git checkout -- . && git clean -fd", "echo big >> .gitignore; truncate -s 5M big"],
   ["rm -r out", "mkdir out; echo mine > out/plot.png"],

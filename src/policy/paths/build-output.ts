@@ -23,10 +23,13 @@ const LOG_NAME = /\.log(\.\d+)?$|^nohup\.out$/;
 const DATA = /\.(db|sqlite3?|duckdb|rdb|mdb)$|\/(uploads|backups)(\/|$)/i;
 /** Builds use these names, but so do people for what they have worked out or written. */
 const RESULT_FOLDERS = "out output reports artifacts";
+/** A borrowed .gitignore often hides such a folder of source. */
+const SOURCE_FOLDERS = "lib bin public site";
 const DOCUMENT = /\.(csv|tsv|xlsx?|docx?|pptx?|od[tsp]|psd|ipynb|parquet|jsonl|np[yz]|pkl|h5|pth?|ckpt|safetensors)$/i;
 /** People and programs keep things there that no build makes again. */
 export const SCRATCH_FOLDER = /^\.?te?mp$/;
 export const MAX_REMOVED = 40;
+const MAX_OPENED = 50;
 const COMPILED_CODE = /\.([cm]?[jt]s|map|class|pyc|html)$/;
 
 /** A path in the project that a build or an install makes again: output, caches, reports and dependencies. */
@@ -77,15 +80,17 @@ export function isToolsOwn(name: string): boolean {
 /** A database, an upload, a key or a result, which no build makes again. Only the part of the path below `top` counts. */
 export function isData(path: string, top: string): boolean {
   const below = path.slice(top.length);
-  const [folder = ""] = segmentsOf(below);
-  const isResult = DOCUMENT.test(below) && (folder === "build" || isListed(folder, RESULT_FOLDERS));
+  const isResult = DOCUMENT.test(below) && segmentsOf(below).some((name) => isListed(name, `build ${RESULT_FOLDERS}`));
   return isResult || DATA.test(below) || isSecretName(path);
 }
 
-/** It is named like output, but nothing in it looks built. */
-export function holdsOnlyResults(folder: string, disk: Pick<Facts, "list" | "isCompiled">): boolean {
-  const files = isListed(basename(folder), RESULT_FOLDERS) ? filesBeneath(folder, disk, true) : [];
-  const isBuilt = ({ name, path }: FoundFile) => COMPILED_CODE.test(name) || isToolsOwn(name) || disk.isCompiled(path);
+/** It has a name that people use too, and files of which none looks built. */
+export function holdsNothingBuilt(folder: string, disk: Pick<Facts, "list" | "isCompiled">): boolean {
+  const files = isListed(basename(folder), `${RESULT_FOLDERS} ${SOURCE_FOLDERS}`)
+    ? filesBeneath(folder, disk, true)
+    : [];
+  const isBuilt = ({ name, path }: FoundFile, at: number) =>
+    COMPILED_CODE.test(name) || isToolsOwn(name) || (at < MAX_OPENED && disk.isCompiled(path));
   return files.length > 0 && !files.some(isBuilt);
 }
 
@@ -107,7 +112,7 @@ const answers = new WeakMap<Facts, Map<string, boolean>>();
 function gitConfirmsOutput(folder: string, project: string, facts: Facts): boolean {
   const known = answers.get(facts) ?? new Map<string, boolean>();
   const isUsual = isListed(folder.slice(project.length + 1), USUAL_FOLDERS);
-  const isIgnored = () => facts.git.ignores(folder) && !holdsOnlyResults(folder, facts);
+  const isIgnored = () => facts.git.ignores(folder) && !holdsNothingBuilt(folder, facts);
   const answer = known.get(folder) ?? (isIgnored() || (isUsual && holdsNothingTracked(folder, facts)));
   answers.set(facts, known.set(folder, answer));
   return answer;
