@@ -27,14 +27,16 @@ export function entryCommand(home: Home, { agent, waitSeconds, subscription, por
   const triesJudge = subscription.role === "waits" || subscription.role === "records";
   const run = triesJudge ? `NODE_OPTIONS= ${shell} ${word(home.relay)} "$PPID" ${cold}` : `NODE_OPTIONS= ${cold}`;
 
-  const checks = [`[ -x ${word(node)} ]`, `[ -f ${word(home.hook)} ]`];
+  const checks = [`[ -x ${word(node)} ]`, `[ -s ${word(home.hook)} ]`];
+  // A crash can leave a file empty, and an empty script exits with 0.
+  if (triesJudge) checks.push(`[ -s ${word(home.relay)} ]`);
   // A repository can set HOME too, and so lead `~` to its own files. But git cannot give a folder the sticky bit.
   if (portable) checks.push(`[ -k ${word(dirname(node))} ]`, `[ ! -L ${word(dirname(node))} ]`);
   const isInstalled = checks.join(" && ");
 
   // Agents run the command after any failure but exit 2. On other events, exit 2 would hold up the agent.
   if (!failsClosed(subscription)) return `${isInstalled} && ${run} || true`;
-  const missing = `tapgate blocked this because its hook or Node is missing. Run "tapgate install --host ${agent}" in a terminal.`;
+  const missing = `tapgate blocked this because its hook, its relay or Node is missing. Run "tapgate install --host ${agent}" in a terminal.`;
   return `${isInstalled} || ! echo '${missing}' >&2 && ${run} || exit 2`;
 }
 

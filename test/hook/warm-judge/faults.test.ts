@@ -194,3 +194,10 @@ test.each(["C", "C.UTF-8"])("a payload is handed over byte for byte, in the loca
     expect(stdout.equals(input), `${input.length} bytes`).toBe(true);
   }
 });
+
+test.each(["relay", "hook"])("a %s that a crash left empty blocks the call", async (file) => {
+  const box = sandbox();
+  const { bash } = entryIn(box);
+  box.write(box.home[file], "");
+  expect(await bash("ls")).toMatchObject({ code: 2, stderr: expect.stringContaining("tapgate install") });
+});
