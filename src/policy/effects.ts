@@ -144,6 +144,8 @@ export interface Install {
   kind: "install";
   /** Present where it installs only what the project's manifests list. */
   listed?: Manifests;
+  /** It is pip with no virtual environment active, so only its own path can say where it installs. */
+  machineWide?: boolean;
 }
 
 /** The files that decide what is installed, and from where. */

@@ -31,7 +31,9 @@ test.runIf("claude" in programs)(
     const { box, telegram, run, shell, expectOutcomes } = await agentWithPhone("claude");
     box.write(join(box.project, ".claude/settings.local.json"), { permissions: { allow: ["Bash(git:*)"] } });
     await box.cli(["import", "--yes"]);
-    // The throwaway repository is empty, so the reset has nothing to discard.
+    // The reset would discard this file of the owner's, in the throwaway repository.
+    box.write(join(box.project, "notes.txt"), "mine");
+    await box.start("git", ["add", "notes.txt"]).finished;
     const session = run([shell("git switch -c topic"), shell("git reset --hard")]);
     await telegram.tap(await telegram.card("git reset --hard"), "Deny");
     await session;

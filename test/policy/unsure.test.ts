@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { defaultConfig } from "../../src/base/config/config.ts";
 import { locateHome } from "../../src/base/config/home.ts";
 import { createClassifier } from "../../src/policy/classify.ts";
@@ -80,6 +80,22 @@ test("outside the sandbox git asks where it would run the repository's hooks", (
   git("config", "--unset", "core.hooksPath");
   write({ ".git/hooks/post-merge": "npm ci" });
   expect(ruleOf("timeout 9 git merge topic")).toBe("leaves-sandbox");
+});
+
+test("relaxed lets pip install only into a virtual environment, though a grant covers either", () => {
+  const { git, write, ...place } = repository({ committed: { "requirements.txt": "flask", ".gitignore": ".venv" } });
+  git("update-ref", "refs/remotes/origin/main", "HEAD");
+  vi.stubEnv("VIRTUAL_ENV", undefined);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const verdictOn = (pip: string) => judge(`${pip} install -r requirements.txt`, { ...place, profile: "relaxed" });
+  for (const pip of [".venv/bin/pip", ".venv/bin/python -m pip", "source .venv/bin/activate && pip", "uv pip"])
+    expect(verdictOn(pip).decision, pip).toBe("allow");
+  for (const pip of ["pip", "pip3", "python3 -m pip"]) {
+    const granted = { decision: "ask", coveredBy: [[{ id: "install-committed" }]] };
+    expect(verdictOn(pip).findings, pip).toMatchObject([granted]);
+  }
+  vi.stubEnv("VIRTUAL_ENV", `${place.cwd}/.venv`);
+  expect(verdictOn("pip").decision).toBe("allow");
 });
 
 test("relaxed installs the dependencies as committed, and no others", () => {

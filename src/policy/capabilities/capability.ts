@@ -31,6 +31,8 @@ export interface Context {
 export interface Match {
   capabilities: Capability[];
   lifts: RuleId[];
+  /** `relaxed` approves it too, and so does the grant that stands for that profile. */
+  undoable?: boolean;
 }
 
 /** One row of the table of capabilities. Undefined for whatever it cannot prove to be inside. */

@@ -105,8 +105,7 @@ function coverageOf(part: Examined, asks: Concern[], policy: Policy, context: Co
     const needed = new Map(match.capabilities.map((capability) => [capability.id, capability]));
     const left = asks.filter(({ rule }) => !match.lifts.includes(rule));
     const sets = completed([...needed.values()], left);
-    // `relaxed` approves this too, and so does the grant that stands for that profile.
-    return matcher === installingAsCommitted ? [...sets, ...completed([UNDOABLE_WORK], left)] : sets;
+    return match.undoable ? [...sets, ...completed([UNDOABLE_WORK], left)] : sets;
   });
 }
 

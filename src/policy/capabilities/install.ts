@@ -5,7 +5,7 @@ import type { Examined } from "../engine/examined.ts";
 import { isApproved, type Policy } from "../engine/weigh.ts";
 import type { Facts } from "../facts/facts.ts";
 import type { Capability, Finding } from "../verdict.ts";
-import { type Matcher, throughRunners } from "./capability.ts";
+import { type Matcher, throughRunners, UNDOABLE_WORK } from "./capability.ts";
 import { leavesFilesAlone, removesOnlyBuildOutput } from "./deletion.ts";
 
 const DEFAULT_BRANCHES = ["HEAD", "main", "master"].map((name) => `refs/remotes/origin/${name}`);
@@ -15,20 +15,22 @@ const AS_COMMITTED: Concern = { rule: "install-committed", reason: "It installs 
 export const installingAsCommitted: Matcher = (outer, { facts, before, neighbours }) => {
   // `python -m pip install` is `pip install`.
   const { part, cwd } = /(^|env\/bin\/)python[\d.]*$/.test(outer.program) ? throughRunners(outer) : outer;
-  const manifests = effectsOfKind(part, "install")[0]?.listed;
+  const { listed: manifests, machineWide } = effectsOfKind(part, "install")[0] ?? {};
   if (!manifests || !before.every((earlier) => keepsManifests(earlier, facts))) return undefined;
   // In a loop or beside a background job, a later part runs first.
   const written = neighbours.flatMap(({ writes = [] }) => writes);
   if (written.some((path) => isManifest(path, manifests))) return undefined;
   if (!areCommitted(manifests, facts.realPath(cwd), facts)) return undefined;
-  return { capabilities: [CAPABILITY], lifts: ["install", "project-check"] };
+  // No checkpoint takes back what is installed outside the project.
+  const undoable = !machineWide || outer.program.includes("env/bin/");
+  return { capabilities: [CAPABILITY], lifts: ["install", "project-check"], undoable };
 };
 
 /** Where the profile approves it, allows each finding that needs no more than this capability. True if there is one. */
 export function approveInstalls(findings: Finding[], policy: Policy): boolean {
   if (!isApproved(AS_COMMITTED, policy)) return false;
-  const installs = findings.filter(({ coveredBy }) =>
-    coveredBy?.some((set) => set.length === 1 && set[0] === CAPABILITY),
+  const installs = findings.filter(({ coveredBy = [] }) =>
+    [CAPABILITY, UNDOABLE_WORK].every((alone) => coveredBy.some((set) => set.length === 1 && set[0] === alone)),
   );
   for (const finding of installs) {
     Object.assign(finding, { ...AS_COMMITTED, decision: "allow", risk: "low" });

@@ -2,6 +2,7 @@ import type { Manifests } from "../effects.ts";
 import type { Call } from "../engine/call.ts";
 import { Options } from "../engine/options.ts";
 import { isLiteral } from "../shell/value.ts";
+import { isListed } from "../wording.ts";
 
 interface Installer {
   /** The spellings that install what the manifests list. */
@@ -50,8 +51,16 @@ const INSTALLERS: Installer[] = [
 
 /** For any call that its entry rates as an install. Packages run scripts of their own, which may change anything. */
 export function yieldInstall(call: Call): void {
-  call.yields({ kind: "install", listed: call.args.every(isLiteral) ? manifestsOf(call) : undefined });
+  const listed = call.args.every(isLiteral) ? manifestsOf(call) : undefined;
+  call.yields({ kind: "install", listed, ...(isPipOutsideEnvironment(call) && { machineWide: true }) });
   call.yields({ kind: "unknown" });
+}
+
+function isPipOutsideEnvironment({ name, earlier, facts }: Call): boolean {
+  const activates = earlier.steps.some(
+    (step) => isListed(step.name, "source .") && step.args[0]?.value.endsWith("/bin/activate"),
+  );
+  return /^pip[\d.]*( |$)/.test(name) && !activates && !facts.isExported("VIRTUAL_ENV");
 }
 
 function manifestsOf(call: Call): Manifests | undefined {

@@ -334,7 +334,7 @@ function runPython(call: Call, [target, ...args]: Word[], isModule: boolean): vo
     else {
       call.has(
         target.value === "http.server"
-          ? connects("serves files to the network")
+          ? connects("serves every file in a folder over HTTP")
           : target.value === "venv"
             ? changes("makes a virtual environment")
             : runs("runs a module that tapgate does not know"),

@@ -102,11 +102,12 @@ test.each([
       socket.write(reply(data));
     });
   });
-  await once(stranger.listen(Number(judge.port), "127.0.0.1"), "listening");
+  // Not on the judge's own port, which another test may have taken by now. The relay knows only what the address says.
+  await once(stranger.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => void stranger.close());
 
   // The judge's process id has gone to another process as well.
-  box.write(judge.file, `${process.pid} ${judge.port} ${judge.hello} ${judge.proof}\n`);
+  box.write(judge.file, `${process.pid} ${stranger.address().port} ${judge.hello} ${judge.proof}\n`);
   expect(await bash("sudo ls")).toMatchObject(coldBlock);
   expect(heard).toBe(judge.hello);
 });
