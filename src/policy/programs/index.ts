@@ -14,7 +14,7 @@ import { files } from "./files.ts";
 import { find } from "./find.ts";
 import { flutter } from "./flutter.ts";
 import { forbidden } from "./forbidden.ts";
-import { git } from "./git.ts";
+import { git } from "./git/git.ts";
 import { github } from "./github.ts";
 import { hosting } from "./hosting.ts";
 import { infrastructure } from "./infrastructure.ts";

@@ -1,10 +1,10 @@
-import type { Call } from "../engine/call.ts";
-import type { Options } from "../engine/options.ts";
-import { changes, destroys, type Program, runs } from "../engine/program.ts";
-import { judgeShownFiles } from "../secrets/git-output.ts";
-import type { Word } from "../shell/steps.ts";
-import { isListed } from "../wording.ts";
-import { reads } from "./entry-kinds.ts";
+import type { Call } from "../../engine/call.ts";
+import type { Options } from "../../engine/options.ts";
+import { changes, destroys, type Program, runs } from "../../engine/program.ts";
+import { judgeShownFiles } from "../../secrets/git-output.ts";
+import type { Word } from "../../shell/steps.ts";
+import { isListed } from "../../wording.ts";
+import { reads } from "../entry-kinds.ts";
 
 /** The subcommands of git that look at files and history. */
 export function gitHistory() {

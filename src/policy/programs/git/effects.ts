@@ -1,11 +1,11 @@
 import { basename, join } from "node:path";
-import type { Files, GitStep, RefChange } from "../effects.ts";
-import type { Call } from "../engine/call.ts";
-import type { Options } from "../engine/options.ts";
-import { asOwnPattern, someWithin, UNKNOWN_FILES } from "../paths/named-files.ts";
-import type { Word } from "../shell/steps.ts";
-import { isKnown, isLiteral, UNKNOWN, type Value } from "../shell/value.ts";
-import { isListed } from "../wording.ts";
+import type { Files, GitStep, RefChange } from "../../effects.ts";
+import type { Call } from "../../engine/call.ts";
+import type { Options } from "../../engine/options.ts";
+import { asOwnPattern, someWithin, UNKNOWN_FILES } from "../../paths/named-files.ts";
+import type { Word } from "../../shell/steps.ts";
+import { isKnown, isLiteral, UNKNOWN, type Value } from "../../shell/value.ts";
+import { isListed } from "../../wording.ts";
 
 /** The folder that a subcommand of git works in, unless git may have been pointed elsewhere. */
 export function gitDir({ outerFlags, realCwd }: Call): string | undefined {

@@ -1,14 +1,14 @@
-import type { Push } from "../effects.ts";
-import type { Call } from "../engine/call.ts";
-import type { Options } from "../engine/options.ts";
-import { connects, type Program, pushes, runs } from "../engine/program.ts";
-import { judgeShownRemotes } from "../secrets/git-output.ts";
-import { judgePushedKeys } from "../secrets/new-keys.ts";
-import type { Word } from "../shell/steps.ts";
-import { isLiteral } from "../shell/value.ts";
-import { brief } from "../wording.ts";
-import { gitDir, isPlainGit, yieldRefChange, yieldRewrite, yieldStep } from "./git-effects.ts";
-import { noteHost } from "./network.ts";
+import type { Push } from "../../effects.ts";
+import type { Call } from "../../engine/call.ts";
+import type { Options } from "../../engine/options.ts";
+import { connects, type Program, pushes, runs } from "../../engine/program.ts";
+import { judgeShownRemotes } from "../../secrets/git-output.ts";
+import { judgePushedKeys } from "../../secrets/new-keys.ts";
+import type { Word } from "../../shell/steps.ts";
+import { isLiteral } from "../../shell/value.ts";
+import { brief } from "../../wording.ts";
+import { noteHost } from "../network.ts";
+import { gitDir, isPlainGit, yieldRefChange, yieldRewrite, yieldStep } from "./effects.ts";
 
 const PLAIN_PUSH_FLAGS = "-u -q -v -n --set-upstream --quiet --verbose --dry-run --porcelain --progress --atomic";
 /** They do more than a plain push, but to no other branch. */
