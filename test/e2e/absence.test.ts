@@ -51,6 +51,22 @@ test("a headless, relayed or scheduled prompt is no sign of the owner, and a typ
   expect((await telegram.ask("hello")).text.match(/npm install express/g)).toHaveLength(1);
 });
 
+test("a press of Diff on the dashboard is a sign of the owner", async () => {
+  const { telegram, service, run, ask } = await gate();
+  const post = (path, body, token = "") =>
+    fetch(`${service.origin}/api/${path}`, {
+      method: "POST",
+      headers: { Authorization: `Bearer ${token}` },
+      body: JSON.stringify(body),
+    });
+  const ticket = /#(\S+)/.exec((await telegram.ask("dashboard")).text)[1];
+  const { token } = await (await post("session", { ticket })).json();
+  await telegram.shows((await ask(UP, {}, BRIEFLY)).card, /expired/);
+  expect((await run("npm install lodash").answer).reason).toContain("owner is away");
+  await post("work/diff-call", { subject: "long-gone" }, token);
+  expect((await ask("npm install express")).card.silent).toBe(false);
+});
+
 test("a grant works during an absence, and a card that the owner passed over starts none", async () => {
   const { telegram, run, ask } = await gate();
   const passedOver = await ask("npm install express", {}, ["--max-wait", "4"]);

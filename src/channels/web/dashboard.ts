@@ -7,6 +7,7 @@ import { secureHeaders } from "hono/secure-headers";
 import * as z from "zod/mini";
 import { messageOf, UserError } from "../../base/errors.ts";
 import { isLoopbackUrl } from "../../base/loopback.ts";
+import type { Absence } from "../../service/approvals/absence.ts";
 import { type Answer, type AnswerResult, answerSchema } from "../../service/approvals/answer.ts";
 import type { Channel } from "../../service/approvals/channels.ts";
 import { type EndedPress, endedPress } from "../../service/approvals/ended-card.ts";
@@ -54,6 +55,7 @@ const TOO_LONG = "That is too long, so nothing was sent. A text may have 4,096 c
 interface DashboardDependencies extends ApiSources {
   /** What the Undo and Diff buttons do. */
   work: ButtonActions;
+  absence: Pick<Absence, "noteSign">;
   pressEnded(id: string, press: EndedPress, by: string): Promise<AnswerResult>;
 }
 
@@ -65,7 +67,7 @@ export interface Dashboard {
 }
 
 /** Calls carry a bearer token rather than a cookie, which any other server on the same host would receive too. */
-export function createDashboard({ pressEnded, work, ...sources }: DashboardDependencies): Dashboard {
+export function createDashboard({ pressEnded, work, absence, ...sources }: DashboardDependencies): Dashboard {
   const { inbox } = sources;
   const signIns = createSignIns();
   const linkedHosts = new Set<string>();
@@ -110,6 +112,7 @@ export function createDashboard({ pressEnded, work, ...sources }: DashboardDepen
       const [action, subject] = [c.req.param("action"), press.safeParse(await jsonOf(c)).data?.subject];
       const result = subject && Object.hasOwn(work, action) ? await work[action]?.(subject, BY) : undefined;
       if (!result) throw new UserError("There is no such button.");
+      absence.noteSign();
       const view = (await (result.replace ?? result.send)) ?? textView(result.toast);
       return c.json({ ...view, file: undefined });
     })
