@@ -79,6 +79,8 @@ test("an approval that was said not to count does not, though its write lands la
   redis.running.child.kill("SIGSTOP");
   expect(await telegram.tap(card, "Always")).toMatch(/does not count/);
   redis.running.child.kill("SIGCONT");
+  // Telegram repeats the tap until a later poll confirms it, and the next service would take it as a new answer.
+  await telegram.ask("help");
   await service.stop("SIGKILL");
   await serve();
   expect((await telegram.ask("rules")).text).toMatch(/No grants/);
