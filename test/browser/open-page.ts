@@ -5,8 +5,8 @@ import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 
 const ARGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic", "--disable-gpu"];
 
-/** Scrolling would take the cards from under the pointer, and they would then close up just before a click. */
-const TALL = { width: 1280, height: 1400 };
+/** Playwright scrolls when it retries a click, which moves the cards under the pointer. This leaves nothing to scroll. */
+const TALL = { width: 1280, height: 2000 };
 
 const onPath = (name: string) =>
   process.env.PATH.split(delimiter)

@@ -15,7 +15,7 @@ describe.each(BROWSERS)("in %s", (browser) => {
       [],
       [1, 2, 3].map((at) => request(`r${at}`, `frob ${at}`)),
     );
-    const page = await open(link(), { viewport: { width: 1000, height: 1000 } });
+    const page = await open(link());
     await button(cardOf(page, "frob 2"), "Approve").hover();
     pending.shift();
     await cardOf(page, "frob 1").getByText("has ended").waitFor();
@@ -30,7 +30,7 @@ describe.each(BROWSERS)("in %s", (browser) => {
 
   test("a double click on Dismiss takes one card away, and nothing comes under the pointer", async () => {
     const { link, pending, answers } = await serveDashboard([], [request("r1", "frob 1"), request("r2", "frob 2")]);
-    const page = await open(link(), { viewport: { width: 1000, height: 1000 } });
+    const page = await open(link());
     await page.getByLabel("tell the agent why").first().fill("Use pnpm.");
     pending.shift();
     await button(page, "Dismiss").hover();
@@ -48,7 +48,7 @@ describe.each(BROWSERS)("in %s", (browser) => {
   test("approved cards clear once the pointer has left, and the focus stays among the requests", async () => {
     const three = [1, 2, 3].map((at) => request(`r${at}`, `frob ${at}`));
     const { link, answers } = await serveDashboard([], three);
-    const page = await open(link(), { viewport: { width: 1000, height: 1000 } });
+    const page = await open(link());
     const focused = () => page.evaluate(() => document.activeElement.textContent);
     for (const at of [1, 2, 3]) await button(cardOf(page, `frob ${at}`), "Approve").click();
     await cardOf(page, "frob 3").getByText("has ended").waitFor();

@@ -10,15 +10,6 @@ const POLL_MS = 700;
 /** A mouse that only brushes past the edge of the list is still aimed at it. */
 const LEAVING_MS = 1000;
 let hoveredAt = 0;
-/** `:hover` lapses when the element under a resting mouse is removed, so the page goes by where the mouse is. */
-let mouse: { x: number; y: number } | undefined;
-
-addEventListener("pointermove", ({ x, y, pointerType }) => {
-  mouse = pointerType === "touch" ? undefined : { x, y };
-});
-document.documentElement.addEventListener("pointerleave", () => {
-  mouse = undefined;
-});
 
 // Between two cards, the list itself is aimed at. A finger aims at nothing once it has lifted.
 addEventListener("pointerover", ({ target, pointerType }) => {
@@ -30,7 +21,7 @@ addEventListener("pointerover", ({ target, pointerType }) => {
 
 async function poll(stop: AbortSignal): Promise<void> {
   if (!state.token) return closeCards();
-  if (mouse && document.elementFromPoint(mouse.x, mouse.y)?.closest("#pending")) hoveredAt = performance.now();
+  if (document.querySelector("#pending:hover")) hoveredAt = performance.now();
   else if (performance.now() - hoveredAt > LEAVING_MS) state.aimedAt = undefined;
   await refreshCards(stop).catch((error) => stop.aborted || update({ offline: messageOf(error), waiting: undefined }));
 }
